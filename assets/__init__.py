@@ -1,0 +1,1 @@
+"""The demos' art, maps and sounds."""

@@ -1,0 +1,1 @@
+"""Small complete games, on the public API only."""

@@ -1,0 +1,1 @@
+"""The world, its columns, its events and its clock."""

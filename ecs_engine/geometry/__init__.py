@@ -1,0 +1,1 @@
+"""Pure geometry. Nothing here knows of entities."""

@@ -1,0 +1,1 @@
+"""The renderers. Nothing here knows of entities."""

@@ -1,0 +1,1 @@
+"""Readers for art, map and mesh files."""
