@@ -1,0 +1,122 @@
+"""The game's files, loaded by name, kept, and loaded again when they are saved."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.sheet import Sheet
+
+if TYPE_CHECKING:
+    from ecs_engine.loaders.tilemap import Tilemap
+
+T = TypeVar("T")
+
+_log = logging.getLogger("ecs_engine.assets")
+
+
+@dataclass(slots=True)
+class _Entry:
+    """The last good version of an asset, and the files of the last attempt to read it."""
+
+    value: object
+    read: Callable[[Path, Files], object]
+    files: Files
+
+
+class Assets:
+    """Loads files from under `root`, each once. Every failure is an AssetError.
+
+    A relative root is taken from the working folder of this moment, or from the bundle in a frozen game.
+    """
+
+    def __init__(self, root: str | os.PathLike[str] = ".") -> None:
+        self.root = _anchor(Path(root))
+        self.version = 0
+        """Rises whenever a loaded asset is replaced, so one comparison tells whether anything has been."""
+        self._entries: dict[tuple[object, str], _Entry] = {}
+
+    def __repr__(self) -> str:
+        return f"Assets({str(self.root)!r})"
+
+    def sheet(self, name: str) -> Sheet:
+        """Return a sprite sheet: an image, a .sheet.toml, an Aseprite file, or a JSON atlas."""
+
+        def read(path: Path, files: Files) -> Sheet:
+            from ecs_engine.loaders.sheets import load_sheet
+
+            return load_sheet(os.fspath(name), path, files)
+
+        return self._get("sheet", name, read)
+
+    def tilemap(self, name: str) -> "Tilemap":
+        """Return a Tiled map."""
+
+        def read(path: Path, files: Files) -> "Tilemap":
+            from ecs_engine.loaders.tiled import load_tilemap
+
+            return load_tilemap(os.fspath(name), path, files)
+
+        return self._get("tilemap", name, read)
+
+    def load(self, name: str, reader: Callable[[Path, Files], T]) -> T:
+        """Return `reader(path, files)`, kept and reloaded like a sheet.
+
+        The result is kept under the name and the reader together, so pass the same function each time. What
+        the reader reads through `files` is watched.
+        """
+        return self._get(reader, name, reader)
+
+    def add_sheet(self, name: str, sheet: Sheet) -> None:
+        """Give a name to a sheet that was made in memory, replacing any sheet of that name."""
+        if not isinstance(sheet, Sheet):
+            raise AssetError(f"{name} must be a Sheet, not {type(sheet).__name__}. Make one with make_sheet.")
+        if ("sheet", name) in self._entries:
+            self.version += 1
+        self._entries["sheet", name] = _Entry(sheet, lambda path, files: sheet, Files())
+
+    def reload_changed(self) -> list[str]:
+        """Load again whatever has been saved since it was read, and return those names. Never raises.
+
+        A version that cannot be read is logged once as a warning, and the last good one stays.
+        """
+        changed = [(name, entry) for (_, name), entry in self._entries.items() if entry.files.changed()]
+        return list(dict.fromkeys([name for name, entry in changed if self._reload(name, entry)]))
+
+    def _get(self, kind: object, name: str, read: Callable[[Path, Files], T]) -> T:
+        if not isinstance(name, str | os.PathLike) or not name:
+            raise AssetError(f"an asset is named by its path under {self.root}, not by {name!r}")
+        key = kind, os.fspath(name)
+        if key not in self._entries:
+            files = Files(self.root)
+            self._entries[key] = _Entry(self._read(key[1], read, files), read, files)
+        return cast(T, self._entries[key].value)
+
+    def _reload(self, name: str, entry: _Entry) -> bool:
+        entry.files = Files(self.root)
+        try:
+            entry.value = self._read(name, entry.read, entry.files)
+        except Exception as error:  # A game's own reader may raise anything at a half-written file.
+            _log.warning("Keeping the last good version of %s: %s", name, error)
+            return False
+        self.version += 1
+        return True
+
+    def _read(self, name: str, read: Callable[[Path, Files], T], files: Files) -> T:
+        path = self.root / name.replace("\\", "/")
+        try:
+            return read(files.find(path) or path, files)
+        finally:
+            files.release()
+
+
+def _anchor(root: Path) -> Path:
+    bundle = getattr(sys, "_MEIPASS", None)
+    if bundle is not None and Path(bundle, root).is_dir():
+        return Path(bundle, root)
+    return root.absolute()

@@ -1,0 +1,224 @@
+"""Reading files as people save them, and noticing when they are saved again."""
+
+import codecs
+import json
+import os
+import stat
+import time
+import zlib
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ecs_engine.core.errors import AssetError, did_you_mean
+from ecs_engine.loaders.images import decode_image
+from ecs_engine.loaders.limits import MAX_FILE_BYTES, check_count
+from ecs_engine.loaders.sheet import Pixels
+
+_DATE_RESOLUTION = 2_000_000_000
+"""Nanoseconds. Two saves this close may carry one date (FAT), so a file so fresh is compared by content."""
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+class _Stamp(NamedTuple):
+    """What tells one version of a file from the next, even when the next has an older date."""
+
+    size: int
+    inode: int
+    modified: int
+    changed: int
+
+    @property
+    def is_fresh(self) -> bool:
+        return abs(time.time_ns() - max(self.modified, self.changed)) < _DATE_RESOLUTION
+
+
+class Files:
+    """Reads every file of one load and remembers which, found or not, so that `changed` can tell.
+
+    Every failure is an AssetError that names the file.
+    """
+
+    def __init__(self, root: Path | None = None) -> None:
+        self._root = root
+        self._stamps: dict[Path, _Stamp | None] = {}
+        self._fresh_checksums: dict[Path, int] = {}
+        self._images: dict[Path, Pixels] = {}
+
+    def label(self, path: Path) -> str:
+        """Return what to call a file in a message: its path from the root of the assets."""
+        inside = self._root is not None and path != self._root and path.is_relative_to(self._root)
+        return (path.relative_to(self._root) if self._root and inside else path).as_posix()
+
+    def read_bytes(self, path: Path) -> bytes:
+        """Return the content of a file."""
+        stamp = self._watch(path)
+        if stamp is None:
+            raise AssetError(f"{self.label(path)}: {_describe_absence(path)}")
+        check_count(self.label(path), stamp.size, "bytes", MAX_FILE_BYTES)
+        fresh = stamp.is_fresh
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            # A lock can be lifted without the file changing, so `changed` must keep trying it.
+            self._fresh_checksums[path] = -1
+            raise AssetError(f"{self.label(path)} cannot be read: {error.strerror}") from error
+        if fresh:
+            self._fresh_checksums.setdefault(path, zlib.crc32(data))
+        return data
+
+    def read_text(self, path: Path) -> str:
+        """Return a text file with "\\n" line ends, whether it is UTF-8, UTF-16 or Windows' Western code."""
+        data = self.read_bytes(path)
+        try:
+            text = data.decode(_guess_encoding(data))
+        except UnicodeDecodeError as error:
+            raise AssetError(f"{self.label(path)} is cut off or is not text. Save it as UTF-8.") from error
+        return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+    def read_json(self, path: Path) -> object:
+        """Return a JSON file as dicts, lists, strings and numbers."""
+        text = self.read_text(path)
+        if not text.strip():
+            raise AssetError(f"{self.label(path)} is empty")
+        try:
+            return json.loads(text, strict=False)
+        except json.JSONDecodeError as error:
+            cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+            cause = "the file is cut off" if cut_off else f"not valid JSON ({error.msg})"
+            raise AssetError(
+                f"{self.label(path)}: line {error.lineno}, column {error.colno}: {cause}"
+            ) from error
+        except (ValueError, RecursionError) as error:
+            raise AssetError(f"{self.label(path)}: a value is too long or too deeply nested") from error
+
+    def read_image(self, path: Path) -> Pixels:
+        """Return a picture as a read-only array. Asking twice for one path gives the same array."""
+        if path not in self._images:
+            self._images[path] = decode_image(self.read_bytes(path), self.label(path))
+            self._images[path].flags.writeable = False
+        return self._images[path]
+
+    def locate(self, reference: str, beside: Path) -> Path:
+        """Return the file that the file `beside` means by `reference`, or raise if there is none.
+
+        Backslashes and the wrong case are forgiven. A path that leads nowhere, such as one from the artist's
+        own computer, is tried again without its leading folders, down to the bare name.
+        """
+        written = reference.replace("\\", "/")
+        parts = [part for part in written.split("/") if part]
+        if not parts:
+            raise AssetError(f"{self.label(beside)} refers to a file, but its name is empty")
+        nearby = [beside.parent.joinpath(*parts[start:]) for start in range(len(parts))]
+        # A copy that travels with the file wins over an original that only this computer has.
+        is_absolute = bool(PureWindowsPath(reference).anchor)
+        # Asking after another computer's network share can block for a long time.
+        original = [] if written.startswith("//") else [Path(written)]
+        for candidate in [*nearby[1:], nearby[0], *original] if is_absolute else nearby:
+            if found := self.find(candidate):
+                return found
+        hint = did_you_mean(parts[-1], _names_in(beside.parent if is_absolute else nearby[0].parent))
+        raise AssetError(
+            f"{self.label(beside)} refers to {reference!r}, but there is no such file, "
+            f"and no {parts[-1]} in {beside.parent}.{hint}"
+        )
+
+    def find(self, path: Path) -> Path | None:
+        """Return the file at `path`, or the one whose path differs only in case, or None."""
+        if self._watch(path):
+            return path
+        respelt = _respell(path)
+        return respelt if respelt and self._watch(respelt) else None
+
+    def changed(self) -> bool:
+        """Say whether any file that was read or looked for has been saved, made or deleted since."""
+        return any(self._has_changed(path, stamp) for path, stamp in self._stamps.items())
+
+    def release(self) -> None:
+        """Let go of decoded pictures once the load is over."""
+        self._images.clear()
+
+    def _watch(self, path: Path) -> _Stamp | None:
+        # The first stamp is kept, and taken before reading, so a save during the load shows as a change.
+        stamp = _stamp(path)
+        self._stamps.setdefault(path, stamp)
+        return stamp
+
+    def _has_changed(self, path: Path, stamp: _Stamp | None) -> bool:
+        if _stamp(path) != stamp:
+            return True
+        if stamp is None or path not in self._fresh_checksums:
+            return False
+        settled = not stamp.is_fresh
+        try:
+            differs = zlib.crc32(path.read_bytes()) != self._fresh_checksums[path]
+        except OSError:
+            return False
+        if settled and not differs:
+            del self._fresh_checksums[path]
+        return differs
+
+
+def _stamp(path: Path) -> _Stamp | None:
+    """Return None for anything but an ordinary file: reading a pipe or a device might never end."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return _Stamp(status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def _fold(name: str) -> str:
+    """Drop the differences that Windows and macOS ignore: case, and how an accent is encoded."""
+    return normalize("NFC", name).casefold()
+
+
+def _respell(path: Path) -> Path | None:
+    """Return `path` as the disk spells it, or None if nothing is there under any spelling."""
+    found = Path()
+    for part in path.parts:
+        if not os.path.exists(found / part):
+            spellings = [name for name in _names_in(found) if _fold(name) == _fold(part)]
+            if not spellings:
+                return None
+            part = spellings[0]
+        found /= part
+    return found
+
+
+def _describe_absence(path: Path) -> str:
+    if os.path.isdir(path):
+        return "this is a folder, not a file"
+    if not os.path.isdir(path.parent):
+        return f"no such file, for there is no folder {path.parent}"
+    return f"no such file in {path.parent}.{did_you_mean(path.name, _names_in(path.parent))}"
+
+
+def _guess_encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Each format starts with an ASCII character, which UTF-16 pairs with a zero byte.
+    if data[:2].count(0) == 1:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"

@@ -1,0 +1,35 @@
+"""How large an art file may be. Each limit is checked before anything is decompressed."""
+
+from ecs_engine.core.errors import AssetError
+
+MAX_FILE_BYTES = 512 * 2**20
+"""A file is read whole, and no art or sound for a 2D game comes near this."""
+
+MAX_IMAGE_SIDE = 16_384
+"""Pixels. The largest texture that desktop graphics cards commonly take."""
+
+MAX_PIXELS = 8192 * 8192
+"""In one image, and in all the pages or frames of one sheet together: 256 MiB as RGBA."""
+
+MAX_FRAMES = 65_536
+"""In one sheet or one clip: a 256 by 256 grid, and more than an Aseprite file can hold."""
+
+MAX_ENTRIES = 2**20
+"""Markers on all frames, or positions in all clips, of one sheet: a few bytes of file can ask for many."""
+
+
+def check_image_size(what: str, width: int, height: int) -> None:
+    """Refuse a picture that is empty or too large. `what` names it in the error."""
+    if width <= 0 or height <= 0:
+        raise AssetError(f"{what} is {width}x{height} pixels, so there is nothing to draw")
+    if max(width, height) > MAX_IMAGE_SIDE or width * height > MAX_PIXELS:
+        raise AssetError(
+            f"{what} is {width}x{height} pixels, but the limit is {MAX_IMAGE_SIDE} a side and "
+            f"{MAX_PIXELS:,} in all. Split it or scale it down."
+        )
+
+
+def check_count(name: str, count: int, things: str, limit: int) -> None:
+    """Refuse the file `name` if it has more than `limit` of something."""
+    if count > limit:
+        raise AssetError(f"{name} has {count:,} {things}, but the limit is {limit:,}. Split it into several.")
