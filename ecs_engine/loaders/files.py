@@ -6,6 +6,7 @@ import os
 import stat
 import time
 import zlib
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from unicodedata import normalize
@@ -83,13 +84,15 @@ class Files:
             raise AssetError(f"{self.label(path)} is cut off or is not text. Save it as UTF-8.") from error
         return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
-    def read_json(self, path: Path) -> object:
-        """Return a JSON file as dicts, lists, strings and numbers."""
+    def read_json(
+        self, path: Path, make_object: Callable[[list[tuple[str, object]]], object] = dict
+    ) -> object:
+        """Return a JSON file as lists, strings, numbers, and what `make_object` makes of keys and values."""
         text = self.read_text(path)
         if not text.strip():
             raise AssetError(f"{self.label(path)} is empty")
         try:
-            return json.loads(text, strict=False)
+            return json.loads(text, strict=False, object_pairs_hook=make_object)
         except json.JSONDecodeError as error:
             cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
             cause = "the file is cut off" if cut_off else f"not valid JSON ({error.msg})"

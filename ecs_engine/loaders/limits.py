@@ -17,6 +17,18 @@ MAX_FRAMES = 65_536
 MAX_ENTRIES = 2**20
 """Markers on all frames, or positions in all clips, of one sheet: a few bytes of file can ask for many."""
 
+MAX_LAYER_PIXELS = 8 * MAX_PIXELS
+"""In all the visible cels of an Aseprite file. Linked cels cost a few bytes each but are all painted."""
+
+MAX_GROUP_DEPTH = 64
+"""Aseprite groups inside one another. Each level takes a stack frame."""
+
+MAX_REPEAT = 65_535
+"""Times that a clip plays, short of for ever. It is Aseprite's limit."""
+
+MIN_DURATION, MAX_DURATION = 0.0001, 100_000
+"""Seconds that a frame shows. Outside them a player's sums of time would lose whole frames."""
+
 
 def check_image_size(what: str, width: int, height: int) -> None:
     """Refuse a picture that is empty or too large. `what` names it in the error."""

@@ -1,0 +1,1 @@
+"""Aseprite's own file format, after docs/ase-file-specs.md in its repository."""

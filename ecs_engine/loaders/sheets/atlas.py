@@ -1,0 +1,168 @@
+"""JSON atlases. Aseprite's export is TexturePacker's format with durations, tags and slices added."""
+
+from collections import deque
+from pathlib import Path, PurePosixPath
+
+from ecs_engine.core.errors import AssetError, did_you_mean
+from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.limits import MAX_FRAMES, MAX_PIXELS, MAX_REPEAT, check_count, check_image_size
+from ecs_engine.loaders.sheet import DEFAULT_DURATION, Frame, Pixels, Rect
+from ecs_engine.loaders.sheets.draft import DIRECTIONS, Draft, Namer, SliceKey, Tag
+from ecs_engine.loaders.sheets.values import Value
+
+
+def read_atlas(path: Path, files: Files) -> Draft:
+    """Read a hash, an array, or a multi-atlas with a list of `textures`."""
+    atlas = _parse(path, files)
+    draft = Draft(atlas.file)
+    _add_pages(draft, atlas, path, files)
+    if not draft.frames:
+        raise AssetError(f"{atlas.file} has no frames")
+    _add_aseprite_meta(draft, atlas["meta"])
+    _add_related_packs(draft, atlas, path, files)
+    indices = _frame_indices(draft)
+    for name, animation in atlas["animations"].entries().items():
+        if frames := [_find_frame(frame, indices) for frame in animation.elements()]:
+            draft.add_tag(name, Tag(frames))
+    return draft
+
+
+def check_inside(rect: Rect, page: Pixels, image: str, written: Value) -> None:
+    """Refuse a frame that is not wholly inside its image."""
+    height, width, _ = page.shape
+    if min(rect.left, rect.top) < 0 or rect.left + rect.width > width or rect.top + rect.height > height:
+        raise written.error(
+            f"is {rect.width}x{rect.height} at ({rect.left}, {rect.top}), "
+            f"which reaches outside {image} ({width}x{height})"
+        )
+
+
+def _parse(path: Path, files: Files) -> Value:
+    atlas = Value(files.read_json(path, _keep_repeated_keys), files.label(path))
+    if not (atlas.is_table and (atlas["frames"] or atlas["textures"])):
+        raise AssetError(f'{atlas.file} has no "frames", so it is not an Aseprite or TexturePacker export')
+    return atlas
+
+
+def _keep_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Aseprite gives frames of a hash the same key if the name pattern has no frame number."""
+    namer = Namer()
+    return {namer.unique(key): value for key, value in pairs}
+
+
+def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
+    textures = [(texture["image"], texture["frames"]) for texture in atlas["textures"].elements()]
+    for image, listed in textures or [(atlas["meta"]["image"], atlas["frames"])]:
+        entries = _named_entries(listed)
+        check_count(draft.label, len(draft.frames) + len(entries), "frames", MAX_FRAMES)
+        image_path = files.locate(image.text() if image else f"{path.stem}.png", path)
+        page, image_name = files.read_image(image_path), files.label(image_path)
+        for name, entry in entries:
+            frame = _read_frame(name, entry, len(draft.pages))
+            check_inside(frame.rect, page, image_name, entry["frame"])
+            draft.frames.append(frame)
+        draft.pages.append(page)
+        check_count(draft.label, sum(page.size // 4 for page in draft.pages), "or more pixels", MAX_PIXELS)
+
+
+def _named_entries(listed: Value) -> list[tuple[str, Value]]:
+    if listed.is_table:
+        return list(listed.entries().items())
+    return [(str(entry["filename"].raw) if entry["filename"] else "", entry) for entry in listed.elements()]
+
+
+def _read_frame(name: str, entry: Value, page: int) -> Frame:
+    packed = _read_rect(entry["frame"])
+    kept = (
+        _read_rect(entry["spriteSourceSize"]) if entry["spriteSourceSize"] else packed._replace(left=0, top=0)
+    )
+    if min(kept.left, kept.top) < 0:
+        raise entry["spriteSourceSize"].error(f"starts at ({kept.left}, {kept.top}), outside its own frame")
+    left, top, width, height = _without_padding(packed, kept)
+    # Scaling an atlas rounds each number apart, which can leave the source a pixel too small.
+    size = kept.left + width, kept.top + height
+    if source := entry["sourceSize"]:
+        size = max(size[0], source["w"].whole(0)), max(size[1], source["h"].whole(0))
+    check_image_size(f"{entry.file}: {entry.place}", *size)
+    rotated = bool(entry["rotated"]) and entry["rotated"].flag()
+    milliseconds = entry["duration"].number(0) if entry["duration"] else 0
+    return Frame(
+        name=name,
+        page=page,
+        # The file gives the upright width and height, even for a frame that is stored on its side.
+        rect=Rect(left, top, height, width) if rotated else Rect(left, top, width, height),
+        rotated=rotated,
+        offset=(kept.left, kept.top),
+        size=size,
+        pivot=_read_pivot(entry["pivot"] or entry["anchor"], size),
+        duration=max(milliseconds, 1) / 1000 if milliseconds else DEFAULT_DURATION,
+    )
+
+
+def _read_rect(value: Value) -> Rect:
+    return Rect(value["x"].whole(), value["y"].whole(), value["w"].whole(0), value["h"].whole(0))
+
+
+def _without_padding(packed: Rect, kept: Rect) -> Rect:
+    """Take off Aseprite's "inner padding", which it counts in the frame but not in the source."""
+    padding = (packed.width - kept.width) // 2
+    if padding > 0 and (packed.width, packed.height) == (kept.width + 2 * padding, kept.height + 2 * padding):
+        return Rect(packed.left + padding, packed.top + padding, kept.width, kept.height)
+    return packed
+
+
+def _read_pivot(fraction: Value, size: tuple[int, int]) -> tuple[float, float]:
+    x, y = (fraction["x"].number(), fraction["y"].number()) if fraction else (0.5, 0.5)
+    return x * size[0], y * size[1]
+
+
+def _add_aseprite_meta(draft: Draft, meta: Value) -> None:
+    for tag in meta["frameTags"].elements():
+        draft.add_tag(tag["name"].text(), _read_tag(tag, len(draft.frames)))
+    for piece in meta["slices"].elements():
+        draft.add_slice(piece["name"].text(), [_read_slice_key(key) for key in piece["keys"].elements()])
+    for layer in meta["layers"].elements():
+        for cel in layer["cels"].elements():
+            if cel["data"]:
+                draft.add_cel_text(cel["frame"].whole(0), cel["data"].text())
+
+
+def _read_tag(tag: Value, count: int) -> Tag:
+    first = tag["from"].whole(0)
+    last = tag["to"].whole(first)
+    if last >= count:
+        raise tag.error(
+            f"({tag['name'].text()!r}) runs from frame {first} to {last}, but the file has frames 0 to "
+            f'{count - 1}. Export all frames, with "Ignore Empty" off.'
+        )
+    direction = tag["direction"].choice(DIRECTIONS) if tag["direction"] else "forward"
+    return Tag(range(first, last + 1), direction, tag["repeat"].whole(0, MAX_REPEAT) if tag["repeat"] else 0)
+
+
+def _read_slice_key(key: Value) -> SliceKey:
+    pivot = (key["pivot"]["x"].whole(), key["pivot"]["y"].whole()) if key["pivot"] else None
+    return SliceKey(key["frame"].whole(0), _read_rect(key["bounds"]), pivot)
+
+
+def _add_related_packs(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
+    """Append the other packs of a multipack, but only until every animation has its frames."""
+    animations = atlas["animations"].entries().values()
+    wanted = {frame.text() for animation in animations for frame in animation.elements()}
+    waiting = deque(dict.fromkeys(pack.text() for pack in atlas["meta"]["related_multi_packs"].elements()))
+    while waiting and not wanted <= _frame_indices(draft).keys():
+        related = files.locate(waiting.popleft(), path)
+        _add_pages(draft, _parse(related, files), related, files)
+
+
+def _frame_indices(draft: Draft) -> dict[str, int]:
+    """Return the first frame of each name, with and without the extension of its source image."""
+    exact = {frame.name: index for index, frame in reversed(list(enumerate(draft.frames)))}
+    return {name.removesuffix(PurePosixPath(name).suffix): index for name, index in exact.items()} | exact
+
+
+def _find_frame(name: Value, indices: dict[str, int]) -> int:
+    if name.text() not in indices:
+        raise name.error(
+            f"is {name.text()!r}, but no frame has that name.{did_you_mean(name.text(), indices)}"
+        )
+    return indices[name.text()]

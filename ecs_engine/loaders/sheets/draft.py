@@ -1,0 +1,180 @@
+"""A sheet while it is being read: what each format fills in, and what a .sheet.toml adds to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ecs_engine.loaders.limits import MAX_ENTRIES, check_count
+from ecs_engine.loaders.sheet import Clip, Frame, Marker, Pixels, Rect, Sheet, Trigger
+
+DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+"""In the order that Aseprite numbers them."""
+
+
+class SliceKey(NamedTuple):
+    """Where an Aseprite slice is from `frame` on. Its pivot counts from its own top left."""
+
+    frame: int
+    bounds: Rect
+    pivot: tuple[int, int] | None
+
+    def marker(self) -> Marker | None:
+        left, top, width, height = map(float, self.bounds)
+        if width <= 0 or height <= 0:
+            return None
+        x, y = self.pivot or (width / 2, height / 2)
+        return Marker(left + x, top + y, (left, top, width, height))
+
+
+@dataclass
+class Tag:
+    """A clip as it was authored. A position counts frames in play order, from 0."""
+
+    frames: Sequence[int]
+    direction: str = "forward"
+    repeat: int = 0
+    durations: Sequence[float] | None = None
+    """One for each of `frames`, in place of the frames' own."""
+    markers: dict[int, dict[str, Marker]] = field(default_factory=dict)
+    triggers: dict[int, list[Trigger]] = field(default_factory=dict)
+
+    def order(self) -> list[int]:
+        """Return one cycle as indices into `frames`. A ping-pong shows each end once."""
+        outward = list(range(len(self.frames)))
+        if self.direction.endswith("reverse"):
+            outward.reverse()
+        return outward + outward[-2:0:-1] if self.direction.startswith("pingpong") else outward
+
+    def length(self) -> int:
+        """Return how many positions are played in all, or 0 for no end."""
+        count = len(self.frames)
+        if self.repeat and count > 1 and self.direction.startswith("pingpong"):
+            return self.repeat * (count - 1) + 1
+        return self.repeat * count
+
+    def sources(self, position: int) -> tuple[int, ...]:
+        """Return whose markers and triggers a position gets: the way back repeats those of the way out."""
+        count = len(self.frames)
+        return (position,) if position < count else (2 * (count - 1) - position, position)
+
+
+class Namer:
+    """Keeps things that share a name apart: "walk", then "walk#2", then "walk#3"."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def unique(self, name: str) -> str:
+        candidate = name
+        while candidate in self._uses:
+            self._uses[name] += 1
+            candidate = f"{name}#{self._uses[name]}"
+        self._uses[candidate] = 1
+        return candidate
+
+
+class Draft:
+    """Pages, frames and tags, with markers and triggers kept by frame index until `finish`."""
+
+    def __init__(self, label: str, pages: Iterable[Pixels] = (), frames: Iterable[Frame] = ()) -> None:
+        self.label = label
+        self.pages = list(pages)
+        self.frames = list(frames)
+        self.tags: dict[str, Tag] = {}
+        self.marker_names: dict[str, None] = {}
+        self.markers: defaultdict[int, dict[str, Marker]] = defaultdict(dict)
+        self.triggers: defaultdict[int, list[Trigger]] = defaultdict(list)
+        self._tag_names = Namer()
+        self._slice_names = Namer()
+        self._entries = 0
+
+    def spend(self, entries: int) -> None:
+        """Count work that is about to be done, and refuse a file that asks for too much."""
+        self._entries += entries
+        check_count(self.label, self._entries, "or more markers, triggers and clip frames", MAX_ENTRIES)
+
+    def add_tag(self, name: str, tag: Tag) -> None:
+        self.spend(len(tag.frames))
+        self.tags[self._tag_names.unique(name)] = tag
+
+    def add_slice(self, name: str, keys: Iterable[SliceKey]) -> None:
+        """Add a marker that follows an Aseprite slice: each key holds until the next."""
+        self.spend(len(self.frames))
+        name = self._slice_names.unique(name)
+        self.marker_names[name] = None
+        changes = {key.frame: key.marker() for key in keys}
+        marker = None
+        for index in range(len(self.frames)):
+            if marker := changes.get(index, marker):
+                self.markers[index][name] = marker
+
+    def add_cel_text(self, index: int, text: str) -> None:
+        """Add the triggers that an Aseprite cel's user data names: "footstep@foot, shake"."""
+        parts = re.split(r"[,;\r\n]", text) if text else []
+        self.spend(len(parts))
+        for part in parts:
+            name, _, marker = part.partition("@")
+            if name.strip():
+                self.triggers[index].append(Trigger(name.strip(), marker.strip() or None))
+
+    def finish(self, name: str) -> Sheet:
+        """Return the sheet, with its clips unrolled."""
+        clips = {clip_name: self._unroll(tag) for clip_name, tag in self.tags.items()}
+        agreed = self._agreed_markers()
+        frames = [
+            replace(
+                frame,
+                markers=MappingProxyType(agreed[index] | self.markers[index]),
+                triggers=tuple(self.triggers[index]),
+            )
+            for index, frame in enumerate(self.frames)
+        ]
+        return Sheet(name, tuple(self.pages), tuple(frames), clips, tuple(self.marker_names))
+
+    def _unroll(self, tag: Tag) -> Clip:
+        order = tag.order()
+        frames = tuple(tag.frames[step] for step in order)
+        durations = tag.durations or [self.frames[index].duration for index in tag.frames]
+        self.spend(sum(len(self.markers[index]) + len(self.triggers[index]) for index in frames))
+        return Clip(
+            frames=frames,
+            durations=tuple(durations[step] for step in order),
+            markers=tuple(self._markers_at(tag, position, index) for position, index in enumerate(frames)),
+            triggers=tuple(self._triggers_at(tag, position, index) for position, index in enumerate(frames)),
+            repeat=tag.repeat,
+            length=tag.length(),
+        )
+
+    def _markers_at(self, tag: Tag, position: int, index: int) -> Mapping[str, Marker]:
+        markers = dict(self.markers[index])
+        for source in tag.sources(position):
+            markers |= tag.markers.get(source, {})
+        return MappingProxyType(markers)
+
+    def _triggers_at(self, tag: Tag, position: int, index: int) -> tuple[Trigger, ...]:
+        given = [trigger for source in tag.sources(position) for trigger in tag.triggers.get(source, ())]
+        return (*self.triggers[index], *given)
+
+    def _agreed_markers(self) -> defaultdict[int, dict[str, Marker]]:
+        """Return, by frame, the markers that clips give it and do not put in different places."""
+        places: defaultdict[tuple[int, str], set[Marker]] = defaultdict(set)
+        for tag in self.tags.values():
+            order = tag.order()
+            for position, markers in tag.markers.items():
+                for name, marker in markers.items():
+                    places[tag.frames[order[position]], name].add(marker)
+        agreed: defaultdict[int, dict[str, Marker]] = defaultdict(dict)
+        for (index, name), found in places.items():
+            if len(found) == 1:
+                agreed[index][name] = found.pop()
+        return agreed
+
+
+def plain_frame(rect: Rect, page: int = 0) -> Frame:
+    """Return a frame that is neither trimmed nor rotated, with its pivot at the centre."""
+    return Frame(
+        page=page, rect=rect, size=(rect.width, rect.height), pivot=(rect.width / 2, rect.height / 2)
+    )
