@@ -1,0 +1,72 @@
+"""What an entity looks like."""
+
+from dataclasses import KW_ONLY
+from enum import Enum
+from typing import Annotated
+
+import numpy as np
+
+from ecs_engine.components.color import WHITE, Color
+from ecs_engine.core.component import component
+from ecs_engine.core.fields import Array, Int32, Name, Stored
+
+
+class Pivot(Enum):
+    """The point of a frame that sits on the Transform. Values are fractions of it, from the top left."""
+
+    TOP_LEFT = (0.0, 0.0)
+    TOP_MIDDLE = (0.5, 0.0)
+    TOP_RIGHT = (1.0, 0.0)
+    MIDDLE_LEFT = (0.0, 0.5)
+    CENTER = (0.5, 0.5)
+    MIDDLE_RIGHT = (1.0, 0.5)
+    BOTTOM_LEFT = (0.0, 1.0)
+    BOTTOM_MIDDLE = (0.5, 1.0)
+    BOTTOM_RIGHT = (1.0, 1.0)
+
+
+PivotChoice = Pivot | tuple[float, float] | None
+
+PIVOT_OF_SHEET, PIVOT_FRACTION, PIVOT_PIXELS = 0, 1, 2
+"""The first of the three numbers that a pivot's column holds; the other two are x and y."""
+
+
+def _pack_pivot(pivot: PivotChoice) -> tuple[float, float, float]:
+    if pivot is None:
+        return PIVOT_OF_SHEET, 0, 0
+    if isinstance(pivot, Pivot):
+        return PIVOT_FRACTION, *pivot.value
+    if isinstance(pivot, str) or len(pivot) != 2 or not np.isfinite(pivot).all():
+        raise ValueError("a pivot is a Pivot, an (x, y) in frame pixels from the top left, or None")
+    return PIVOT_PIXELS, *pivot
+
+
+def _unpack_pivot(packed: Array) -> PivotChoice:
+    if packed[0] == PIVOT_OF_SHEET:
+        return None
+    # Through text, so that a float32 reads back as the decimal that was written.
+    point = float(str(packed[1])), float(str(packed[2]))
+    return Pivot(point) if packed[0] == PIVOT_FRACTION else point
+
+
+@component
+class Sprite:
+    """One frame of a sheet. Higher layers cover lower ones, and within a layer later spawns cover earlier.
+
+    `pivot` is a `Pivot`, a point in frame pixels from the top left, or None for the sheet's own. Flips,
+    scale and rotation all happen about it. `smooth` filters linearly, where pixel art wants nearest.
+    In 3D a sprite stands upright, unless `face_camera` tilts it to the view.
+    """
+
+    sheet: Name
+    frame: Int32 = 0
+    pivot: Annotated[PivotChoice, Stored(np.dtype((np.float32, 3)), _pack_pivot, _unpack_pivot)] = None
+    flip_x: bool = False
+    flip_y: bool = False
+    layer: Int32 = 0
+    _: KW_ONLY
+    tint: Color = WHITE
+    alpha: float = 1
+    visible: bool = True
+    smooth: bool = False
+    face_camera: bool = False

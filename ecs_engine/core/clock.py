@@ -1,0 +1,25 @@
+"""Turns irregular frame times into fixed steps."""
+
+MAX_STEPS_PER_FRAME = 5
+"""After a stall the backlog is dropped, since catching up would make the next frame slower still."""
+
+TIME_TOLERANCE = 1e-9
+"""Seconds. Sums of 1/60 fall short of round numbers by far less, and no game tells times this close apart."""
+
+
+class FixedClock:
+    def __init__(self, dt: float) -> None:
+        self.dt = dt
+        self._owed = 0.0
+
+    def advance(self, elapsed: float) -> int:
+        """Return how many steps to run for a frame that took `elapsed` seconds."""
+        self._owed += max(elapsed, 0.0)
+        steps = int((self._owed + TIME_TOLERANCE) / self.dt)
+        self._owed -= steps * self.dt
+        return min(steps, MAX_STEPS_PER_FRAME)
+
+    @property
+    def alpha(self) -> float:
+        """How far the present lies between the last two steps, from 0 to 1."""
+        return min(max(self._owed / self.dt, 0.0), 1.0)

@@ -1,0 +1,185 @@
+"""The `@component` decorator.
+
+An instance has two slots. Outside a world, `_row` is None and `_cells` is the list of its values. Inside
+one, `_cells` is its table's list of columns, followed by the table itself, and `_row` indexes each column.
+"""
+
+import copy
+import dataclasses
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar, dataclass_transform
+
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.fields import Field, fields_of
+
+T = TypeVar("T")
+
+VALUE_ERRORS = (TypeError, ValueError, OverflowError)
+"""What a column raises for a value that does not fit it."""
+
+_FROM_FACTORY = object()
+
+
+@dataclass_transform(field_specifiers=(dataclasses.field,))
+def component(cls: type[T]) -> type[T]:
+    """Make a dataclass whose float, int, bool and IntEnum fields live in columns once it is spawned.
+
+    A field whose name starts with an underscore is a system's private state: it needs a default, and is
+    left out of the constructor, the repr and equality.
+    """
+    _hide_private_fields(cls)
+    plain = dataclasses.dataclass(init=False)(cls)
+    fields = fields_of(plain)
+    namespace = {key: value for key, value in vars(plain).items() if key not in ("__dict__", "__weakref__")}
+    namespace |= {field.name: _accessor(index, field) for index, field in enumerate(fields)}
+    namespace |= {
+        "__slots__": () if has_columns(cls) else ("_cells", "_row"),
+        "__qualname__": cls.__qualname__,
+        "__init__": _constructor(plain),
+        "__reduce__": _reduce,
+        "__copy__": clone,
+    }
+    made: type[T] = type(cls.__name__, cls.__bases__, namespace)
+    _repoint_super(namespace, cls, made)
+    return made
+
+
+def has_columns(kind: type) -> bool:
+    return hasattr(kind, "_cells")
+
+
+def values_of(instance: Any) -> list[Any]:
+    """The values of every field, private ones included."""
+    return [getattr(instance, field.name) for field in fields_of(type(instance))]
+
+
+def from_values(kind: type[T], values: list[Any]) -> T:
+    instance: Any = object.__new__(kind)
+    instance._cells, instance._row = values, None
+    made: T = instance
+    return made
+
+
+def clone(instance: T) -> T:
+    """A copy that belongs to no entity, and shares no list, dict or set with the original."""
+    if has_columns(type(instance)):
+        return from_values(type(instance), [unshared(value) for value in values_of(instance)])
+    made = copy.copy(instance)
+    if made is not instance and hasattr(made, "__dict__"):
+        vars(made).update({name: unshared(value) for name, value in vars(made).items()})
+    return made
+
+
+def unshared(value: T) -> T:
+    return copy.copy(value) if isinstance(value, list | dict | set) else value
+
+
+def refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:
+    owner = "" if entity is None else f"entity {entity}: "
+    expected = {float: "a number", int: "a whole number"}.get(
+        getattr(field.annotation, "__origin__", field.annotation)
+    )
+    reason = f"it must be {expected}" if expected and not isinstance(cause, OverflowError) else cause
+    raise EntityError(f"{owner}{kind.__name__}.{field.name} cannot be {value!r}: {reason}") from None
+
+
+def _reduce(instance: object) -> tuple[Callable[..., object], tuple[type, list[Any]]]:
+    return from_values, (type(instance), values_of(instance))
+
+
+def _hide_private_fields(cls: type) -> None:
+    for name in cls.__annotations__:
+        if name.startswith("_") and name in vars(cls) and "ClassVar" not in str(cls.__annotations__[name]):
+            default = vars(cls)[name]
+            hidden = default if isinstance(default, dataclasses.Field) else dataclasses.field(default=default)
+            hidden.init = hidden.repr = hidden.compare = False
+            setattr(cls, name, hidden)
+
+
+def _constructor(cls: type) -> Callable[..., None]:
+    """Write `__init__` as source, as dataclasses does: no generic version is as quick or as well signed."""
+    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY}
+    positional: list[str] = []
+    keyword: list[str] = []
+    values = []
+    for field in dataclasses.fields(cls):
+        name, default = field.name, f"_default_{field.name}"
+        if field.default_factory is not dataclasses.MISSING:
+            scope[default] = field.default_factory
+            parameter = f"{name}=_FROM_FACTORY"
+            values.append(
+                f"{default}() if {name} is _FROM_FACTORY else {name}" if field.init else f"{default}()"
+            )
+        elif field.default is not dataclasses.MISSING:
+            scope[default] = field.default
+            parameter = f"{name}={default}"
+            values.append(name if field.init else default)
+        else:
+            parameter = name
+            values.append(name if field.init else "0")
+        if field.init:
+            (keyword if field.kw_only else positional).append(parameter)
+    parameters = ", ".join(["self", *positional, *(["*", *keyword] if keyword else [])])
+    source = f"def __init__({parameters}):\n self._row = None\n self._cells = [{', '.join(values)}]\n"
+    if hasattr(cls, "__post_init__"):
+        source += " self.__post_init__()\n"
+    try:
+        exec(source, scope)
+    except SyntaxError:
+        raise TypeError(f"{cls.__name__}: a field without a default follows one with a default") from None
+    constructor: Callable[..., None] = scope["__init__"]
+    constructor.__qualname__ = f"{cls.__qualname__}.__init__"
+    return constructor
+
+
+# The index is written into the source because a constant is measurably quicker than a closure's cell.
+_ACCESSOR = """
+def get(self):
+    row = self._row
+    if row is None:
+        return self._cells[{index}]
+    return {decode}(self._cells[{index}][row])
+
+def set(self, value):
+    row = self._row
+    if row is None:
+        self._cells[{index}] = value
+        return
+    try:
+        self._cells[{index}][row] = {encode}(value)
+    except VALUE_ERRORS as error:
+        refuse(type(self), field, value, error, self._cells[-1].entity_at(row))
+    {count_edit}
+"""
+
+
+def _accessor(index: int, field: Field) -> property:
+    encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
+    scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field}
+    scope |= {"refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
+    source = _ACCESSOR.format(
+        index=index,
+        encode="encode" if encode else "",
+        decode="decode" if decode else "",
+        count_edit="" if field.stored else "self._cells[-1].edits += 1",
+    )
+    exec(_compiled(source), scope)
+    return property(scope["get"], scope["set"])
+
+
+_code_by_source: dict[str, Any] = {}
+
+
+def _compiled(source: str) -> Any:
+    if source not in _code_by_source:
+        _code_by_source[source] = compile(source, "<component>", "exec")
+    return _code_by_source[source]
+
+
+def _repoint_super(namespace: dict[str, Any], old: type, new: type) -> None:
+    """Methods that call `super()` captured the class from before it was rebuilt with slots."""
+    for member in namespace.values():
+        function = getattr(member, "__func__", None) or getattr(member, "fget", member)
+        for cell in getattr(function, "__closure__", None) or ():
+            if cell.cell_contents is old:
+                cell.cell_contents = new

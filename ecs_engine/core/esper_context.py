@@ -1,0 +1,146 @@
+"""One esper world. This is the only module that touches esper's state, private names included.
+
+A context is listed in esper only while it is current, so that a `World` nobody refers to is collected.
+"""
+
+from itertools import count
+from typing import Any
+
+import esper
+
+_serial = count(1)
+_PREFIX = "ecs_engine-"
+_COUNTER, _DIRTY = 0, 8
+"""Places in the tuple that esper keeps for each world."""
+
+
+class _Sentinel:
+    """No entity has one. Its cached query vanishes when raw esper calls change anything."""
+
+
+class _Ids:
+    """Stands in for esper's `itertools.count`, whose next value can be neither read nor set."""
+
+    def __init__(self) -> None:
+        self.next = 1
+
+    def __next__(self) -> int:
+        self.next += 1
+        return self.next - 1
+
+
+class EsperContext:
+    _current: "EsperContext | None" = None
+
+    def __init__(self) -> None:
+        self.name = f"{_PREFIX}{next(_serial)}"
+        self.ids = _Ids()
+        self.entities: dict[int, dict[type, Any]] = {}
+        self.members: dict[type, set[int]] = {}
+        self.doomed: set[int] = set()
+        """Entities given to `esper.delete_entity`, which defers."""
+        self.processors: list[esper.Processor] = []
+        self.processor_by_type: dict[type, esper.Processor] = {}
+        self._single_cache: dict[Any, Any] = {}
+        self._multi_cache: dict[Any, Any] = {}
+        self._token: list[Any] = []
+        self._times_and_handlers: tuple[dict[str, int], dict[str, Any]] = ({}, {})
+        self.mark_seen()
+
+    def changed_behind_back(self) -> bool:
+        if self._single_cache.get(_Sentinel) is not self._token or self.doomed:
+            return True
+        if esper._entities is self.entities:
+            return esper._cache_dirty
+        return self.name in esper._context_map and esper._context_map[self.name][_DIRTY]
+
+    def mark_seen(self) -> None:
+        """Drop esper's cached queries, and watch for the next raw change."""
+        self._single_cache.clear()
+        self._multi_cache.clear()
+        self._single_cache[_Sentinel] = self._token
+
+    def take_raw_changes(self) -> bool:
+        """Carry out deferred deletes and reset the watch. Returns whether `clear_database` restarted ids."""
+        with self.made_current():
+            self.doomed.intersection_update(self.entities)
+            esper.clear_dead_entities()
+            esper._cache_dirty = False
+            counter: Any = esper._entity_count
+            restarted = counter is not self.ids
+            if restarted:
+                self.ids.next = next(counter)
+                esper._entity_count = self.ids  # type: ignore[assignment]
+        self.mark_seen()
+        return restarted
+
+    def link(self, entity: int, kind: type, instance: object) -> None:
+        self.entities[entity][kind] = instance
+        try:
+            self.members[kind].add(entity)
+        except KeyError:
+            self.members[kind] = {entity}
+
+    def unlink(self, entity: int, kind: type) -> None:
+        del self.entities[entity][kind]
+        self.members[kind].discard(entity)
+
+    def activate(self) -> None:
+        if esper._entities is self.entities:
+            return
+        if self.name not in esper._context_map:
+            record: Any = (
+                *(self.ids, self.members, self.entities, self.doomed, self._single_cache, self._multi_cache),
+                *(self.processors, self.processor_by_type, False, *self._times_and_handlers),
+            )
+            esper._context_map[self.name] = record
+        _switch(self.name)
+        EsperContext._current = self
+
+    def deactivate(self) -> None:
+        if esper._entities is self.entities:
+            _switch("default")
+
+    def made_current(self) -> "_Visit":
+        return _Visit(self)
+
+
+def _switch(name: str) -> None:
+    leaving = EsperContext._current
+    esper.switch_world(name)
+    EsperContext._current = None
+    if leaving and leaving.name != name and leaving.name in esper._context_map:
+        record = esper._context_map[leaving.name]
+        if record[_DIRTY]:
+            leaving._single_cache.clear()
+            leaving._multi_cache.clear()
+        counter: object = record[_COUNTER]
+        if counter is leaving.ids:
+            del esper._context_map[leaving.name]
+
+
+class _Visit:
+    """Makes a context current for a `with` block, then goes back."""
+
+    depth = 0
+
+    def __init__(self, context: EsperContext) -> None:
+        self._context = context
+
+    def __enter__(self) -> None:
+        current = EsperContext._current
+        self._name = esper.current_world
+        self._previous = current if current and current.name == self._name else None
+        self._context.activate()
+        _Visit.depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        _Visit.depth -= 1
+        if self._previous:
+            self._previous.activate()
+        elif esper.current_world != self._name:
+            _switch(self._name)
+
+
+def some_world_is_running() -> bool:
+    return _Visit.depth > 0

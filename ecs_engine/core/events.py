@@ -1,0 +1,128 @@
+"""The event log. Events stay in arrays until someone asks for objects."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ecs_engine.core.fields import ENTITY, Array, Field, fields_of
+from ecs_engine.core.handlers import Handlers
+
+BEFORE_SYSTEMS = -1
+"""The turn of events emitted between steps."""
+
+MAX_CHAIN = 10_000
+"""How many times in a row handlers may answer events with more events, before that counts as endless."""
+
+
+@dataclass
+class Batch:
+    """Events of one type from one call. They never change once emitted."""
+
+    kind: type
+    turn: int
+    """The place in the step of the system that emitted them."""
+    arrays: dict[str, Array] | None = None
+    """For `emit_many`: a column per field, names and enums as codes."""
+    made: list[Any] | None = field(default=None, repr=False)
+
+    def objects(self) -> list[Any]:
+        if self.made is None:
+            assert self.arrays is not None
+            values = [_decoded(field, self.arrays[field.name]) for field in fields_of(self.kind)]
+            self.made = list(map(self.kind, *values))
+        return self.made
+
+    def columns(self) -> dict[str, Array]:
+        if self.arrays is not None:
+            return self.arrays
+        return {field.name: _encoded(field, self.objects()) for field in fields_of(self.kind)}
+
+    def entity_fields(self) -> list[str]:
+        """The fields by which a bulk event is withheld once an entity that it names is gone."""
+        if self.arrays is None:
+            return []
+        return [field.name for field in fields_of(self.kind) if field.stored is ENTITY]
+
+
+def _decoded(field: Field, column: Array) -> list[Any]:
+    values: list[Any] = column.tolist()
+    if field.stored and field.stored.decode:
+        return list(map(field.stored.decode, values))
+    return list(map(tuple, values)) if column.ndim > 1 else values
+
+
+def _encoded(field: Field, events: list[Any]) -> Array:
+    values = [getattr(event, field.name) for event in events]
+    if field.stored and field.stored.encode:
+        values = list(map(field.stored.encode, values))
+    return np.array(values, field.stored.dtype if field.stored else None)
+
+
+class EventLog:
+    def __init__(self, alive: Container[int]) -> None:
+        self.handlers = Handlers()
+        self.turn = BEFORE_SYSTEMS
+        self.in_step = False
+        self.last: list[Batch] = []
+        """The events of the last whole step."""
+        self.current: list[Batch] = []
+        """The events of this step or, between steps, those waiting for the next."""
+        self._alive = alive
+        self._delivered = 0
+
+    def emit(self, event: object) -> None:
+        self.current.append(Batch(type(event), self.turn, made=[event]))
+
+    def emit_many(self, kind: type, arrays: dict[str, Array]) -> None:
+        if len(next(iter(arrays.values()))):
+            self.current.append(Batch(kind, self.turn, arrays))
+
+    def begin_step(self) -> None:
+        self.in_step = True
+
+    def end_step(self) -> None:
+        self.last, self.current = self.current, []
+        self.in_step, self.turn, self._delivered = False, BEFORE_SYSTEMS, 0
+
+    def deliver(self) -> None:
+        """Call handlers for what was emitted since the last delivery, and for what they emit."""
+        for _ in range(MAX_CHAIN):
+            waiting = self.current[self._delivered :]
+            if not waiting:
+                return
+            self._delivered = len(self.current)
+            for batch in waiting:
+                if batch.kind in self.handlers:
+                    names = batch.entity_fields()
+                    for event in batch.objects():
+                        if self._names_the_living(event, names):
+                            self.handlers.call(batch.kind, event)
+        raise RuntimeError(f"handlers keep answering {self.current[-1].kind.__name__} with more events")
+
+    def read(self, kind: type) -> list[Any]:
+        events: list[Any] = []
+        for batch in self._visible(kind):
+            names = batch.entity_fields() if self.in_step else []
+            events += (
+                [e for e in batch.objects() if self._names_the_living(e, names)] if names else batch.objects()
+            )
+        return events
+
+    def read_columns(self, kind: type) -> dict[str, Array] | None:
+        """Like `read`, as arrays, or None if there are none. They may name entities that are gone."""
+        parts = [batch.columns() for batch in self._visible(kind)]
+        if len(parts) < 2:
+            return parts[0] if parts else None
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _visible(self, kind: type) -> list[Batch]:
+        """Between steps, the last step's. In a system, all since it last ran, so it sees each event once."""
+        if not self.in_step:
+            return [batch for batch in self.last if batch.kind is kind]
+        earlier = [batch for batch in self.last if batch.kind is kind and batch.turn >= self.turn]
+        return earlier + [batch for batch in self.current if batch.kind is kind and batch.turn < self.turn]
+
+    def _names_the_living(self, event: object, fields: list[str]) -> bool:
+        return all(getattr(event, name) in self._alive for name in fields)

@@ -1,0 +1,74 @@
+"""How a field's annotation decides the column that stores it."""
+
+import dataclasses
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ecs_engine.core.names import code_of, name_of
+
+Array = NDArray[Any]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """Put in `Annotated[...]` to choose a field's column type, and how values convert to and from it."""
+
+    dtype: DTypeLike
+    encode: Callable[[Any], Any] | None = None
+    decode: Callable[[Any], Any] | None = None
+
+
+NAME = Stored(np.int32, code_of, name_of)
+ENTITY = Stored(np.int64)
+
+Name = Annotated[str, NAME]
+OptionalName = Annotated[str | None, NAME]
+Entity = Annotated[int, ENTITY]
+Int32 = Annotated[int, Stored(np.int32)]
+
+_PLAIN = {float: Stored(np.float64), int: Stored(np.int64), bool: Stored(np.bool_)}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    annotation: Any
+    stored: Stored | None
+    """None for a field that holds any Python object."""
+
+
+@cache
+def fields_of(cls: type) -> tuple[Field, ...]:
+    """Describe the fields of a dataclass."""
+    annotations = {field.name: _resolve(cls, field.name, field.type) for field in dataclasses.fields(cls)}
+    return tuple(Field(name, annotation, _storage(annotation)) for name, annotation in annotations.items())
+
+
+def _resolve(cls: type, name: str, annotation: object) -> object:
+    if not isinstance(annotation, str):
+        return annotation
+    owner = next(base for base in cls.__mro__ if name in vars(base).get("__annotations__", {name: 0}))
+    try:
+        return eval(annotation, getattr(sys.modules.get(owner.__module__), "__dict__", {}))
+    except (NameError, AttributeError, TypeError):
+        # What is not defined yet cannot be one of the numeric types.
+        return object
+
+
+def _storage(annotation: object) -> Stored | None:
+    if get_origin(annotation) is Annotated:
+        base, *extras = get_args(annotation)
+        return next((extra for extra in extras if isinstance(extra, Stored)), None) or _storage(base)
+    if not isinstance(annotation, type):
+        return None
+    if issubclass(annotation, Enum) and issubclass(annotation, int):
+        return Stored(np.int32, lambda value: int(annotation(value)), lambda code: annotation(int(code)))
+    return _PLAIN.get(annotation)

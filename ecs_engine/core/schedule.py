@@ -1,0 +1,85 @@
+"""The order in which a world's systems, and any raw esper processors, run."""
+
+import inspect
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+import esper
+
+from ecs_engine.core.esper_context import EsperContext
+from ecs_engine.core.system import Phase, System
+
+
+class Turn(NamedTuple):
+    processor: esper.Processor
+    run: Callable[[float], object]
+
+
+class Hook(esper.Processor):
+    """Lets a raw `esper.process(dt)` open and close a step as `World.step` does."""
+
+    def __init__(self, action: Callable[[float], None], priority: float) -> None:
+        self._action = action
+        self.priority = priority  # type: ignore[assignment]
+
+    def process(self, dt: float = 0.0, *_: object, **__: object) -> None:
+        self._action(dt)
+
+
+class Schedule:
+    """esper's own list of processors is the record, so raw `add_processor` and `remove_processor` count."""
+
+    def __init__(
+        self, context: EsperContext, begin: Callable[[float], None], end: Callable[[float], None]
+    ) -> None:
+        self._context = context
+        context.processors += [Hook(begin, inf), Hook(end, -inf)]
+        self._seen: list[esper.Processor] = []
+        self.stepping: list[Turn] = []
+        self.rendering: list[Turn] = []
+        self.preparing: list[System] = []
+
+    @property
+    def processors(self) -> list[esper.Processor]:
+        return [processor for processor in self._context.processors if not isinstance(processor, Hook)]
+
+    def add(self, processor: esper.Processor) -> None:
+        first, *middle, last = self._context.processors
+        self._context.processors[:] = [first, *sorted([*middle, processor], key=_place), last]
+        self._context.processor_by_type[type(processor)] = processor
+
+    def remove(self, processor: esper.Processor) -> None:
+        self._context.processors.remove(processor)
+        if self._context.processor_by_type.get(type(processor)) is processor:
+            del self._context.processor_by_type[type(processor)]
+
+    def refresh(self) -> list[esper.Processor]:
+        """Bring the turns up to date, and return the processors that are new."""
+        if self._seen == self._context.processors:
+            return []
+        ordered = sorted(self.processors, key=_place)
+        new = [processor for processor in ordered if processor not in self._seen]
+        self._seen = list(self._context.processors)
+        self.stepping = [_turn(processor) for processor in ordered if _phase(processor) != Phase.RENDER]
+        self.rendering = [_turn(processor) for processor in ordered if _phase(processor) == Phase.RENDER]
+        self.preparing = [
+            system
+            for system in ordered
+            if isinstance(system, System) and type(system).before_step is not System.before_step
+        ]
+        return new
+
+
+def _phase(processor: esper.Processor) -> Phase:
+    phase = getattr(processor, "phase", None)
+    return phase if isinstance(phase, Phase) else Phase.UPDATE
+
+
+def _place(processor: esper.Processor) -> tuple[Phase, int]:
+    return _phase(processor), -processor.priority
+
+
+def _turn(processor: esper.Processor) -> Turn:
+    takes_dt = bool(inspect.signature(processor.process).parameters)
+    return Turn(processor, (lambda dt: processor.process(dt)) if takes_dt else lambda _: processor.process())

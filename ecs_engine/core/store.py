@@ -1,0 +1,305 @@
+"""Which entity has which row and which components, kept in step with esper."""
+
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from heapq import heappop, heappush
+from typing import Any
+
+import numpy as np
+
+from ecs_engine.core.columns import ColumnBlock
+from ecs_engine.core.errors import EntityError, MissingError
+from ecs_engine.core.esper_context import EsperContext
+from ecs_engine.core.fields import Array
+from ecs_engine.core.handlers import Handlers
+from ecs_engine.core.selection import Matches, Selection
+from ecs_engine.core.table import GROWTH, Table, grown
+
+NO_ENTITY = 0
+"""esper's ids start at 1."""
+
+
+class Store:
+    """Rows are reused, lowest first. No result may depend on a row's number, only on spawn order."""
+
+    def __init__(self) -> None:
+        self.context = EsperContext()
+        self.entities: Array = np.zeros(0, np.int64)
+        """The entity in each row, or NO_ENTITY."""
+        self.row_of: dict[int, int] = {}
+        self.tables: dict[type, Table] = {}
+        self.version = 0
+        """Rises when any entity or component comes or goes."""
+        self.restores = 0
+        """Rises when the world is restored or loaded, which voids whatever a system derived from it."""
+        self.added = Handlers()
+        self.removed = Handlers()
+        self.after_despawn: list[Callable[[int], None]] = []
+        self.open_blocks: list[ColumnBlock] = []
+        self._free_rows: list[int] = []
+        self._used_rows = 0
+        self._selections: dict[object, tuple[int, Selection]] = {}
+        self._queried: list[Selection] = []
+        self._loops: list[weakref.ref[Matches]] = []
+
+    def table(self, kind: type) -> Table:
+        if kind not in self.tables:
+            if not isinstance(kind, type):
+                raise TypeError(
+                    f"expected a component class, such as {type(kind).__name__}, but got {kind!r}"
+                )
+            self.tables[kind] = Table(kind, self)
+        return self.tables[kind]
+
+    def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
+        """The entities with all of `kinds`. The same object until one of those tables changes."""
+        self.sync()
+        cached = self._selections.get((kinds, without))
+        if cached:
+            version, selection = cached
+            if version == sum([table.version for table in selection.tables + selection.excluded]):
+                return selection
+        if not kinds:
+            raise TypeError("name at least one component class")
+        tables, excluded = tuple(map(self.table, kinds)), tuple(map(self.table, without))
+        selection = Selection(tables, excluded)
+        self._selections[kinds, without] = sum(table.version for table in tables + excluded), selection
+        return selection
+
+    def query(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Iterator[Any]:
+        selection = self.select(*kinds, without=without)
+        if selection.matches is None:
+            selection.matches = Matches(selection, self.entities)
+            self._queried.append(selection)
+            self._loops.append(weakref.ref(selection.matches))
+        return selection.matches.live()
+
+    def components(self, entity: int) -> dict[type, Any]:
+        self.sync()
+        try:
+            return self.context.entities[entity]
+        except KeyError:
+            raise MissingError(f"entity {entity} is not alive") from None
+
+    def spawn(self, instances: Iterable[Any]) -> int:
+        self.sync()
+        context = self.context
+        entity, row = context.ids.next, self._take_row()
+        ready = {}
+        try:
+            for instance in instances:
+                kind = type(instance)
+                if kind in ready or kind not in self.tables:
+                    _check_new(entity, instance, ready)
+                ready[kind] = (self.tables.get(kind) or self.table(kind)).prepare(row, instance, entity)
+        except BaseException:
+            heappush(self._free_rows, row)
+            raise
+        context.ids.next += 1
+        context.entities[entity] = {}
+        self.entities[row] = entity
+        self.row_of[entity] = row
+        for kind, instance in ready.items():
+            self.tables[kind].attach(row, instance)
+            context.link(entity, kind, instance)
+        self._changed()
+        if self.added:
+            self._notify(self.added, entity, ready)
+        return entity
+
+    def spawn_many(self, count: int, prototypes: tuple[Any, ...]) -> list[int]:
+        self.sync()
+        context = self.context
+        by_kind: dict[type, Any] = {}
+        for prototype in prototypes:
+            _check_new(context.ids.next, prototype, by_kind)
+            by_kind[type(prototype)] = prototype
+        self._reserve(self._used_rows + count - len(self._free_rows))
+        rows = [self._take_row() for _ in range(count)]
+        try:
+            for kind, prototype in by_kind.items():
+                self.table(kind).prepare_many(np.array(rows, np.intp), prototype)
+        except BaseException:
+            for row in rows:
+                heappush(self._free_rows, row)
+            raise
+        entities = list(range(context.ids.next, context.ids.next + count))
+        context.ids.next += count
+        self.entities[rows] = entities
+        self.row_of.update(zip(entities, rows, strict=True))
+        records: list[dict[type, Any]] = [{} for _ in entities]
+        context.entities.update(zip(entities, records, strict=True))
+        for kind, prototype in by_kind.items():
+            context.members.setdefault(kind, set()).update(entities)
+            for record, instance in zip(records, self.tables[kind].attach_many(rows, prototype), strict=True):
+                record[kind] = instance
+        self._changed()
+        if any(kind in self.added for kind in by_kind):
+            for entity, record in zip(entities, records, strict=True):
+                self._notify(self.added, entity, dict(record))
+        return entities
+
+    def despawn(self, entity: int) -> None:
+        self.sync()
+        if entity not in self.row_of:
+            return
+        context = self.context
+        row = self.row_of.pop(entity)
+        components = context.entities.pop(entity)
+        for kind in components:
+            self.tables[kind].detach(row)
+            context.members[kind].discard(entity)
+        self._release_row(row)
+        self._changed(entity)
+        self._after_despawn(entity, components)
+
+    def add(self, entity: int, instance: Any) -> None:
+        components, kind = self.components(entity), type(instance)
+        _check_new(entity, instance, {})
+        old = components.get(kind)
+        if old is instance:
+            return
+        row, table = self.row_of[entity], self.table(kind)
+        if old is not None:
+            table.detach(row)
+        try:
+            instance = table.prepare(row, instance, entity)
+        except BaseException:
+            if old is not None:
+                table.attach(row, table.prepare(row, old, entity))
+            raise
+        table.attach(row, instance)
+        self.context.link(entity, kind, instance)
+        self._changed(entity)
+        if old is not None:
+            self.removed.call(kind, entity, old)
+        self.added.call(kind, entity, instance)
+
+    def remove(self, entity: int, kind: type) -> Any:
+        instance = self.tables[kind].detach(self.row_of[entity])
+        self.context.unlink(entity, kind)
+        self._changed(entity)
+        self.removed.call(kind, entity, instance)
+        return instance
+
+    def sync(self) -> None:
+        """Catch up with raw esper calls, if there were any."""
+        if self.context.changed_behind_back():
+            self.rescan()
+
+    def rescan(self, *, notify: bool = True) -> None:
+        """Make rows and tables match what esper holds."""
+        restarted = self.context.take_raw_changes()
+        records = self.context.entities
+        gone = list(self.row_of) if restarted else sorted(self.row_of.keys() - records.keys())
+        left = self._detach_strays({} if restarted else records)
+        for entity in gone:
+            self._release_row(self.row_of.pop(entity))
+        joined, error = self._attach_newcomers()
+        for entity in {*left, *joined}:
+            self._changed(entity)
+        self._changed()
+        if notify:
+            for entity in gone:
+                self._after_despawn(entity, left.pop(entity, {}))
+            for handlers, changes in ((self.removed, left), (self.added, joined)):
+                for entity in sorted(changes):
+                    self._notify(handlers, entity, changes[entity])
+        if error:
+            raise error
+
+    def before_growth(self) -> None:
+        for block in self.open_blocks:
+            block.stop_viewing()
+
+    def _detach_strays(self, records: dict[int, dict[type, Any]]) -> dict[int, dict[type, Any]]:
+        left: dict[int, dict[type, Any]] = {}
+        nothing: dict[type, Any] = {}
+        for kind, table in self.tables.items():
+            instances = table.instances
+            for row, entity in zip(table.rows.tolist(), self.entities[table.rows].tolist(), strict=True):
+                if records.get(entity, nothing).get(kind) is not instances[row]:
+                    left.setdefault(entity, {})[kind] = table.detach(row)
+        return left
+
+    def _attach_newcomers(self) -> tuple[dict[int, dict[type, Any]], EntityError | None]:
+        """A component that cannot be stored is taken off its entity, and the first such error returned."""
+        context, joined, failure = self.context, {}, None
+        for entity in sorted(context.entities.keys() - self.row_of.keys()):
+            row = self.row_of[entity] = self._take_row()
+            self.entities[row] = entity
+        for kind, members in list(context.members.items()):
+            table = self.table(kind)
+            if len(members) == len(table):
+                continue
+            for entity in members.difference(self.entities[table.rows].tolist()):
+                row, record = self.row_of[entity], context.entities[entity]
+                try:
+                    if table.columnar and type(record[kind]) is not kind:
+                        raise EntityError(
+                            f"entity {entity}: {kind.__name__} has columns, so it cannot be an alias"
+                        )
+                    record[kind] = table.prepare(row, record[kind], entity)
+                except EntityError as error:
+                    failure = failure or error
+                    context.unlink(entity, kind)
+                else:
+                    table.attach(row, record[kind])
+                    joined[entity] = joined.get(entity, {}) | {kind: record[kind]}
+        return joined, failure
+
+    def _after_despawn(self, entity: int, components: dict[type, Any]) -> None:
+        for follow_up in self.after_despawn:
+            follow_up(entity)
+        if self.removed:
+            self._notify(self.removed, entity, components)
+
+    def _notify(self, handlers: Handlers, entity: int, components: dict[type, Any]) -> None:
+        for kind, instance in components.items():
+            if handlers is self.removed or entity in self.row_of:
+                handlers.call(kind, entity, instance)
+
+    def _changed(self, entity: int = NO_ENTITY) -> None:
+        self.version += 1
+        self.context.mark_seen()
+        if self._queried:
+            # From here on only a running loop keeps its matches alive.
+            for selection in self._queried:
+                selection.matches = None
+            self._queried.clear()
+        if self._loops:
+            running = [matches for loop in self._loops if (matches := loop()) is not None]
+            self._loops = [weakref.ref(matches) for matches in running]
+            for matches in running:
+                matches.revise(entity, self.context.entities.get(entity, {}))
+
+    def _take_row(self) -> int:
+        # An open `columns` block still writes to the rows it was given, so none may change hands.
+        if self._free_rows and not self.open_blocks:
+            return heappop(self._free_rows)
+        self._used_rows += 1
+        if self._used_rows > len(self.entities):
+            self._reserve(self._used_rows)
+        return self._used_rows - 1
+
+    def _release_row(self, row: int) -> None:
+        self.entities[row] = NO_ENTITY
+        heappush(self._free_rows, row)
+
+    def _reserve(self, length: int) -> None:
+        if length > len(self.entities):
+            self.entities = grown(self.entities, max(length, int(len(self.entities) * GROWTH) + 16))
+
+
+def _check_new(entity: int, instance: object, earlier: dict[type, Any]) -> None:
+    if isinstance(instance, type):
+        raise EntityError(
+            f"entity {entity} was given the class {instance.__name__}: write {instance.__name__}()"
+        )
+    if instance is None or type(instance) in (list, tuple):
+        hint = "" if instance is None else ": unpack it with *"
+        raise EntityError(f"entity {entity} was given {instance!r}, which is not a component{hint}")
+    if type(instance) in earlier:
+        raise EntityError(
+            f"entity {entity} was given two of {type(instance).__name__}, but can hold one of each type"
+        )

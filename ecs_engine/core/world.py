@@ -1,0 +1,361 @@
+"""The world: entities, systems, events and resources."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_engine.core.columns import ColumnBlock, Columns
+from ecs_engine.core.errors import AssetError, MissingError
+from ecs_engine.core.esper_context import some_world_is_running
+from ecs_engine.core.events import EventLog
+from ecs_engine.core.schedule import Schedule, Turn
+from ecs_engine.core.store import Store
+from ecs_engine.core.system import System
+
+if TYPE_CHECKING:
+    from ecs_engine.core.snapshot import Snapshot
+    from ecs_engine.loaders.assets import Assets
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+E = TypeVar("E")
+Without = type | Iterable[type]
+
+
+class World:
+    """An esper world whose numeric component fields live in columns.
+
+    `dimensions` is 2 (+x right, +y up) or 3 (+x forward, +y left, +z up). `seed` seeds `random`. A new
+    world becomes esper's current one, unless it is made during another world's step.
+    """
+
+    def __init__(
+        self,
+        systems: Iterable[esper.Processor] = (),
+        assets: "Assets | None" = None,
+        dimensions: int = 2,
+        *,
+        seed: int = 0,
+    ) -> None:
+        if dimensions not in (2, 3):
+            raise ValueError(f"dimensions must be 2 or 3, not {dimensions!r}")
+        self.dimensions = dimensions
+        self.time = 0.0
+        """Seconds simulated so far."""
+        self.steps = 0
+        self.alpha = 1.0
+        """While rendering: how far to draw between the last two steps, from 0 to 1."""
+        self._assets = assets
+        self._seed = seed
+        self._store = Store()
+        self._log = EventLog(self._store.row_of)
+        self._resources: dict[type, Any] = {}
+        self._schedule = Schedule(self._store.context, self._begin_step, self._end_step)
+        self._timings: dict[esper.Processor, float] | None = None
+        """Seconds that each system last took, while someone is watching."""
+        self._rendered_at = 0.0
+        if not some_world_is_running():
+            self.activate()
+        for system in systems:
+            self.add_system(system)
+
+    @property
+    def assets(self) -> "Assets":
+        if self._assets is None:
+            raise AssetError(
+                "this world has no assets to load from: make it with World(assets=Assets(folder))"
+            )
+        return self._assets
+
+    # Entities
+
+    def __len__(self) -> int:
+        self._store.sync()
+        return len(self._store.row_of)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def spawn(self, *components: object) -> int:
+        """Make an entity. A `@component` that already belongs to an entity is copied, never shared."""
+        return self._store.spawn(components)
+
+    def spawn_many(self, count: int, *components: object) -> list[int]:
+        """Make `count` entities with copies of `components`. A numeric field may hold `count` values."""
+        if count < 0:
+            raise ValueError(f"cannot spawn {count} entities")
+        return self._store.spawn_many(count, components)
+
+    def despawn(self, entity: int) -> None:
+        """Remove an entity and its children at once. Harmless if it is already gone."""
+        self._store.despawn(entity)
+
+    def alive(self, entity: int) -> bool:
+        self._store.sync()
+        return entity in self._store.row_of
+
+    def get(self, entity: int, kind: type[A]) -> A:
+        components = self._store.components(entity)
+        try:
+            found: A = components[kind]
+        except KeyError:
+            owned = ", ".join(other.__name__ for other in components) or "no components"
+            raise MissingError(f"entity {entity} has no {kind.__name__}; it has {owned}") from None
+        return found
+
+    def try_get(self, entity: int, kind: type[A]) -> A | None:
+        """Like `get`, with None if the entity is gone or lacks the component."""
+        self._store.sync()
+        components = self._store.context.entities.get(entity)
+        return components.get(kind) if components else None
+
+    def add(self, entity: int, component: object) -> None:
+        """Give an entity a component, in place of any that it has of the same type."""
+        self._store.add(entity, component)
+
+    def remove(self, entity: int, kind: type[A]) -> A:
+        """Take a component off an entity and return it."""
+        removed = self.get(entity, kind)
+        self._store.remove(entity, kind)
+        return removed
+
+    # Queries
+
+    @overload
+    def query(self, a: type[A], /, *, without: Without = ()) -> Iterator[tuple[int, tuple[A]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], /, *, without: Without = ()
+    ) -> Iterator[tuple[int, tuple[A, B]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], /, *, without: Without = ()
+    ) -> Iterator[tuple[int, tuple[A, B, C]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Without = ()
+    ) -> Iterator[tuple[int, tuple[A, B, C, D]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], e: type[E], /, *, without: Without = ()
+    ) -> Iterator[tuple[int, tuple[A, B, C, D, E]]]: ...
+    @overload
+    def query(self, *kinds: type, without: Without = ()) -> Iterator[tuple[int, tuple[object, ...]]]: ...
+    def query(self, *kinds: type, without: Without = ()) -> Iterator[tuple[int, tuple[object, ...]]]:
+        """Yield `(entity, components)` in spawn order.
+
+        The loop skips entities that stop matching while it runs, and does not visit new ones.
+        """
+        return self._store.query(kinds, _as_tuple(without))
+
+    def columns(self, *kinds: type, without: Without = ()) -> AbstractContextManager[tuple[Columns, ...]]:
+        """Lend the numeric fields of the matching entities as arrays, in spawn order, for a `with` block."""
+        return ColumnBlock(self._store, kinds, _as_tuple(without))
+
+    def entities(self, *kinds: type, without: Without = ()) -> NDArray[np.int64]:
+        """The matching entities, in the order of `query` and `columns`."""
+        rows = self._store.select(*kinds, without=_as_tuple(without)).rows
+        return self._store.entities[rows]
+
+    # Events
+
+    def emit(self, event: object) -> None:
+        """Publish any object. Handlers get it after the running system, or at the start of the next step."""
+        self._log.emit(event)
+
+    def events(self, kind: type[A]) -> list[A]:
+        """The last step's events of a type. Inside a system: those since that system last ran."""
+        self._store.sync()
+        return self._log.read(kind)
+
+    def on(self, kind: type[A], handler: Callable[[A], object]) -> Callable[[], None]:
+        """Call `handler` with each event of a type. Returns a function that unsubscribes."""
+        return self._log.handlers.subscribe(kind, handler)
+
+    def on_add(self, kind: type[A], handler: Callable[[int, A], object]) -> Callable[[], None]:
+        """Call `handler(entity, component)` as soon as an entity has gained such a component."""
+        self._store.sync()
+        return self._store.added.subscribe(kind, handler)
+
+    def on_remove(self, kind: type[A], handler: Callable[[int, A], object]) -> Callable[[], None]:
+        """Call `handler(entity, component)` as soon as one was removed or replaced, or its entity despawned."""
+        self._store.sync()
+        return self._store.removed.subscribe(kind, handler)
+
+    # Resources
+
+    def resource(self, kind: type[A]) -> A:
+        """The world's one object of a type, made with `kind()` if there is none yet."""
+        if kind not in self._resources:
+            try:
+                self._resources[kind] = kind()
+            except TypeError as error:
+                raise MissingError(
+                    f"the world has no {kind.__name__}: give it one with add_resource"
+                ) from error
+        found: A = self._resources[kind]
+        return found
+
+    def add_resource(self, resource: A) -> A:
+        """Keep an object under its type, in place of any other. Dataclasses count as game state."""
+        self._resources[type(resource)] = resource
+        return resource
+
+    @property
+    def random(self) -> "np.random.Generator":
+        """The world's seeded source of randomness. It is part of snapshots and saves."""
+        if np.random.Generator not in self._resources:
+            self.add_resource(np.random.default_rng(self._seed))
+        return self.resource(np.random.Generator)
+
+    # Systems
+
+    def add_system(self, system: esper.Processor) -> None:
+        """Add a `System`, or a plain `esper.Processor`, which runs in the UPDATE phase."""
+        if not isinstance(system, esper.Processor):
+            raise TypeError(f"expected an instance of a System or an esper.Processor, but got {system!r}")
+        if system in self._schedule.processors or (isinstance(system, System) and hasattr(system, "world")):
+            raise ValueError(f"this {type(system).__name__} already belongs to a world: make a new one")
+        self._schedule.add(system)
+        self._adopt_systems()
+
+    def system(self, kind: type[A]) -> A:
+        for system in self._schedule.processors:
+            if isinstance(system, kind):
+                return system
+        raise MissingError(f"the world has no {kind.__name__}: add one with add_system")
+
+    def remove_system(self, kind: type[esper.Processor]) -> None:
+        system = self.system(kind)
+        self._schedule.remove(system)
+        if isinstance(system, System):
+            system.close()
+
+    def step(self, dt: float = 1 / 60) -> None:
+        """Run every phase but RENDER once, for `dt` seconds."""
+        if not 0 <= dt < math.inf:
+            raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
+        if self._log.in_step:
+            raise RuntimeError("step() was called during a step of the same world")
+        log, store = self._log, self._store
+        with store.context.made_current():
+            try:
+                self._begin_step(dt)
+                for log.turn, turn in enumerate(self._schedule.stepping):
+                    self._run(turn, dt)
+                    store.sync()
+                    log.deliver()
+            finally:
+                self._finish_step(dt)
+
+    def render(self, alpha: float = 1.0) -> None:
+        """Run the RENDER phase, drawing `alpha` of the way from the previous step to the last."""
+        self.alpha = alpha
+        elapsed, self._rendered_at = max(self.time - self._rendered_at, 0.0), self.time
+        with self._store.context.made_current():
+            self._adopt_systems()
+            for turn in self._schedule.rendering:
+                self._run(turn, elapsed)
+
+    def activate(self) -> None:
+        """Make this esper's current world, for raw esper calls. It always is during its own step."""
+        self._store.context.activate()
+
+    def close(self) -> None:
+        """Close and remove every system, which frees what they hold, such as GL objects."""
+        for system in reversed(self._schedule.processors):
+            self._schedule.remove(system)
+            if isinstance(system, System):
+                system.close()
+        self._schedule.refresh()
+        self._store.context.deactivate()
+
+    # State
+
+    def snapshot(self) -> "Snapshot":
+        """Copy everything that affects the future."""
+        from ecs_engine.core.snapshot import take_snapshot
+
+        return take_snapshot(self)
+
+    def restore(self, snapshot: "Snapshot") -> None:
+        """Go back to a snapshot, which can be restored again later."""
+        from ecs_engine.core.snapshot import restore_snapshot
+
+        restore_snapshot(self, snapshot)
+
+    def state_hash(self) -> str:
+        """A digest of the state, equal across processes on one platform."""
+        from ecs_engine.core.state_hash import state_hash
+
+        return state_hash(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the state to a file. If that fails, an earlier file at `path` stays whole."""
+        from ecs_engine.core.saves import save_world
+
+        save_world(self, path)
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Replace the state with a saved one. If that fails, the world stays as it was."""
+        from ecs_engine.core.saves import load_world
+
+        load_world(self, path)
+
+    def _run(self, turn: Turn, dt: float) -> None:
+        self._store.sync()
+        if self._timings is None:
+            turn.run(dt)
+        else:
+            start = perf_counter()
+            turn.run(dt)
+            self._timings[turn.processor] = perf_counter() - start
+
+    def _adopt_systems(self) -> None:
+        for system in self._schedule.refresh():
+            if isinstance(system, System):
+                system.world = self
+                with self._store.context.made_current():
+                    system.setup()
+
+    def _begin_step(self, dt: float) -> None:
+        self._adopt_systems()
+        self._store.sync()
+        self._log.begin_step()
+        for system in self._schedule.preparing:
+            system.before_step()
+        self._log.deliver()
+
+    def _end_step(self, dt: float) -> None:
+        self._store.sync()
+        self._log.deliver()
+        self._finish_step(dt)
+
+    def _finish_step(self, dt: float) -> None:
+        self._log.end_step()
+        self.time += dt
+        self.steps += 1
+
+
+def store_of(world: World) -> Store:
+    """A world's tables, for the built-in systems."""
+    world._store.sync()
+    return world._store
+
+
+def log_of(world: World) -> EventLog:
+    """A world's event log, for built-in systems that emit or read events in bulk."""
+    return world._log
+
+
+def _as_tuple(without: Without) -> tuple[type, ...]:
+    return (without,) if isinstance(without, type) else tuple(without)

@@ -1,0 +1,27 @@
+"""Moving an entity without anything seeing it travel."""
+
+from collections.abc import Callable
+
+from ecs_engine.components.placement import Transform
+from ecs_engine.core.world import World
+
+
+class Teleports:
+    """Who wants to know of a teleport: whatever remembers where an entity was a step ago."""
+
+    def __init__(self) -> None:
+        self.listeners: list[Callable[[int], None]] = []
+
+
+def teleport(world: World, entity: int, x: float, y: float, z: float | None = None) -> None:
+    """Write an entity's Transform, and draw it there at once, without interpolating from where it was."""
+    transform = world.get(entity, Transform)
+    transform.x, transform.y = x, y
+    if z is not None:
+        transform.z = z
+    announce_teleport(world, entity)
+
+
+def announce_teleport(world: World, entity: int) -> None:
+    for listener in world.resource(Teleports).listeners:
+        listener(entity)
