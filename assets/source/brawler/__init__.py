@@ -1,0 +1,1 @@
+"""Overtime: an office and the people who fight in it."""

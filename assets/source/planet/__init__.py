@@ -1,0 +1,1 @@
+"""Tiny Orbit: a small planet, its sky and its gardener."""

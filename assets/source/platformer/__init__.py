@@ -1,0 +1,1 @@
+"""Foxglove: a fox, a meadow and what lives there."""

@@ -1,0 +1,1 @@
+"""Effects and music, synthesised."""
