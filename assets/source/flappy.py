@@ -9,7 +9,18 @@ from ecs_engine.assets.source.kit.palette import Ink
 from ecs_engine.assets.source.kit.sheet import Clip, Files, sheet
 
 WIDTH, HEIGHT = SCREEN
-PIPE_SHADES = Ink.MOSS, Ink.GREEN, Ink.LIME, Ink.LIME, Ink.GREEN, Ink.GREEN, Ink.GREEN, Ink.MOSS, Ink.MOSS, Ink.PINE
+PIPE_SHADES = (
+    Ink.MOSS,
+    Ink.GREEN,
+    Ink.LIME,
+    Ink.LIME,
+    Ink.GREEN,
+    Ink.GREEN,
+    Ink.GREEN,
+    Ink.MOSS,
+    Ink.MOSS,
+    Ink.PINE,
+)
 
 
 def _bird(wing_degrees: float, *, hurt: bool = False) -> Canvas:
@@ -22,7 +33,9 @@ def _bird(wing_degrees: float, *, hurt: bool = False) -> Canvas:
     canvas.stamp("yyyy. yoo.. vv... oool." if hurt else "yyy.. yyyyo ooll.", 19, 10)
     canvas.stamp("pp", 15, 12)
     dx, dy = direction(180 + wing_degrees, 6)
-    wing = canvas.stroke(2.6, (10, 12), (10 + dx / 2, 12 + dy / 2)) | canvas.stroke(1.7, (10, 12), (10 + dx, 12 + dy))
+    wing = canvas.stroke(2.6, (10, 12), (10 + dx / 2, 12 + dy / 2)) | canvas.stroke(
+        1.7, (10, 12), (10 + dx, 12 + dy)
+    )
     canvas.solid(wing, Ink.WHITE, edge=Ink.NAVY)
     return canvas.outlined()
 
@@ -63,7 +76,9 @@ def _sky() -> Canvas:
     canvas.gradient(canvas.y / 210, (Ink.VIOLET, Ink.PINK, Ink.PINK, Ink.PEACH, Ink.PEACH, Ink.CREAM), 0.7)
     canvas.fill(canvas.oval(340, 140, 34), Ink.CREAM)
     canvas.fill(canvas.oval(340, 140, 29), Ink.WHITE)
-    for seed, (x, y, width) in enumerate(((30, 56, 90), (190, 36, 54), (350, 62, 76), (150, 104, 60), (440, 100, 56))):
+    for seed, (x, y, width) in enumerate(
+        ((30, 56, 90), (190, 36, 54), (350, 62, 76), (150, 104, 60), (440, 100, 56))
+    ):
         canvas.stamp_around(nature.cloud(width, seed, Ink.CREAM, Ink.PEACH if y < 90 else Ink.PINK), x, y)
     return canvas
 

@@ -45,10 +45,14 @@ def _logo(title: str, inks: tuple[Ink, ...], side: Ink, *, bounce: int = 0, slan
     canvas, left = Canvas(36 * len(title), 56), 9
     face = canvas.painted
     for index, letter in enumerate(title):
-        strokes = [[(int(x), int(y)) for x, y in map(tuple, part.split())] for part in STROKES[letter].split(",")]
+        strokes = [
+            [(int(x), int(y)) for x, y in map(tuple, part.split())] for part in STROKES[letter].split(",")
+        ]
         top = 10 + bounce * (-1) ** index
         for stroke in strokes:
-            face |= canvas.stroke(PEN, *((left + GRID[0] * x + slant * (6 - y), top + GRID[1] * y) for x, y in stroke))
+            face |= canvas.stroke(
+                PEN, *((left + GRID[0] * x + slant * (6 - y), top + GRID[1] * y) for x, y in stroke)
+            )
         left += GRID[0] * max((x for stroke in strokes for x, _ in stroke), default=0) + LETTER_GAP
     for depth in range(5):
         canvas.fill(shifted(grown(face), 0, depth), side)

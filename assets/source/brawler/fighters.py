@@ -71,7 +71,9 @@ def _tie(canvas: Canvas, pose: Pose, joints: Joints) -> None:
 def _shirt_front(canvas: Canvas, pose: Pose, joints: Joints) -> None:
     corners = (_on_chest(pose, joints, *corner) for corner in ((-2, 1), (6, 1), (3.5, 11)))
     canvas.fill(canvas.polygon(*corners) & canvas.painted, Ink.WHITE)
-    canvas.fill(canvas.stroke(0.9, _on_chest(pose, joints, 2.5, 2), _on_chest(pose, joints, 3.2, 8)), Ink.GOLD)
+    canvas.fill(
+        canvas.stroke(0.9, _on_chest(pose, joints, 2.5, 2), _on_chest(pose, joints, 3.2, 8)), Ink.GOLD
+    )
 
 
 def _paper_slot(canvas: Canvas, pose: Pose, joints: Joints) -> None:

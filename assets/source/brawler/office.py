@@ -32,7 +32,9 @@ DOUGHNUT = """
 
 def _carpet() -> Canvas:
     canvas = Canvas(32, 32, Ink.SLATE)
-    canvas.fill((canvas.column == 0) & (canvas.row % 4 < 2) | (canvas.row < 2) & (canvas.column % 2 == 0), Ink.DUSK)
+    canvas.fill(
+        (canvas.column == 0) & (canvas.row % 4 < 2) | (canvas.row < 2) & (canvas.column % 2 == 0), Ink.DUSK
+    )
     canvas.stamp(".e. .e. e.e e.e .e. .e.", 15, 14)
     return canvas
 
@@ -56,7 +58,13 @@ def _wall() -> Canvas:
     canvas.fill((canvas.column % 8 == 4) & (canvas.row % 4 > 0), Ink.CREAM)
     canvas.box(0, 46, 64, 18, Ink.TEAL)
     canvas.fill((canvas.row > 45) & (canvas.column % 16 == 0), Ink.PINE)
-    for top, height, ink in ((0, 3, Ink.WHITE), (3, 2, Ink.TAN), (44, 2, Ink.WHITE), (46, 2, Ink.PINE), (60, 4, Ink.NIGHT)):
+    for top, height, ink in (
+        (0, 3, Ink.WHITE),
+        (3, 2, Ink.TAN),
+        (44, 2, Ink.WHITE),
+        (46, 2, Ink.PINE),
+        (60, 4, Ink.NIGHT),
+    ):
         canvas.box(0, top, 64, height, ink)
     return canvas
 
@@ -133,7 +141,9 @@ def _monitor() -> Canvas:
 def _plant() -> Canvas:
     canvas = Canvas(28, 34)
     for degrees, length in ((-90, 20), (-116, 18), (-62, 18), (-146, 13), (-32, 13), (-95, 11)):
-        root, middle, tip = ((14 + x, 23 + y) for x, y in (direction(degrees, length * t) for t in (0, 0.65, 1)))
+        root, middle, tip = (
+            (14 + x, 23 + y) for x, y in (direction(degrees, length * t) for t in (0, 0.65, 1))
+        )
         leaf = canvas.stroke(0.8, root, tip) | canvas.stroke(1.5, middle, tip) | canvas.oval(*middle, 3)
         canvas.solid(leaf, Ink.GREEN, edge=Ink.PINE)
     canvas.solid(canvas.polygon((8, 24), (20, 24), (18, 33), (10, 33)), Ink.CORAL, 2)

@@ -36,8 +36,8 @@ class Canvas:
         self.width, self.height = width, height
         self.pixels = np.full((height, width), ink, dtype=np.uint8)
         self.row, self.column = np.indices((height, width))
-        self.x: Field = self.column + 0.5
-        self.y: Field = self.row + 0.5
+        self.x: Field = np.add(self.column, 0.5, dtype=np.float64)
+        self.y: Field = np.add(self.row, 0.5, dtype=np.float64)
 
     @staticmethod
     def of(pixels: NDArray[np.uint8]) -> Canvas:
@@ -48,7 +48,9 @@ class Canvas:
     @staticmethod
     def parse(drawing: str) -> Canvas:
         """A picture typed as rows of the palette's letters, parted by white space."""
-        return Canvas.of(np.array([[BY_LETTER[letter] for letter in row] for row in drawing.split()], np.uint8))
+        return Canvas.of(
+            np.array([[BY_LETTER[letter] for letter in row] for row in drawing.split()], np.uint8)
+        )
 
     @property
     def painted(self) -> Mask:
@@ -76,7 +78,9 @@ class Canvas:
         mask = np.zeros_like(self.painted)
         for (ax, ay), (bx, by) in pairwise([*points, points[0]]):
             if ay != by:
-                mask ^= ((ay > self.y) != (by > self.y)) & (self.x < ax + (self.y - ay) * (bx - ax) / (by - ay))
+                mask ^= ((ay > self.y) != (by > self.y)) & (
+                    self.x < ax + (self.y - ay) * (bx - ax) / (by - ay)
+                )
         return mask
 
     def fill(self, mask: Mask, ink: Ink) -> None:
@@ -88,7 +92,9 @@ class Canvas:
     def darken(self, mask: Mask) -> None:
         self.pixels[mask] = _SHADES[self.pixels[mask]]
 
-    def solid(self, mask: Mask, ink: Ink, depth: int = 1, *, shiny: bool = True, edge: Ink | None = None) -> None:
+    def solid(
+        self, mask: Mask, ink: Ink, depth: int = 1, *, shiny: bool = True, edge: Ink | None = None
+    ) -> None:
         """Paint a form lit from the upper left; `edge` parts it from what is already painted behind it."""
         if edge is not None:
             self.fill(grown(mask) & self.painted, edge)
@@ -97,14 +103,18 @@ class Canvas:
             self.fill(mask & ~shifted(mask, 0, 1), ink.light)
         self.fill(mask & ~shifted(mask, -depth, -depth), ink.shade)
 
-    def ball(self, x: float, y: float, across: float, down: float, ink: Ink, within: Mask | None = None) -> None:
+    def ball(
+        self, x: float, y: float, across: float, down: float, ink: Ink, within: Mask | None = None
+    ) -> None:
         """Paint a rounded form with a crescent of shadow and a patch of light."""
         mask = self.oval(x, y, across, down) & (True if within is None else within)
         self.fill(mask, ink.shade)
         self.fill(mask & self.oval(x - across * 0.15, y - down * 0.25, across, down), ink)
         self.fill(mask & self.oval(x - across * 0.3, y - down * 0.5, across * 0.42, down * 0.3), ink.light)
 
-    def gradient(self, level: Field, inks: Sequence[Ink], blend: float = 1, within: Mask | None = None) -> None:
+    def gradient(
+        self, level: Field, inks: Sequence[Ink], blend: float = 1, within: Mask | None = None
+    ) -> None:
         """Run through the inks as `level` goes from 0 to 1, dithering the share `blend` of each band."""
         position = level * (len(inks) - 1) + 0.5 + blend * (_BAYER[self.row % 4, self.column % 4] - 0.5)
         bands = np.array(inks, np.uint8)[np.clip(position, 0, len(inks) - 1).astype(int)]

@@ -79,7 +79,9 @@ class Figure:
         hip = self._in_frame(pose.hip)
         neck = plus(hip, direction(pose.lean - 90, self.spine))
         shoulder = plus(hip, direction(pose.lean - 90, self.spine - 2.5))
-        near_shoulder, far_shoulder = (plus(shoulder, direction(pose.lean, self.chest * side)) for side in (-0.4, 0.4))
+        near_shoulder, far_shoulder = (
+            plus(shoulder, direction(pose.lean, self.chest * side)) for side in (-0.4, 0.4)
+        )
         near_hand, far_hand = map(self._in_frame, pose.hands)
         near_foot, far_foot = map(self._in_frame, pose.feet)
         joints = Joints(hip, neck, near_hand, near_foot)
@@ -101,8 +103,9 @@ class Figure:
 
     def _head(self, canvas: Canvas, pose: Pose, neck: Point) -> None:
         head = Canvas.parse(self.head)
-        for x, y in self.eyes:
-            head.box(*((x, y, 1, 2) if pose.eyes is Eyes.OPEN else (x - 1, y + 1, 2, 1)), self.eye_ink)
+        for left, top in self.eyes:
+            eye = (left, top, 1, 2) if pose.eyes is Eyes.OPEN else (left - 1, top + 1, 2, 1)
+            head.box(*eye, self.eye_ink)
         lying = pose.lean < -60
         x, y = plus(neck, direction(-180 if lying else -90, head.height / 2 - 1))
         head = head.turned(1) if lying else head

@@ -21,7 +21,9 @@ def foliage(canvas: Canvas, blobs: list[Blob], ink: Ink) -> None:
 def tree(leaves: Ink, fruit: Ink | None = None) -> Canvas:
     canvas = Canvas(44, 52)
     trunk = canvas.polygon((19, 25), (25, 25), (25, 46), (29, 52), (15, 52), (19, 46))
-    canvas.solid(trunk | canvas.stroke(1.4, (22, 39), (31, 30)) | canvas.stroke(1.4, (22, 36), (13, 29)), Ink.CLAY, 2)
+    canvas.solid(
+        trunk | canvas.stroke(1.4, (22, 39), (31, 30)) | canvas.stroke(1.4, (22, 36), (13, 29)), Ink.CLAY, 2
+    )
     canvas.fill(canvas.rect(21, 41, 1, 5) | canvas.rect(19, 48, 1, 3), Ink.BROWN)
     foliage(canvas, [(22, 12, 11), (11, 19, 9), (33, 19, 9), (16, 25, 8), (28, 25, 8), (22, 19, 7)], leaves)
     if fruit:

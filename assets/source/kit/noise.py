@@ -47,7 +47,11 @@ def smooth(u: Field, v: Field | float, cells: int, seed: int) -> Field:
 
 def rough(u: Field, v: Field | float, cells: int, seed: int) -> Field:
     """Like `smooth`, with finer detail on top."""
-    return (4 * smooth(u, v, cells, seed) + 2 * smooth(u, v, 2 * cells, seed + 1) + smooth(u, v, 5 * cells, seed + 2)) / 7
+    return (
+        4 * smooth(u, v, cells, seed)
+        + 2 * smooth(u, v, 2 * cells, seed + 1)
+        + smooth(u, v, 5 * cells, seed + 2)
+    ) / 7
 
 
 def _cell_and_blend(position: Field) -> tuple[NDArray[np.int64], Field]:

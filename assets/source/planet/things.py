@@ -94,10 +94,15 @@ def _house() -> Canvas:
     canvas.solid(canvas.rect(32, 3, 5, 12) | canvas.rect(31, 2, 7, 2), Ink.STEEL)
     roof = canvas.polygon((1, 24), (13, 7), (35, 7), (47, 24))
     canvas.solid(roof, Ink.RED, edge=Ink.UMBER)
-    canvas.darken(roof & ((canvas.row % 4 == 2) | ((canvas.column + canvas.row // 4 * 3) % 6 == 0) & (canvas.row % 4 == 1)))
+    canvas.darken(
+        roof
+        & ((canvas.row % 4 == 2) | ((canvas.column + canvas.row // 4 * 3) % 6 == 0) & (canvas.row % 4 == 1))
+    )
     canvas.solid(canvas.stroke(5, (16, 33), (16, 50)) & (canvas.y < 46), Ink.TEAL, edge=Ink.BROWN)
     canvas.stamp("y", 19, 38)
-    canvas.stamp("bbbbbbbbb bqqybqqyb bqyybqyyb bbbbbbbbb byyobyyob bpoGbwopb GMGGpGGMG ccccccccc .bbbbbbb.", 27, 30)
+    canvas.stamp(
+        "bbbbbbbbb bqqybqqyb bqyybqyyb bbbbbbbbb byyobyyob bpoGbwopb GMGGpGGMG ccccccccc .bbbbbbb.", 27, 30
+    )
     return canvas.outlined()
 
 
@@ -134,7 +139,11 @@ def _basket() -> Canvas:
 def _click(age: int) -> Canvas:
     canvas = Canvas(19, 18)
     across = 3.5 + age
-    canvas.fill(canvas.oval(9.5, 14.5, across, across / 2.6) & ~canvas.oval(9.5, 14.5, across - 1.6, across / 2.6 - 1), Ink.WHITE)
+    canvas.fill(
+        canvas.oval(9.5, 14.5, across, across / 2.6)
+        & ~canvas.oval(9.5, 14.5, across - 1.6, across / 2.6 - 1),
+        Ink.WHITE,
+    )
     canvas.stamp(sprite(POINTER), 5, (6, 4, 2, 1, 2, 4)[age])
     return canvas
 
@@ -155,7 +164,9 @@ def files() -> Files:
         "rock_small.png": nature.rock(12, 8),
         "house.png": _house(),
         "basket.png": _basket(),
-        **sheet("rocket", (17, 59), parked=Clip([_rocket(0)]), fly=Clip([_rocket(n) for n in (11, 15, 13)], 15)),
+        **sheet(
+            "rocket", (17, 59), parked=Clip([_rocket(0)]), fly=Clip([_rocket(n) for n in (11, 15, 13)], 15)
+        ),
         "crystal.png": sprite(CRYSTAL),
         "apple.png": sprite(APPLE),
         "battery.png": sprite(BATTERY),

@@ -41,7 +41,13 @@ def _disc() -> Canvas:
     _bury_finds(canvas)
 
     fringe = 7 + 1.3 * wave(turns * 90) + wave(turns * 37)
-    for limit, ink in ((fringe + 3, Ink.UMBER), (fringe + 1, Ink.MOSS), (fringe - 1, Ink.GREEN), (3, Ink.LIME), (1, Ink.PINE)):
+    for limit, ink in (
+        (fringe + 3, Ink.UMBER),
+        (fringe + 1, Ink.MOSS),
+        (fringe - 1, Ink.GREEN),
+        (3, Ink.LIME),
+        (1, Ink.PINE),
+    ):
         canvas.fill((depth > 0) & (depth < limit), ink)
     return canvas
 
@@ -58,7 +64,9 @@ def _bury_finds(canvas: Canvas) -> None:
     )
     for index, (nudge, inward) in enumerate(scatter(28, 8, 44, 6)):
         x, y = direction(index * 360 / 28 + nudge, 91 - inward)
-        canvas.stamp(Canvas.parse(finds[index % len(finds)]).turned(index), DISC / 2 + x - 3, DISC / 2 + y - 3)
+        canvas.stamp(
+            Canvas.parse(finds[index % len(finds)]).turned(index), DISC / 2 + x - 3, DISC / 2 + y - 3
+        )
 
 
 def _sun() -> Canvas:

@@ -19,7 +19,9 @@ def _sky() -> Canvas:
 
 def _clouds() -> Canvas:
     canvas = Canvas(*SCREEN)
-    for seed, (x, y, width) in enumerate(((20, 26, 96), (150, 72, 48), (236, 18, 60), (330, 50, 110), (440, 14, 36))):
+    for seed, (x, y, width) in enumerate(
+        ((20, 26, 96), (150, 72, 48), (236, 18, 60), (330, 50, 110), (440, 14, 36))
+    ):
         canvas.stamp_around(nature.cloud(width, seed), x, y)
     return canvas
 
@@ -48,7 +50,9 @@ def _mountains() -> Canvas:
 def _forest() -> Canvas:
     canvas = Canvas(*SCREEN)
     for seed, (floor, count, tallest, ink) in enumerate(((208, 36, 62, Ink.TEAL), (246, 22, 84, Ink.MOSS))):
-        canvas.fill(canvas.y > floor - 18 + 8 * smooth(canvas.x / WIDTH, 0, 24, seed), ink.shade if seed else ink)
+        canvas.fill(
+            canvas.y > floor - 18 + 8 * smooth(canvas.x / WIDTH, 0, 24, seed), ink.shade if seed else ink
+        )
         for index, (nudge, stunt) in enumerate(scatter(count, 16, tallest / 2.2, seed)):
             pine = nature.pine(tallest - stunt, ink)
             if not seed:

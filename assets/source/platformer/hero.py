@@ -87,7 +87,9 @@ def _body(height: int) -> tuple[int, int, int, int]:
 
 def _idle(index: int) -> Frame:
     pose = STAND.moved(0, -(index % 4 >= 2))
-    return _frame(replace(pose, sway=direction(45 * index, 0.6)[1], eyes=Eyes.SHUT if index == 7 else Eyes.OPEN))
+    return _frame(
+        replace(pose, sway=direction(45 * index, 0.6)[1], eyes=Eyes.SHUT if index == 7 else Eyes.OPEN)
+    )
 
 
 def _walk(index: int) -> Frame:
@@ -119,7 +121,9 @@ def _swing(pose: Pose, degrees: float, trail: float = 0) -> Frame:
     hand = joints.hand
     tip, guard = plus(hand, direction(-degrees, BLADE)), plus(hand, direction(-degrees, 2))
     canvas.solid(canvas.stroke(1.2, guard, tip), Ink.WHITE)
-    canvas.fill(canvas.stroke(0.8, *(plus(guard, direction(side - degrees, 2.5)) for side in (-90, 90))), Ink.GOLD)
+    canvas.fill(
+        canvas.stroke(0.8, *(plus(guard, direction(side - degrees, 2.5)) for side in (-90, 90))), Ink.GOLD
+    )
     frame = Frame(canvas.outlined(), {"hand": hand}, {"body": _body(STANDING)})
     if trail:
         shares = [step / 8 for step in range(9)]

@@ -18,7 +18,9 @@ def _beetle(step: float, height: float = 10) -> Canvas:
     canvas.ball(10.5, floor - 1, spread, height - 1, Ink.VIOLET, canvas.y < floor)
     for x, up in ((6, 0.35), (10, 0.7), (12, 0.3)):
         canvas.fill(canvas.oval(x, floor - height * up, 1.2) & canvas.painted, Ink.GOLD)
-    canvas.solid(canvas.oval(18, floor - 3, 3.6, 3.4 if alive else 2.6), Ink.SLATE, edge=Ink.BLACK, shiny=False)
+    canvas.solid(
+        canvas.oval(18, floor - 3, 3.6, 3.4 if alive else 2.6), Ink.SLATE, edge=Ink.BLACK, shiny=False
+    )
     canvas.stamp("...q ..qa .qa.", 19, floor - 9 + (not alive) * 2)
     canvas.stamp("kk. wwk wkk www" if alive else "w.w .w. w.w", 17, floor - 6 + (not alive))
     return canvas.outlined()
@@ -29,7 +31,9 @@ def _bat(beat: float, *, alive: bool = True) -> Canvas:
     lift = direction(beat)[0]
     y = round(11 + lift)
     wrist, tip = (7, y - 2 - 5 * lift), (1.5 + abs(lift), y - 8 * lift)
-    wing = canvas.polygon((12, y - 2), wrist, tip, (5, y + 2 - 4 * lift), (7, y + 4 - 3 * lift), (9, y + 2), (12, y + 3))
+    wing = canvas.polygon(
+        (12, y - 2), wrist, tip, (5, y + 2 - 4 * lift), (7, y + 4 - 3 * lift), (9, y + 2), (12, y + 3)
+    )
     bone = canvas.stroke(0.8, (12, y - 1), wrist, tip)
     canvas.fill(wing | wing[:, ::-1], Ink.PINK)
     canvas.fill(bone | bone[:, ::-1], Ink.PLUM)
@@ -50,7 +54,11 @@ def _coin(half_width: float) -> Canvas:
 
 def _dust(age: int) -> Canvas:
     canvas, radius = Canvas(20, 12), (2, 3, 2.8, 2, 1.2)[age]
-    for x, y in ((10, 10 - 1.6 * age), (7.5 - 1.3 * age, 10.5 - 0.6 * age), (12.5 + 1.3 * age, 10.5 - 0.9 * age)):
+    for x, y in (
+        (10, 10 - 1.6 * age),
+        (7.5 - 1.3 * age, 10.5 - 0.6 * age),
+        (12.5 + 1.3 * age, 10.5 - 0.9 * age),
+    ):
         canvas.solid(canvas.oval(x, y, radius), Ink.WHITE)
     return canvas
 

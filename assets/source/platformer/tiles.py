@@ -172,7 +172,9 @@ def _torch(phase: float) -> Canvas:
     canvas = canvas.outlined()
     for radius, ink in ((3.3, Ink.CORAL), (2.4, Ink.GOLD), (1.2, Ink.WHITE)):
         tip = 8 + 2 * lean, 7 - radius * (2.1 + 0.3 * wave(phase + 0.25).item())
-        canvas.fill(canvas.oval(8, 10 - radius, radius) | canvas.polygon((8 - radius, 7), tip, (8 + radius, 7)), ink)
+        canvas.fill(
+            canvas.oval(8, 10 - radius, radius) | canvas.polygon((8 - radius, 7), tip, (8 + radius, 7)), ink
+        )
     return canvas
 
 

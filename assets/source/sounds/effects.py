@@ -3,14 +3,30 @@
 import numpy as np
 
 from ecs_engine.assets.source.kit.noise import Field
-from ecs_engine.assets.source.sounds.synth import BELL, FLUTE, REED, SQUARE, Sound, Timbre, hertz, hiss, mix, tone
+from ecs_engine.assets.source.sounds.synth import (
+    BELL,
+    FLUTE,
+    REED,
+    SQUARE,
+    Sound,
+    Timbre,
+    hertz,
+    hiss,
+    mix,
+    tone,
+)
 
 
 def _run(notes: str, step: float, ring: float, timbre: Timbre) -> Field:
     """Notes one after another; the last rings on."""
     *first, last = notes.split()
     lengths = [(note, step * 1.3, 1) for note in first] + [(last, ring, 4)]
-    return mix(*((i * step, tone([hertz(note)], seconds, timbre, decay)) for i, (note, seconds, decay) in enumerate(lengths)))
+    return mix(
+        *(
+            (i * step, tone([hertz(note)], seconds, timbre, decay))
+            for i, (note, seconds, decay) in enumerate(lengths)
+        )
+    )
 
 
 def _thud(pitch: float, seconds: float, grit: float, dullness: int) -> Field:
@@ -31,12 +47,17 @@ def files() -> dict[str, Sound]:
         "hurt.wav": Sound(tone([520, 300, 380, 190, 240, 110], 0.28, REED, 2) + 0.4 * hiss(0.28, 4), 0.55),
         "swing.wav": Sound(_whoosh(0.15, 5), 0.4),
         "hit.wav": Sound(_thud(260, 0.16, 1.1, 4), 0.7),
-        "hook.wav": Sound(mix((0, 0.4 * tone([400, 1400], 0.1, REED, 0)), (0.09, tone([1900], 0.16, BELL, 6))), 0.4),
+        "hook.wav": Sound(
+            mix((0, 0.4 * tone([400, 1400], 0.1, REED, 0)), (0.09, tone([1900], 0.16, BELL, 6))), 0.4
+        ),
         "flap.wav": Sound(_whoosh(0.11, 12) + 0.5 * tone([220, 420], 0.11), 0.4),
         "score.wav": Sound(_run("G5 C6 E6", 0.06, 0.3, BELL), 0.4),
         "pickup.wav": Sound(_run("C5 E5 G5 C6", 0.045, 0.2, FLUTE), 0.45),
         "drop.wav": Sound(tone([560, 330, 220], 0.13, FLUTE), 0.45),
         "select.wav": Sound(_run("E5 A5", 0.035, 0.08, SQUARE), 0.3),
-        "win.wav": Sound(_run("G4 C5 E5 G5 E5 G5 C6", 0.1, 0.7, SQUARE) + _run("E4 G4 C5 E5 C5 E5 G5", 0.1, 0.7, FLUTE), 0.55),
+        "win.wav": Sound(
+            _run("G4 C5 E5 G5 E5 G5 C6", 0.1, 0.7, SQUARE) + _run("E4 G4 C5 E5 C5 E5 G5", 0.1, 0.7, FLUTE),
+            0.55,
+        ),
         "lose.wav": Sound(_run("G4 F#4 F4 E4 C4", 0.16, 0.6, REED), 0.5),
     }

@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ecs_engine.assets.source.kit.noise import Field
-from ecs_engine.assets.source.sounds.synth import BELL, FLUTE, REED, SINE, SQUARE, Sound, Timbre, hertz, hiss, mix, tone
+from ecs_engine.assets.source.sounds.synth import (
+    BELL,
+    FLUTE,
+    REED,
+    SINE,
+    SQUARE,
+    Sound,
+    Timbre,
+    hertz,
+    hiss,
+    mix,
+    tone,
+)
 
 Notes = Iterator[tuple[float, Field]]
 
@@ -39,13 +51,20 @@ class Song:
     def _backing(self) -> Notes:
         for bar, chord in enumerate(self.chords.split()):
             root, intervals = hertz(chord.removesuffix("m")), MINOR if chord.endswith("m") else MAJOR
-            for pattern, octave, level, timbre in ((self.bass, 1, 0.8, REED), (self.arpeggio, 4, 0.36, FLUTE)):
+            for pattern, octave, level, timbre in (
+                (self.bass, 1, 0.8, REED),
+                (self.arpeggio, 4, 0.36, FLUTE),
+            ):
                 for start, degree, seconds in self._events(pattern):
                     pitch = root * octave * 2 ** (intervals[degree] / 12)
                     yield bar * self._bar + start, level * tone([pitch], seconds, timbre, 2)
 
     def _drums(self) -> Notes:
-        kit = {"k": 1.1 * tone([150, 55, 45], 0.12, SINE), "s": 0.55 * hiss(0.11, 2), "h": 0.2 * hiss(0.04, 1)}
+        kit = {
+            "k": 1.1 * tone([150, 55, 45], 0.12, SINE),
+            "s": 0.55 * hiss(0.11, 2),
+            "h": 0.2 * hiss(0.04, 1),
+        }
         for bar in range(len(self.chords.split())):
             for start, drum, _ in self._events(self.drums):
                 yield bar * self._bar + start, kit[drum]
@@ -57,7 +76,11 @@ class Song:
     def _events(self, part: str) -> Iterator[tuple[float, str, float]]:
         """Each sounded step as (start, what is written there, seconds held)."""
         for event in re.finditer(r"([^-. ]+)((?: -)*)", line := " ".join(part.split())):
-            yield line.count(" ", 0, event.start()) * self.step, event[1], (1 + event[2].count("-")) * self.step
+            yield (
+                line.count(" ", 0, event.start()) * self.step,
+                event[1],
+                (1 + event[2].count("-")) * self.step,
+            )
 
 
 SONGS = {

@@ -67,7 +67,9 @@ def hiss(seconds: float, dullness: int, decay: float = 5) -> Field:
 def mix(*parts: tuple[float, Field], loop: float = 0) -> Field:
     """Add up (start in seconds, samples). In a loop of that length, what overruns sounds at the start."""
     starts = [round(start * RATE) for start, _ in parts]
-    length = round(loop * RATE) or max(start + len(part) for start, (_, part) in zip(starts, parts, strict=True))
+    length = round(loop * RATE) or max(
+        start + len(part) for start, (_, part) in zip(starts, parts, strict=True)
+    )
     total = np.zeros(length)
     for start, (_, part) in zip(starts, parts, strict=True):
         np.add.at(total, (start + np.arange(len(part))) % length, part)
