@@ -1,0 +1,56 @@
+"""Which controls work which actions, and which actions make up which axes."""
+
+from ecs_engine.core.input.controls import is_pad
+
+Controls = tuple[str, ...]
+
+_PADS: dict[str, Controls] = {
+    **{way: (f"pad:{way}", f"pad:left_stick_{way}") for way in ("left", "right", "up", "down")},
+    "jump": ("pad:a",),
+    "attack": ("pad:x",),
+    "confirm": ("pad:a",),
+    "cancel": ("pad:b",),
+    "pause": ("pad:start",),
+}
+
+# The keys of a lone player, of the first of several, and of the second.
+_KEYS = {
+    "left": ("left a", "a", "left"),
+    "right": ("right d", "d", "right"),
+    "up": ("up w", "w", "up"),
+    "down": ("down s", "s", "down"),
+    "jump": ("space z", "space", "right_shift"),
+    "attack": ("x j", "f", "slash"),
+    "confirm": ("enter keypad_enter space", "space enter", "right_shift"),
+    "cancel": ("escape backspace", "escape", "backspace"),
+    "pause": ("escape p", "escape p", ""),
+}
+
+
+class Bindings:
+    def __init__(self) -> None:
+        self.players = 1
+        self.dead_zone = 0.2
+        self.actions = dict.fromkeys(_PADS)
+        """An ordered set."""
+        self.axes = {"move_x": ("left", "right"), "move_y": ("down", "up")}
+        self.chosen: dict[tuple[str, int], Controls] = {}
+        """What the game bound, by action and player, in place of the defaults."""
+
+    def controls(self, action: str, player: int) -> Controls:
+        if (action, player) in self.chosen:
+            return self.chosen[action, player]
+        pads = tuple(filter(is_pad, self.chosen.get((action, 1), _PADS.get(action, ()))))
+        if action not in _KEYS or player > 2:
+            return pads
+        keys = _KEYS[action][0 if self.players == 1 else player]
+        return (*(f"key:{key}" for key in keys.split()), *pads)
+
+    def add_missing(self, other: "Bindings") -> None:
+        """Take what another scene set up, without undoing any earlier choice, which may be the player's."""
+        self.players = max(self.players, other.players)
+        self.actions |= other.actions
+        self.axes |= other.axes
+        self.chosen = other.chosen | self.chosen
+        if self.dead_zone == Bindings().dead_zone:
+            self.dead_zone = other.dead_zone
