@@ -1,0 +1,109 @@
+"""The audio device, opened when there is first something to play."""
+
+import io
+import logging
+import weakref
+from typing import TYPE_CHECKING, NamedTuple
+
+from ecs_engine.systems.audio.recording import Recording
+
+if TYPE_CHECKING:
+    import pygame
+
+CHANNELS = 32
+"""Sounds at once. One more takes the place of the oldest."""
+
+_log = logging.getLogger("ecs_engine.audio")
+
+
+class Track(NamedTuple):
+    recording: Recording
+    volume: float
+    loop: bool
+
+
+class Mixer:
+    """One serves all the scenes of a game. No fault of a device or a decoder gets past it."""
+
+    def __init__(self, *, silent: bool = False) -> None:
+        self.music: Track | None = None
+        """What is playing, or would be with a device, at its final volume."""
+        self._silent = silent
+        self._opened = False
+        self._wanted: dict[object, Track | None] = {}
+        self._sounds: weakref.WeakKeyDictionary[Recording, pygame.mixer.Sound | None] = (
+            weakref.WeakKeyDictionary()
+        )
+
+    def play(self, recording: Recording, volume: float, pan: float) -> None:
+        if not volume or not self._open():
+            return
+        import pygame
+
+        if recording not in self._sounds:
+            self._sounds[recording] = _decode(recording)
+        if sound := self._sounds[recording]:
+            channel = pygame.mixer.find_channel(True)
+            channel.play(sound)
+            channel.set_volume(volume * min(1 - pan, 1), volume * min(1 + pan, 1))
+
+    def want_music(self, scene: object, track: Track | None, loudness: float) -> None:
+        """Play the music of the topmost scene that has any. A track that two scenes share plays on."""
+        self._wanted[scene] = track
+        track = next(filter(None, reversed(self._wanted.values())), None)
+        track = track and track._replace(volume=track.volume * loudness)
+        if track != self.music:
+            previous, self.music = self.music, track
+            if self._open():
+                _change_music(previous, track)
+
+    def forget(self, scene: object) -> None:
+        self._wanted.pop(scene, None)
+
+    def close(self) -> None:
+        if self._opened:
+            import pygame
+
+            self._sounds.clear()
+            pygame.mixer.quit()
+        self._opened, self.music = False, None
+
+    def _open(self) -> bool:
+        if not self._opened and not self._silent:
+            import pygame
+
+            try:
+                pygame.mixer.init()
+                pygame.mixer.set_num_channels(CHANNELS)
+                self._opened = True
+            except (pygame.error, NotImplementedError) as error:
+                _log.warning("There is no audio device, so the game runs silently: %s", error)
+                self._silent = True
+        return self._opened
+
+
+def _decode(recording: Recording) -> "pygame.mixer.Sound | None":
+    import pygame
+
+    try:
+        return pygame.mixer.Sound(file=io.BytesIO(recording.data))
+    except pygame.error as error:
+        _log.warning("%s cannot be played: %s", recording.name, error)
+        return None
+
+
+def _change_music(previous: Track | None, track: Track | None) -> None:
+    import pygame
+
+    music = pygame.mixer.music
+    if track is None:
+        music.stop()
+        return
+    music.set_volume(track.volume)
+    if previous is None or (previous.recording, previous.loop) != (track.recording, track.loop):
+        music.stop()
+        try:
+            music.load(io.BytesIO(track.recording.data))
+            music.play(-1 if track.loop else 0)
+        except pygame.error as error:
+            _log.warning("%s cannot be played: %s", track.recording.name, error)
