@@ -72,13 +72,22 @@ class Assets:
         """
         return self._get(reader, name, reader)
 
-    def add_sheet(self, name: str, sheet: Sheet) -> None:
-        """Give a name to a sheet that was made in memory, replacing any sheet of that name."""
+    def add_sheet(self, name: str, sheet: Sheet) -> Callable[[], None]:
+        """Name a sheet made in memory, over any of that name. Returns a function that undoes this."""
         if not isinstance(sheet, Sheet):
             raise AssetError(f"{name} must be a Sheet, not {type(sheet).__name__}. Make one with make_sheet.")
-        if ("sheet", name) in self._entries:
-            self.version += 1
-        self._entries["sheet", name] = _Entry(sheet, lambda path, files: sheet, Files())
+        key = "sheet", name
+        entry, covered = _Entry(sheet, lambda path, files: sheet, Files()), self._entries.get(key)
+        self._entries[key] = entry
+        self.version += covered is not None
+
+        def undo() -> None:
+            if self._entries.get(key) is entry:
+                del self._entries[key]
+                self._entries |= {key: covered} if covered else {}
+                self.version += 1
+
+        return undo
 
     def reload_changed(self) -> list[str]:
         """Load again whatever has been saved since it was read, and return those names. Never raises.

@@ -45,6 +45,16 @@ def decode_image(data: bytes, name: str) -> Pixels:
         raise AssetError(f"{name} {error}. Save it again.") from error
 
 
+def encode_png(pixels: Pixels) -> bytes:
+    """Return the bytes of a PNG file that holds a picture."""
+    import pygame
+
+    height, width, _ = pixels.shape
+    file = io.BytesIO()
+    pygame.image.save(pygame.image.frombytes(pixels.tobytes(), (width, height), "RGBA"), file, "image.png")
+    return file.getvalue()
+
+
 def _load_surface(data: bytes, kind: str) -> "Surface":
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
