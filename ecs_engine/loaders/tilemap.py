@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -203,6 +203,15 @@ class Tilemap:
             )
         return found[0]
 
+    def find_object(self, key: int | str) -> MapObject:
+        """The object with this id, such as an object property holds, or the first with this name."""
+        objects = self.objects
+        for item in objects:
+            if key in (item.id, item.name):
+                return item
+        hint = did_you_mean(str(key), [item.name for item in objects])
+        raise AssetError(f"{self.name} has no object {key!r}.{hint}")
+
     def tileset(self, gid: int) -> Tileset:
         """The tileset that holds a gid's tile."""
         tileset = find_tileset(self.tilesets, gid)
@@ -262,6 +271,14 @@ def chunk_of(cell: Cell) -> Cell:
     return cell[0] // CHUNK, cell[1] // CHUNK
 
 
+def chunk_pieces(gids: Gids, left: int, top: int) -> Iterator[tuple[Cell, tuple[slice, slice], Gids]]:
+    """Cut a block of cells along chunk borders: each chunk's key, the cells within it, and their gids."""
+    height, width = gids.shape
+    for chunk_row, rows, from_rows in _spans(top, height):
+        for chunk_column, columns, from_columns in _spans(left, width):
+            yield (chunk_column, chunk_row), (rows, columns), gids[from_rows, from_columns]
+
+
 def find_tileset(tilesets: Sequence[Tileset], gid: int) -> Tileset | None:
     """The one of `tilesets`, which are in order of first gid, that has this tile."""
     number = gid & WITHOUT_FLAGS
@@ -302,6 +319,14 @@ def box_outline(shape: ObjectShape, width: float, height: float) -> tuple[Point,
                 (side_x * (x - radius_x) + radius_x * cos, side_y * (y - radius_y) + radius_y * sin)
             )
     return tuple(dict.fromkeys(points))
+
+
+def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
+    """Along one axis: each chunk's number, the cells within it, and the same cells within the block."""
+    for number in range(start // CHUNK, (start + length - 1) // CHUNK + 1):
+        first = number * CHUNK
+        low, high = max(start, first), min(start + length, first + CHUNK)
+        yield number, slice(low - first, high - first), slice(low - start, high - start)
 
 
 def _turn(degrees: float) -> Floats:

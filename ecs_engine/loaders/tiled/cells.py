@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from collections.abc import Iterator
 
 import numpy as np
 import zstandard
@@ -11,7 +10,7 @@ from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.tile_grid import Cell, Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.limits import MAX_LAYER_CELLS, Allowance
-from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids
+from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids, chunk_pieces
 
 # Asks zlib to tell a zlib header from a gzip one by itself.
 EITHER_HEADER = zlib.MAX_WBITS | 32
@@ -36,7 +35,9 @@ def read_chunks(layer: schema.Layer, grid: Grid, budget: Allowance, where: str) 
         if block.width * block.height:
             place = f"{where}: chunk at {block.x}, {block.y}" if layer.chunks else where
             gids = _decode(block, layer, place)
-            for key, target, source in _pieces(gids, block.x + int(layer.x), block.y + int(layer.y)):
+            for key, target, source in chunk_pieces(gids, block.x + int(layer.x), block.y + int(layer.y)):
+                if not source.any():
+                    continue
                 if key not in chunks:
                     budget.spend(CHUNK * CHUNK - source.size, where)
                     chunks[key] = np.zeros((CHUNK, CHUNK), np.uint32)
@@ -44,23 +45,6 @@ def read_chunks(layer: schema.Layer, grid: Grid, budget: Allowance, where: str) 
     for chunk in chunks.values():
         chunk.flags.writeable = False
     return dict(sorted(chunks.items()))
-
-
-def _pieces(gids: Gids, left: int, top: int) -> Iterator[tuple[Cell, tuple[slice, slice], Gids]]:
-    """The parts of a block that fall in one chunk each and are not empty."""
-    height, width = gids.shape
-    for chunk_row, rows, from_rows in _spans(top, height):
-        for chunk_column, columns, from_columns in _spans(left, width):
-            if (source := gids[from_rows, from_columns]).any():
-                yield (chunk_column, chunk_row), (rows, columns), source
-
-
-def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
-    """Along one axis: each chunk's number, the cells within it, and the same cells within the block."""
-    for number in range(start // CHUNK, (start + length - 1) // CHUNK + 1):
-        first = number * CHUNK
-        low, high = max(start, first), min(start + length, first + CHUNK)
-        yield number, slice(low - first, high - first), slice(low - start, high - start)
 
 
 def _decode(block: schema.Chunk, layer: schema.Layer, where: str) -> Gids:

@@ -1,7 +1,7 @@
 """Layers: flattens groups, handing each group's settings down to what is in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
@@ -18,11 +18,28 @@ from ecs_engine.loaders.tilemap import (
     Gids,
     ImageLayer,
     Layer,
+    MapObject,
     ObjectLayer,
     TileLayer,
     find_tileset,
     no_such_gid,
 )
+
+
+class _Ids:
+    """Keeps ids unique. Old files have none, and files merged by hand repeat them."""
+
+    def __init__(self) -> None:
+        self._taken: set[int] = set()
+        self._spare = 0
+
+    def claim(self, wanted: int) -> int:
+        """The id that the file gives, or a negative one if that will not do."""
+        if wanted <= 0 or wanted in self._taken:
+            self._spare -= 1
+            return self._spare
+        self._taken.add(wanted)
+        return wanted
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +48,8 @@ class LayerReader:
 
     source: Source
     objects: ObjectReader
+    _layer_ids: _Ids = field(default_factory=_Ids)
+    _object_ids: _Ids = field(default_factory=_Ids)
 
     def read(self, nodes: list[schema.Node], group: Layer | None = None) -> Iterator[Layer]:
         """The layers in `nodes` and in their groups, back to front."""
@@ -54,7 +73,12 @@ class LayerReader:
                 found = [self.objects.read(item, where, layer.path, layer.offset) for item in raw.objects]
                 depths = [depth if raw.draworder == "topdown" else 0 for _, depth in found]
                 order = tuple(sorted(range(len(found)), key=depths.__getitem__))
-                yield ObjectLayer(**shared, objects=tuple(item for item, _ in found), draw_order=order)
+                objects = tuple(self._with_unique_id(item) for item, _ in found)
+                yield ObjectLayer(**shared, objects=objects, draw_order=order)
+
+    def _with_unique_id(self, item: MapObject) -> MapObject:
+        number = self._object_ids.claim(item.id)
+        return item if number == item.id else replace(item, id=number)
 
     def _settings(self, raw: schema.Layer, group: Layer | None, where: str) -> Layer:
         outer = group or Layer()
@@ -66,7 +90,7 @@ class LayerReader:
         x, y = (raw.x, raw.y) if raw.type == "imagelayer" and not (raw.offsetx or raw.offsety) else (0, 0)
         self.source.load.parts.spend(len(outer.properties), where)
         return Layer(
-            id=raw.id,
+            id=self._layer_ids.claim(raw.id),
             name=raw.name,
             class_name=raw.class_name,
             groups=() if group is None else (*group.groups, group.name),

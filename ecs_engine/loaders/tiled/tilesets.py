@@ -12,6 +12,9 @@ from ecs_engine.loaders.tiled.properties import read_properties
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import WITHOUT_FLAGS, Tile, Tileset
 
+FOR_EVER = 1e9
+"""Seconds. Thirty years, but finite, so that sums of durations stay numbers."""
+
 
 class Tilesets:
     """The tilesets of one map, in order of first gid."""
@@ -127,5 +130,15 @@ def _with_details(tile: Tile, raw: schema.Tile, source: Source, where: str) -> T
         class_name=raw.type or raw.class_name,
         properties=read_properties(raw, source, where),
         shapes=tuple(reader.read(node, where)[0] for node in (raw.objectgroup or schema.Shapes()).objects),
-        frames=tuple((frame.tileid, frame.duration / 1000) for frame in raw.animation),
+        frames=_frames(raw.animation),
     )
+
+
+def _frames(animation: list[schema.Frame]) -> tuple[tuple[int, float], ...]:
+    """Tiled stops an animation for good at a frame without a duration."""
+    frames = []
+    for frame in animation:
+        frames.append((frame.tileid, frame.duration / 1000 or FOR_EVER))
+        if not frame.duration:
+            break
+    return tuple(frames)

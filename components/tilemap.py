@@ -1,0 +1,46 @@
+"""Tiled maps, and the entities that come from them."""
+
+from dataclasses import KW_ONLY, field
+
+from ecs_engine.components.color import WHITE, Color
+from ecs_engine.core.component import component
+from ecs_engine.core.fields import Entity, Int32, Name, OptionalName
+
+
+@component
+class TileMap:
+    """A Tiled map, with its lower left corner at the entity's position, or at the origin if it has none.
+
+    It is drawn under the sprites of `layer`, except for Tiled layers with a `sprite_layer` property.
+    Assigning `name` changes the level: the old map's entities and edited tiles go.
+    """
+
+    name: Name
+    layer: Int32 = 0
+    _: KW_ONLY
+    tint: Color = WHITE
+    visible: bool = True
+    smooth: bool = False
+    # Both tables are replaced, never changed in place, so that identity tells whether they have changed.
+    _edits: dict[str, bytes] = field(default_factory=dict)
+    """The changed cells of each chunk."""
+    _edits_of: OptionalName = None
+    _spawned: dict[str, int] = field(default_factory=dict)
+    """A checksum of each object that has been spawned."""
+    _spawned_of: OptionalName = None
+
+
+@component
+class FromMap:
+    """Marks an entity that was spawned for the object `id` of a map. It lives no longer than either."""
+
+    map: Entity
+    id: int
+
+
+@component
+class MapSensor:
+    """Stands for every sensor of one class in a map, so that a sensor event can say what was touched."""
+
+    map: Entity
+    name: Name
