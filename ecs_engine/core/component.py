@@ -70,6 +70,12 @@ def clone(instance: T) -> T:
     return made
 
 
+def derived(instance: Any, default: T) -> T:
+    """What a system computes for this component on demand, or `default` if none does."""
+    derive = None if instance._row is None else instance._cells[-1].derive
+    return derive(instance._row) if derive else default
+
+
 def unshared(value: T) -> T:
     return copy.copy(value) if isinstance(value, list | dict | set) else value
 
