@@ -1,0 +1,1 @@
+"""The game loop, and all that ties worlds to a window, to devices and to the wall clock."""

@@ -1,0 +1,58 @@
+"""The command line that every App understands."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    headless: bool
+    frames: int | None
+    screenshot: Path | None
+    record: Path | None
+    replay: Path | None
+    renderer: str
+    fullscreen: bool
+    mute: bool
+
+
+def parse_options(args: Sequence[str] | None, title: str) -> Options:
+    if isinstance(args, str):
+        raise TypeError(f"pass the arguments as a list, such as {args.split()!r}")
+    parser = argparse.ArgumentParser(description=title, allow_abbrev=False)
+    add = parser.add_argument
+    add("--headless", action="store_true", help="no window and no sound: one step a frame, at full speed")
+    add("--frames", type=_count, metavar="N", help="stop after N frames")
+    add("--screenshot", type=_picture, metavar="FILE", help="save the last frame, as .png, .jpg, .bmp or .tga")
+    add("--record", type=_output, metavar="FILE", help="save the input of every step as a replay")
+    add("--replay", type=Path, metavar="FILE", help="run a replay headless, and fail at the first step that differs")
+    add("--renderer", choices=("auto", "gl", "software"), default="auto", help="auto: OpenGL where there is any")
+    add("--fullscreen", action="store_true", help="start on the whole screen")
+    add("--mute", action="store_true", help="play no sound")
+    parsed = parser.parse_args(None if args is None else list(map(str, args)))
+    parsed.headless |= parsed.replay is not None
+    return Options(**vars(parsed))
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, zero or more")
+    return int(text)
+
+
+def _output(text: str) -> Path:
+    """Checked before the game starts, so that no one finds out after an hour of play."""
+    path = Path(text)
+    if path.is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is a folder: name a file")
+    if not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {path.parent} to write {path.name} in")
+    return path
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".png", ".jpg", ".jpeg", ".bmp", ".tga"):
+        raise argparse.ArgumentTypeError(f"{text} must end in .png, .jpg, .bmp or .tga")
+    return _output(text)
