@@ -1,4 +1,4 @@
-"""The audio device, opened when there is first something to play."""
+"""The audio device, or silence where there is none."""
 
 import io
 import logging
@@ -36,7 +36,7 @@ class Mixer:
         )
 
     def play(self, recording: Recording, volume: float, pan: float) -> None:
-        if not volume or not self._open():
+        if not volume or not self.open():
             return
         import pygame
 
@@ -54,7 +54,7 @@ class Mixer:
         track = track and track._replace(volume=track.volume * loudness)
         if track != self.music:
             previous, self.music = self.music, track
-            if self._open():
+            if self.open():
                 _change_music(previous, track)
 
     def forget(self, scene: object) -> None:
@@ -68,7 +68,8 @@ class Mixer:
             pygame.mixer.quit()
         self._opened, self.music = False, None
 
-    def _open(self) -> bool:
+    def open(self) -> bool:
+        """Return whether there is a device. Opening one takes longer than a frame."""
         if not self._opened and not self._silent:
             import pygame
 
@@ -77,7 +78,7 @@ class Mixer:
                 pygame.mixer.set_num_channels(CHANNELS)
                 self._opened = True
             except (pygame.error, NotImplementedError) as error:
-                _log.warning("There is no audio device, so the game runs silently: %s", error)
+                _log.info("There is no audio device, so the game runs silently: %s", error)
                 self._silent = True
         return self._opened
 

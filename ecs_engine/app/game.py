@@ -1,0 +1,67 @@
+"""One run of a game, a step at a time, with no notion of real time."""
+
+from collections.abc import Callable
+
+from ecs_engine.app.replay import Replay
+from ecs_engine.app.stack import SceneStack
+from ecs_engine.core.world import World
+
+Bot = Callable[[World], object]
+
+
+class Game:
+    def __init__(self, stack: SceneStack, dt: float, bot: Bot | None, recording: Replay | None) -> None:
+        self.stack = stack
+        self.dt = dt
+        self.recording = recording
+        self.steps = 0
+        self.interrupted = False
+        self._bot = bot
+
+    @property
+    def over(self) -> bool:
+        return self.stack.ended or self.interrupted
+
+    def step(self, *, hashed: bool = False) -> str | None:
+        """Step the top scene, then change scene if it asked. Returns its hash when recording or `hashed`."""
+        digest = self._step_world(self.stack.top, hashed)
+        self.stack.obey()
+        return digest
+
+    def _step_world(self, world: World, hashed: bool) -> str | None:
+        if self._bot:
+            self._bot(world)
+        self.steps += 1
+        try:
+            world.step(self.dt)
+        finally:
+            if self.recording:
+                self.recording.add_input(self.stack.feed.reading)
+        if not self.recording:
+            return world.state_hash() if hashed else None
+        self.recording.hashes.append(world.state_hash())
+        return self.recording.hashes[-1]
+
+
+def play_headless(game: Game, frames: int | None) -> None:
+    while not game.over and game.steps != frames:
+        game.step()
+
+
+def play_replay(game: Game, replay: Replay, frames: int | None) -> str | None:
+    """Return how the run departs from the replay, or None if it does not."""
+    changes, feed = replay.changes(), game.stack.feed
+    try:
+        while game.steps not in (replay.steps, frames) and not game.interrupted:
+            if game.stack.ended:
+                return f"differs at step {game.steps + 1} of {replay.steps}: the game ended before it"
+            feed.scripted = changes.get(game.steps + 1, feed.scripted)
+            digest = game.step(hashed=True)
+            if game.steps <= len(replay.hashes) and digest != (recorded := replay.hashes[game.steps - 1]):
+                return (
+                    f"differs at step {game.steps} of {replay.steps}: "
+                    f"the state's hash is {digest}, but was {recorded}"
+                )
+        return None
+    finally:
+        feed.scripted = None

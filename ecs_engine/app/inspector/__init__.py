@@ -1,0 +1,1 @@
+"""An overlay that pauses, steps, rewinds and shows a running game."""

@@ -1,0 +1,68 @@
+"""Replays: the input of every step, and the hash of the state that it led to."""
+
+import os
+from typing import Annotated
+
+import msgspec
+
+from ecs_engine.core.container import read_document, write_document
+from ecs_engine.core.errors import SaveError
+from ecs_engine.core.input.feed import Reading
+
+KIND = "replay"
+VERSION = 1
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Level = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class _Change(msgspec.Struct):
+    """The whole input from this step until the next change."""
+
+    step: Count
+    values: list[tuple[str, Count, Level]]
+    mouse: tuple[float, float]
+    wheel: float
+    pads: Count
+
+
+class Replay(msgspec.Struct):
+    """Steps count from 1. A last step that raised has its input but no hash, so the crash replays too."""
+
+    title: str
+    size: tuple[Count, Count]
+    step_rate: float
+    steps: Count = 0
+    inputs: list[_Change] = []
+    hashes: list[str] = []
+
+    def add_input(self, reading: Reading) -> None:
+        self.steps += 1
+        if reading != (_reading(self.inputs[-1]) if self.inputs else Reading()):
+            values = [(*source, level) for source, level in sorted(reading.values.items())]
+            self.inputs.append(_Change(self.steps, values, reading.mouse, reading.wheel, reading.pads))
+
+    def changes(self) -> dict[int, Reading]:
+        return {1: Reading()} | {change.step: _reading(change) for change in self.inputs}
+
+
+def write_replay(path: str | os.PathLike[str], replay: Replay) -> None:
+    write_document(path, KIND, VERSION, msgspec.to_builtins(replay))
+
+
+def read_replay(path: str | os.PathLike[str]) -> Replay:
+    _, payload = read_document(path, KIND, VERSION)
+    try:
+        replay = msgspec.convert(payload, Replay)
+    except msgspec.ValidationError as error:
+        raise SaveError(f"{os.fspath(path)} is a damaged replay: {error}") from None
+    if replay.steps - len(replay.hashes) not in (0, 1):
+        raise SaveError(
+            f"{os.fspath(path)} is a damaged replay: it has {replay.steps} steps but {len(replay.hashes)} hashes"
+        )
+    return replay
+
+
+def _reading(change: _Change) -> Reading:
+    values = {(name, player): level for name, player, level in change.values}
+    return Reading(values, change.mouse, change.wheel, change.pads)

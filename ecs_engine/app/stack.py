@@ -1,0 +1,83 @@
+"""The stack of scenes."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ecs_engine.components.audio import Volumes
+from ecs_engine.core.input.state import feed_of, share_feed
+from ecs_engine.core.scenes import SceneRequest
+from ecs_engine.core.world import World
+
+
+@dataclass
+class Scene:
+    world: World
+    lent: bool = False
+    """The caller's own world, which goes back to them whole if the game ends in it."""
+    added: list[type] = field(default_factory=list)
+    """The systems that the app gave it."""
+
+
+class SceneStack:
+    """`equip` gives each scene, as it enters, the systems and resources that the app provides."""
+
+    def __init__(self, first: World, equip: Callable[[Scene], None]) -> None:
+        self.scenes = [Scene(first, lent=True)]
+        self.feed = feed_of(first.input)
+        self.ended = False
+        self.changes = 0
+        self._equip = equip
+        equip(self.scenes[0])
+
+    @property
+    def top(self) -> World:
+        return self.scenes[-1].world
+
+    def obey(self) -> None:
+        """Carry out what the top scene has asked for."""
+        requests, self.top.scenes.requests = self.top.scenes.requests, []
+        for request in requests:
+            if not self.ended:
+                self._carry_out(request)
+        if requests and not self.ended:
+            self.changes += 1
+            self.feed.mute_new_presses()
+            self.top.activate()
+            if any(request.action != "push" for request in requests):
+                # A world is full of cycles, and a change of scene is where a pause goes unnoticed.
+                gc.collect()
+
+    def close(self) -> None:
+        for scene in reversed(self.scenes):
+            if scene.lent:
+                for kind in scene.added:
+                    scene.world.remove_system(kind)
+                scene.world.activate()
+            else:
+                scene.world.close()
+
+    def _carry_out(self, request: SceneRequest) -> None:
+        # The last scene stays after the end, for the screenshot and for whoever ran the game.
+        if request.action == "quit" or (request.action == "pop" and len(self.scenes) == 1):
+            self.ended = True
+            return
+        volumes = self.top.resource(Volumes)
+        entering = None if request.action == "pop" else Scene(self._build(request))
+        if request.action != "push":
+            self.scenes.pop().world.close()
+        if entering:
+            self.scenes.append(entering)
+            share_feed(entering.world.input, self.feed)
+            self._equip(entering)
+        vars(self.top.resource(Volumes)).update(vars(volumes))
+
+    def _build(self, request: SceneRequest) -> World:
+        assert request.scene is not None
+        name = getattr(request.scene, "__name__", repr(request.scene))
+        world = request.scene(*request.args, **request.kwargs)
+        if not isinstance(world, World):
+            raise TypeError(f"the scene {name} returned {world!r}, but a scene must return its World")
+        if any(scene.world is world for scene in self.scenes):
+            raise ValueError(f"the scene {name} returned a world that is already running: make a new one")
+        return world
