@@ -70,3 +70,38 @@ class Sprite:
     visible: bool = True
     smooth: bool = False
     face_camera: bool = False
+
+
+@component
+class Parallax:
+    """Makes a sprite scroll at a fraction of the world's rate: 0 stays with the camera, 1 with the world.
+
+    The sprite is at its Transform while the camera looks at the origin, as Tiled's layers are.
+    """
+
+    x: float = 1
+    y: float = 1
+
+
+@component
+class Backdrop:
+    """Repeats the entity's sprite along its own axes until it fills the view."""
+
+    repeat_x: bool = True
+    repeat_y: bool = False
+
+
+_POINTS = tuple(Pivot)
+
+
+def _pack_point(point: Pivot) -> int:
+    if not isinstance(point, Pivot):
+        raise ValueError("it must be a Pivot, such as Pivot.TOP_LEFT")
+    return _POINTS.index(point)
+
+
+@component
+class ScreenAnchor:
+    """Puts an entity and its children on the HUD. Its Transform is then in pixels from `point`, with y up."""
+
+    point: Annotated[Pivot, Stored(np.int8, _pack_point, _POINTS.__getitem__)] = Pivot.TOP_LEFT

@@ -1,0 +1,205 @@
+"""What both renderers draw: textures, and batches of quads or triangles.
+
+A batch that is kept is uploaded once, and one that is made anew each frame is streamed. Either is freed
+when the last reference to it goes.
+"""
+
+from collections.abc import Sequence
+from enum import IntFlag
+from itertools import count
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecs_engine.core.fields import Array
+
+UNTINTED = 0xFFFFFFFF
+
+TIE_BREAK = 1 / 128
+"""Pixels by which unfiltered quads move up and right. An odd-sized sprite centred on a whole pixel has every
+texel edge on a pixel's centre, where rounding noise would otherwise pick the texel."""
+
+DEPTH_TOLERANCE = 0.05
+"""World units. Surfaces this close count as one plane, on which draw order decides, so they never flicker."""
+
+_stamps = count(1)
+_shared: WeakValueDictionary[int, "Texture"] = WeakValueDictionary()
+
+
+class Texture:
+    """A picture of shape (height, width, 4): straight-alpha RGBA, top row first."""
+
+    def __init__(self, pixels: Array) -> None:
+        self.update(pixels)
+
+    @staticmethod
+    def of(pixels: Array) -> "Texture":
+        """The one texture of an array that never changes, shared by everyone who draws it."""
+        texture = _shared.get(id(pixels))
+        if texture is None or texture.pixels is not pixels:
+            texture = _shared[id(pixels)] = Texture(pixels)
+        return texture
+
+    def update(self, pixels: Array) -> None:
+        """Show another picture, of any size, or the same array after it was written to."""
+        if pixels.ndim != 3 or pixels.shape[2] != 4 or pixels.dtype != np.uint8 or not pixels.size:
+            raise ValueError(f"a texture is uint8 of shape (height, width, 4), not {pixels.dtype} {pixels.shape}")
+        self.pixels = pixels
+        self.stamp = next(_stamps)
+        """Tells this picture from every other that any texture has held."""
+
+
+SOLID = Texture(np.full((1, 1, 4), 255, np.uint8))
+
+
+def premultiplied(pixels: Array) -> Array:
+    """A copy with colours scaled by alpha, so that filtering cannot pull in the colour of clear texels."""
+    result = np.array(pixels, order="C")
+    alpha = result[..., 3]
+    result.view(np.uint32)[alpha == 0] = 0
+    partial = (alpha > 0) & (alpha < 255)
+    colors = result[partial].astype(np.uint16)
+    colors[:, :3] = (colors[:, :3] * colors[:, 3:] + 127) // 255
+    result[partial] = colors
+    return result
+
+
+class Flip(IntFlag):
+    """How a picture lies in its quad. The diagonal flip, which swaps x and y, comes first."""
+
+    X = 1
+    Y = 2
+    DIAGONAL = 4
+
+
+class Mode(IntFlag):
+    SMOOTH = 1
+    """Filter linearly."""
+    MASKED = 2
+    """Each texel is opaque or absent. Unless its tint is translucent, the quad hides what is behind it."""
+    DISC = 4
+    """Only the ellipse inside the quad is drawn, less a middle part of relative radius `hole`."""
+
+
+class Batch:
+    """Records in the layout that the shaders read, and which of them changed since they were last drawn."""
+
+    def __init__(self, textures: Sequence[Texture], *sections: Array) -> None:
+        self.textures = textures
+        self.sections = sections
+        self.touched: list[Array | None] = [None] * len(sections)
+
+    def __len__(self) -> int:
+        return len(self.sections[0])
+
+    def touch(self, section: int, index: int | slice | Array = slice(None)) -> None:
+        """Say that some records were written to."""
+        mask = self.touched[section]
+        if mask is None:
+            mask = self.touched[section] = np.zeros(len(self), np.bool_)
+        mask[index] = True
+
+
+class Layers(NamedTuple):
+    """Layer `values[i]` holds the places in the draw order from `starts[i]` up to `starts[i + 1]`."""
+
+    values: Array
+    starts: Array
+
+
+PLACE = np.dtype([("origin", "f4", 3), ("tint", "u4")])
+AXES = np.dtype([("right", "f4", 3), ("mode", "u4"), ("up", "f4", 3), ("hole", "f4")])
+PICTURE = np.dtype([("rect", "f4", 4), ("source", "u2", 4), ("texture", "u4"), ("flip", "u4")])
+VERTEX = np.dtype([("point", "f4", 3), ("tint", "u4"), ("texel", "f4", 2), ("texture", "u4"), ("", "u4")])
+
+
+class Quads(Batch):
+    """Parallelograms, with corners at `origin + right * x + up * y` for the x and y of `rect`.
+
+    `rect` is (left, bottom, right, top), and `source` is (left, top, width, height) in the texels of
+    `textures[texture]`. Every argument after `origin` is one value, or one for each quad.
+    """
+
+    PLACE, AXES, PICTURE = range(3)
+
+    def __init__(
+        self,
+        textures: Sequence[Texture],
+        origin: ArrayLike,
+        source: ArrayLike = (0, 0, 1, 1),
+        *,
+        rect: ArrayLike | None = None,
+        right: ArrayLike = (1, 0),
+        up: ArrayLike = (0, 1),
+        texture: ArrayLike = 0,
+        flip: ArrayLike = 0,
+        tint: ArrayLike = UNTINTED,
+        mode: ArrayLike = 0,
+        layers: ArrayLike | None = None,
+    ) -> None:
+        length = len(np.asarray(origin))
+        place, axes, picture = (np.zeros(length, dtype) for dtype in (PLACE, AXES, PICTURE))
+        super().__init__(textures, place, axes, picture)
+        self.origin, self.tint = place["origin"], place["tint"]
+        self.right, self.mode, self.up, self.hole = axes["right"], axes["mode"], axes["up"], axes["hole"]
+        self.rect, self.source = picture["rect"], picture["source"]
+        self.texture, self.flip = picture["texture"], picture["flip"]
+        for vectors, values in ((self.origin, origin), (self.right, right), (self.up, up)):
+            vectors[:, : np.shape(values)[-1]] = values
+        self.source[:], self.texture[:], self.flip[:] = source, texture, flip
+        self.tint[:], self.mode[:] = tint, mode
+        if rect is None:
+            self.rect[:, 2:] = self.source[:, 2:]
+        else:
+            self.rect[:] = rect
+        self.order: Array | None = None
+        """The quads to draw, first to last. None is all of them."""
+        self.layers: Layers | None = None
+        if layers is not None:
+            self.arrange(np.arange(length), np.broadcast_to(layers, length))
+
+    def arrange(self, indices: Array, layers: Array) -> None:
+        """Draw only these quads, each in its layer, and within a layer in the order given."""
+        if (layers[1:] < layers[:-1]).any():
+            by_layer = _stable_order(layers)
+            indices, layers = indices[by_layer], layers[by_layer]
+        starts = np.flatnonzero(np.concatenate([[True], layers[1:] != layers[:-1], [True]]))[: len(layers) + 1]
+        self.order = indices.astype(np.uint32)
+        self.layers = Layers(layers[starts[:-1]], starts)
+
+
+def _stable_order(values: Array) -> Array:
+    low = int(values.min())
+    if int(values.max()) - low < 1 << 16:
+        # numpy sorts 16-bit keys by radix, several times quicker.
+        values = (values - low).astype(np.uint16)
+    return np.argsort(values, kind="stable")
+
+
+class Mesh(Batch):
+    """Triangles with masked alpha, over which whole textures repeat. It never changes.
+
+    `corners` is (n, 3, 3) and `texels` is (n, 3, 2). `texture` and `tint` have a value for each triangle.
+    """
+
+    def __init__(
+        self, textures: Sequence[Texture], corners: Array, texels: Array, texture: Array, tint: Array
+    ) -> None:
+        self.vertices = np.zeros((len(corners), 3), VERTEX)
+        self.vertices["point"], self.vertices["texel"] = corners, texels
+        self.vertices["texture"], self.vertices["tint"] = texture[:, None], tint[:, None]
+        super().__init__(textures, self.vertices)
+
+
+class Call(NamedTuple):
+    """A stretch of a batch's draw order, and how to draw it."""
+
+    batch: Quads | Mesh
+    start: int
+    stop: int
+    matrix: Array
+    """(3, 4): from the batch's points to the target's pixels, from the lower left, and a depth."""
+    tint: int
+    depth_tested: bool

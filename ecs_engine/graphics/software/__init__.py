@@ -1,0 +1,1 @@
+"""The renderer for machines without OpenGL."""
