@@ -84,7 +84,7 @@ class Markers:
 
     @property
     def rects(self) -> Mapping[str, tuple[Position, ...]]:
-        """Each rectangle's corners: those that are bottom left, bottom right, top right, top left in the art."""
+        """Each rectangle's corners, counter-clockwise from the one that is bottom left in the art."""
         return derived(self, MarkerPlaces()).rects
 
 

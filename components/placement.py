@@ -3,7 +3,7 @@
 from math import inf
 
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Entity
+from ecs_engine.core.fields import Owner
 
 
 @component
@@ -41,4 +41,4 @@ class Gravity:
 class Parent:
     """Makes the Transform local to another entity's, and ties this entity's life to that one's."""
 
-    entity: Entity
+    entity: Owner

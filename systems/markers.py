@@ -20,7 +20,7 @@ MAX_CROSSINGS = 1_000_000
 
 
 class MarkerSystem(System):
-    """Reads Animator, Sprite and Transform. Emits MarkerTriggered, and answers for Markers when it is read."""
+    """Reads Animator, Sprite and Transform. Emits MarkerTriggered, and fills in Markers when read."""
 
     phase = Phase.MARKERS
 

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar, dataclass_transform
 
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Field, fields_of
+from ecs_engine.core.registry import register
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ def component(cls: type[T]) -> type[T]:
     }
     made: type[T] = type(cls.__name__, cls.__bases__, namespace)
     _repoint_super(namespace, cls, made)
-    return made
+    return register(made)
 
 
 def has_columns(kind: type) -> bool:

@@ -3,6 +3,7 @@
 A context is listed in esper only while it is current, so that a `World` nobody refers to is collected.
 """
 
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -52,7 +53,7 @@ class EsperContext:
             return True
         if esper._entities is self.entities:
             return esper._cache_dirty
-        return self.name in esper._context_map and esper._context_map[self.name][_DIRTY]
+        return self.name in esper._context_map and bool(esper._context_map[self.name][_DIRTY])
 
     def mark_seen(self) -> None:
         """Drop esper's cached queries, and watch for the next raw change."""
@@ -128,18 +129,21 @@ class _Visit:
         self._context = context
 
     def __enter__(self) -> None:
-        current = EsperContext._current
-        self._name = esper.current_world
-        self._previous = current if current and current.name == self._name else None
+        self._go_back = bookmark()
         self._context.activate()
         _Visit.depth += 1
 
     def __exit__(self, *_: object) -> None:
         _Visit.depth -= 1
-        if self._previous:
-            self._previous.activate()
-        elif esper.current_world != self._name:
-            _switch(self._name)
+        self._go_back()
+
+
+def bookmark() -> Callable[[], None]:
+    """Return a function that makes esper's current world of this moment current again."""
+    current, name = EsperContext._current, esper.current_world
+    if current and current.name == name:
+        return current.activate
+    return lambda: None if esper.current_world == name else _switch(name)
 
 
 def some_world_is_running() -> bool:

@@ -28,10 +28,13 @@ class Stored:
 
 NAME = Stored(np.int32, code_of, name_of)
 ENTITY = Stored(np.int64)
+OWNER = Stored(np.int64)
 
 Name = Annotated[str, NAME]
 OptionalName = Annotated[str | None, NAME]
 Entity = Annotated[int, ENTITY]
+Owner = Annotated[int, OWNER]
+"""An entity whose despawning takes along the entity that names it in this field."""
 Int32 = Annotated[int, Stored(np.int32)]
 
 _PLAIN = {float: Stored(np.float64), int: Stored(np.int64), bool: Stored(np.bool_)}
@@ -45,9 +48,13 @@ class Field:
     """None for a field that holds any Python object."""
 
 
-@cache
 def fields_of(cls: type) -> tuple[Field, ...]:
     """Describe the fields of a dataclass."""
+    return _describe(cls)
+
+
+@cache
+def _describe(cls: type) -> tuple[Field, ...]:
     annotations = {field.name: _resolve(cls, field.name, field.type) for field in dataclasses.fields(cls)}
     return tuple(Field(name, annotation, _storage(annotation)) for name, annotation in annotations.items())
 

@@ -1,7 +1,7 @@
 """Which entity has which row and which components, kept in step with esper."""
 
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from typing import Any
 
@@ -10,8 +10,9 @@ import numpy as np
 from ecs_engine.core.columns import ColumnBlock
 from ecs_engine.core.errors import EntityError, MissingError
 from ecs_engine.core.esper_context import EsperContext
-from ecs_engine.core.fields import Array
+from ecs_engine.core.fields import OWNER, Array
 from ecs_engine.core.handlers import Handlers
+from ecs_engine.core.registry import registration_of
 from ecs_engine.core.selection import Matches, Selection
 from ecs_engine.core.table import GROWTH, Table, grown
 
@@ -34,8 +35,8 @@ class Store:
         """Rises when the world is restored or loaded, which voids whatever a system derived from it."""
         self.added = Handlers()
         self.removed = Handlers()
-        self.after_despawn: list[Callable[[int], None]] = []
         self.open_blocks: list[ColumnBlock] = []
+        self._owned: list[tuple[Table, str]] = []
         self._free_rows: list[int] = []
         self._used_rows = 0
         self._selections: dict[object, tuple[int, Selection]] = {}
@@ -48,7 +49,9 @@ class Store:
                 raise TypeError(
                     f"expected a component class, such as {type(kind).__name__}, but got {kind!r}"
                 )
-            self.tables[kind] = Table(kind, self)
+            table = self.tables[kind] = Table(kind, self)
+            self._owned += [(table, field.name) for field in table.fields if field.stored is OWNER]
+            registration_of(kind)
         return self.tables[kind]
 
     def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
@@ -85,7 +88,7 @@ class Store:
         self.sync()
         context = self.context
         entity, row = context.ids.next, self._take_row()
-        ready = {}
+        ready: dict[type, Any] = {}
         try:
             for instance in instances:
                 kind = type(instance)
@@ -143,15 +146,7 @@ class Store:
         self.sync()
         if entity not in self.row_of:
             return
-        context = self.context
-        row = self.row_of.pop(entity)
-        components = context.entities.pop(entity)
-        for kind in components:
-            self.tables[kind].detach(row)
-            context.members[kind].discard(entity)
-        self._release_row(row)
-        self._changed(entity)
-        self._after_despawn(entity, components)
+        self._after_despawn({entity: self._delete(entity)})
 
     def add(self, entity: int, instance: Any) -> None:
         components, kind = self.components(entity), type(instance)
@@ -176,18 +171,46 @@ class Store:
         self.added.call(kind, entity, instance)
 
     def remove(self, entity: int, kind: type) -> Any:
-        instance = self.tables[kind].detach(self.row_of[entity])
-        self.context.unlink(entity, kind)
+        instance = self.take_quietly(entity, kind)
         self._changed(entity)
         self.removed.call(kind, entity, instance)
         return instance
+
+    def living(self) -> Array:
+        """Every entity, in spawn order."""
+        return np.sort(self.entities[self.entities != NO_ENTITY])
+
+    def set_living(self, entities: Array) -> None:
+        """Make exactly these entities alive, telling no one. The others must have no components left."""
+        living = self.living()
+        for entity in np.setdiff1d(living, entities, assume_unique=True).tolist():
+            self._delete(entity)
+        for entity in np.setdiff1d(entities, living, assume_unique=True).tolist():
+            row = self.row_of[entity] = self._take_row()
+            self.entities[row], self.context.entities[entity] = entity, {}
+
+    def put_quietly(self, entity: int, instance: Any) -> None:
+        """Like `add` for a type that the entity lacks, until `announce_changes`, and with no handlers."""
+        row, table = self.row_of[entity], self.table(type(instance))
+        instance = table.prepare(row, instance, entity)
+        table.attach(row, instance)
+        self.context.link(entity, table.kind, instance)
+
+    def take_quietly(self, entity: int, kind: type) -> Any:
+        self.context.unlink(entity, kind)
+        return self.tables[kind].detach(self.row_of[entity])
+
+    def announce_changes(self, entities: Iterable[int]) -> None:
+        for entity in entities:
+            self._changed(entity)
+        self._changed()
 
     def sync(self) -> None:
         """Catch up with raw esper calls, if there were any."""
         if self.context.changed_behind_back():
             self.rescan()
 
-    def rescan(self, *, notify: bool = True) -> None:
+    def rescan(self) -> None:
         """Make rows and tables match what esper holds."""
         restarted = self.context.take_raw_changes()
         records = self.context.entities
@@ -196,15 +219,11 @@ class Store:
         for entity in gone:
             self._release_row(self.row_of.pop(entity))
         joined, error = self._attach_newcomers()
-        for entity in {*left, *joined}:
-            self._changed(entity)
-        self._changed()
-        if notify:
-            for entity in gone:
-                self._after_despawn(entity, left.pop(entity, {}))
-            for handlers, changes in ((self.removed, left), (self.added, joined)):
-                for entity in sorted(changes):
-                    self._notify(handlers, entity, changes[entity])
+        self.announce_changes({*left, *joined})
+        self._after_despawn({entity: left.pop(entity, {}) for entity in gone}, cascade=not restarted)
+        for handlers, changes in ((self.removed, left), (self.added, joined)):
+            for entity in sorted(changes):
+                self._notify(handlers, entity, changes[entity])
         if error:
             raise error
 
@@ -224,7 +243,8 @@ class Store:
 
     def _attach_newcomers(self) -> tuple[dict[int, dict[type, Any]], EntityError | None]:
         """A component that cannot be stored is taken off its entity, and the first such error returned."""
-        context, joined, failure = self.context, {}, None
+        context, failure = self.context, None
+        joined: dict[int, dict[type, Any]] = {}
         for entity in sorted(context.entities.keys() - self.row_of.keys()):
             row = self.row_of[entity] = self._take_row()
             self.entities[row] = entity
@@ -248,16 +268,41 @@ class Store:
                     joined[entity] = joined.get(entity, {}) | {kind: record[kind]}
         return joined, failure
 
-    def _after_despawn(self, entity: int, components: dict[type, Any]) -> None:
-        for follow_up in self.after_despawn:
-            follow_up(entity)
+    def _delete(self, entity: int) -> dict[type, Any]:
+        context, row = self.context, self.row_of.pop(entity)
+        components = context.entities.pop(entity)
+        for kind in components:
+            self.tables[kind].detach(row)
+            context.members[kind].discard(entity)
+        self._release_row(row)
+        self._changed(entity)
+        return components
+
+    def _after_despawn(self, gone: dict[int, dict[type, Any]], *, cascade: bool = True) -> None:
+        """Despawn whatever these entities owned, and only then call handlers, which see no orphan."""
+        generation = list(gone) if cascade and self._owned else []
+        while generation:
+            generation = self._owned_by(generation)
+            gone |= {entity: self._delete(entity) for entity in generation}
         if self.removed:
-            self._notify(self.removed, entity, components)
+            for entity, components in gone.items():
+                self._notify(self.removed, entity, components)
+
+    def _owned_by(self, owners: list[int]) -> list[int]:
+        owned: set[int] = set()
+        for table, field in self._owned:
+            if table.count:
+                named = table[field] == owners[0] if len(owners) == 1 else np.isin(table[field], owners)
+                owned.update(
+                    table.entity_at(row) for row in named.nonzero()[0] if table.instances[row] is not None
+                )
+        return sorted(owned)
 
     def _notify(self, handlers: Handlers, entity: int, components: dict[type, Any]) -> None:
-        for kind, instance in components.items():
+        # In the handlers' order, since that of an entity's components does not survive a restore.
+        for kind in [kind for kind in handlers if kind in components]:
             if handlers is self.removed or entity in self.row_of:
-                handlers.call(kind, entity, instance)
+                handlers.call(kind, entity, components[kind])
 
     def _changed(self, entity: int = NO_ENTITY) -> None:
         self.version += 1

@@ -14,7 +14,7 @@ GROWTH = 1.25
 _ABSENT, _LISTED, _NEW = 0, 1, 2
 
 
-class Owner(Protocol):
+class Keeper(Protocol):
     entities: Array
 
     def before_growth(self) -> None: ...
@@ -33,13 +33,13 @@ class Table:
     component, so index them with `rows` and nothing else. They move when the table grows: do not keep them.
     """
 
-    def __init__(self, kind: type, owner: Owner) -> None:
+    def __init__(self, kind: type, owner: Keeper) -> None:
         self.kind = kind
         self.columnar = has_columns(kind)
         self.fields: tuple[Field, ...] = fields_of(kind) if self.columnar else ()
         self.count = 0
         self.version = 0
-        """Rises when a component comes or goes, and when the world is restored."""
+        """Rises when a component comes or goes."""
         self.edits = 0
         """Rises when a field that holds a Python object is assigned."""
         self.derive: Callable[[int], Any] | None = None
@@ -75,7 +75,9 @@ class Table:
     def has(self, rows: Rows) -> Array:
         """Which of these rows hold a component. Any row may be asked about, and -1 too."""
         self.reserve(1)
-        return (self._state.take(rows, mode="clip") != _ABSENT) & (rows.view(np.uintp) < len(self._state))
+        held: Array = self._state.take(rows, mode="clip") != _ABSENT
+        held &= rows.astype(np.intp, copy=False).view(np.uintp) < len(self._state)
+        return held
 
     def find(self, entities: Array) -> Rows:
         """The row of each entity, or -1 where it is gone or lacks this component."""

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import is_dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -15,12 +16,15 @@ from ecs_engine.core.columns import ColumnBlock, Columns
 from ecs_engine.core.errors import AssetError, MissingError
 from ecs_engine.core.esper_context import some_world_is_running
 from ecs_engine.core.events import EventLog
+from ecs_engine.core.input.state import Input
+from ecs_engine.core.registry import registration_of
+from ecs_engine.core.scenes import Scenes
 from ecs_engine.core.schedule import Schedule, Turn
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import System
 
 if TYPE_CHECKING:
-    from ecs_engine.core.snapshot import Snapshot
+    from ecs_engine.core.state.snapshot import Snapshot
     from ecs_engine.loaders.assets import Assets
 
 A = TypeVar("A")
@@ -63,6 +67,9 @@ class World:
         self._timings: dict[esper.Processor, float] | None = None
         """Seconds that each system last took, while someone is watching."""
         self._rendered_at = 0.0
+        self._after_step: list[Callable[[], None]] = []
+        self.input = self.add_resource(Input())
+        self.scenes = self.add_resource(Scenes())
         if not some_world_is_running():
             self.activate()
         for system in systems:
@@ -179,7 +186,9 @@ class World:
 
     def on(self, kind: type[A], handler: Callable[[A], object]) -> Callable[[], None]:
         """Call `handler` with each event of a type. Returns a function that unsubscribes."""
-        return self._log.handlers.subscribe(kind, handler)
+        unsubscribe = self._log.handlers.subscribe(kind, handler)
+        registration_of(kind)
+        return unsubscribe
 
     def on_add(self, kind: type[A], handler: Callable[[int, A], object]) -> Callable[[], None]:
         """Call `handler(entity, component)` as soon as an entity has gained such a component."""
@@ -187,7 +196,7 @@ class World:
         return self._store.added.subscribe(kind, handler)
 
     def on_remove(self, kind: type[A], handler: Callable[[int, A], object]) -> Callable[[], None]:
-        """Call `handler(entity, component)` as soon as one was removed or replaced, or its entity despawned."""
+        """Call `handler(entity, component)` as soon as one is removed, replaced or despawned."""
         self._store.sync()
         return self._store.removed.subscribe(kind, handler)
 
@@ -197,7 +206,7 @@ class World:
         """The world's one object of a type, made with `kind()` if there is none yet."""
         if kind not in self._resources:
             try:
-                self._resources[kind] = kind()
+                self.add_resource(kind())
             except TypeError as error:
                 raise MissingError(
                     f"the world has no {kind.__name__}: give it one with add_resource"
@@ -207,6 +216,8 @@ class World:
 
     def add_resource(self, resource: A) -> A:
         """Keep an object under its type, in place of any other. Dataclasses count as game state."""
+        if is_dataclass(resource):
+            registration_of(type(resource))
         self._resources[type(resource)] = resource
         return resource
 
@@ -283,31 +294,31 @@ class World:
 
     def snapshot(self) -> "Snapshot":
         """Copy everything that affects the future."""
-        from ecs_engine.core.snapshot import take_snapshot
+        from ecs_engine.core.state.snapshot import take_snapshot
 
         return take_snapshot(self)
 
     def restore(self, snapshot: "Snapshot") -> None:
-        """Go back to a snapshot, which can be restored again later."""
-        from ecs_engine.core.snapshot import restore_snapshot
+        """Go back to a snapshot. Called during a step, this takes effect when the step ends."""
+        from ecs_engine.core.state.snapshot import restore_snapshot
 
         restore_snapshot(self, snapshot)
 
     def state_hash(self) -> str:
         """A digest of the state, equal across processes on one platform."""
-        from ecs_engine.core.state_hash import state_hash
+        from ecs_engine.core.state.digest import state_hash
 
         return state_hash(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the state to a file. If that fails, an earlier file at `path` stays whole."""
-        from ecs_engine.core.saves import save_world
+        from ecs_engine.core.state.saves import save_world
 
         save_world(self, path)
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Replace the state with a saved one. If that fails, the world stays as it was."""
-        from ecs_engine.core.saves import load_world
+        """Restore the state in a file. If that fails, the world stays as it was."""
+        from ecs_engine.core.state.saves import load_world
 
         load_world(self, path)
 
@@ -328,6 +339,7 @@ class World:
                     system.setup()
 
     def _begin_step(self, dt: float) -> None:
+        self.input._begin_step()
         self._adopt_systems()
         self._store.sync()
         self._log.begin_step()
@@ -344,6 +356,8 @@ class World:
         self._log.end_step()
         self.time += dt
         self.steps += 1
+        while self._after_step:
+            self._after_step.pop(0)()
 
 
 def store_of(world: World) -> Store:

@@ -29,7 +29,7 @@ class LocalMarkers(NamedTuple):
 
 
 def shown_slots(world: World, rows: Rows, clip_frames: Array | None = None) -> Array:
-    """The library slot that each row's Sprite shows, or would show at `clip_frames` of its Animator's clip."""
+    """The library slot that each row's Sprite shows, or would show at `clip_frames` of its clip."""
     store, library = store_of(world), clip_library(world)
     sprites, animators = store.table(Sprite), store.table(Animator)
     sheets, frames = sprites["sheet"][rows], sprites["frame"][rows]

@@ -1,0 +1,1 @@
+"""Copying, hashing and saving everything that affects a world's future."""

@@ -1,0 +1,86 @@
+"""A hash of the state, which two processes can compare.
+
+Defaults add nothing to it, so that a field or a resource that is added to a game, and left alone, does not
+spoil its recorded replays.
+"""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ecs_engine.core.fields import NAME, Array, fields_of
+from ecs_engine.core.names import name_hashes
+from ecs_engine.core.selection import Selection
+from ecs_engine.core.state.encoding import Encoder
+from ecs_engine.core.state.objects import is_machinery
+from ecs_engine.core.state.snapshot import default_of, state_resources
+from ecs_engine.core.table import Table
+from ecs_engine.core.world import World, store_of
+
+
+class _Describer(Encoder):
+    """Takes any value, and tells what it can about it."""
+
+    def name(self, kind: type) -> list[Any]:
+        return [kind.__name__]
+
+    def unsupported(self, value: Any, reason: str) -> Any:
+        if "itself" in reason or is_machinery(type(value)):
+            return getattr(value, "__name__", type(value).__name__)
+        return ["object", self.name(type(value)), self.fields(value)]
+
+
+def state_hash(world: World) -> str:
+    store, describe = store_of(world), _Describer()
+    parts = [_digest([world.dimensions, world.time, store.context.ids.next, store.living().data])]
+    parts.append(_digest(describe(world.random.bit_generator.state)))
+    parts += sorted(
+        _digest([kind.__name__, *_table_parts(table, store.select(kind), store.entities, describe)])
+        for kind, table in store.tables.items()
+        if table.count
+    )
+    resources = [
+        (describe(value), _described_default(kind)) for kind, value in state_resources(world).items()
+    ]
+    parts += sorted(_digest(described) for described, default in resources if described != default)
+    return _digest(parts).hex()[:32]
+
+
+def _digest(plain: object) -> bytes:
+    return hashlib.sha256(msgspec.msgpack.encode(plain)).digest()
+
+
+def _table_parts(table: Table, selection: Selection, entities: Array, describe: _Describer) -> Iterator[Any]:
+    yield entities[selection.rows].data
+    if not table.columnar:
+        yield [describe(table.instances[row]) for row in selection.rows.tolist()]
+        return
+    defaults = _stored_defaults(table.kind)
+    for field in sorted(table.fields, key=lambda field: field.name):
+        if not field.stored:
+            values = table.objects[field.name]
+            yield field.name, [describe(values[row]) for row in selection.rows.tolist()]
+            continue
+        column = table[field.name][selection.index]
+        if field.name not in defaults or (column != defaults[field.name]).any():
+            yield field.name, (name_hashes()[column] if field.stored is NAME else column).tobytes()
+
+
+@cache
+def _stored_defaults(kind: type) -> dict[str, Any]:
+    defaults = {field.name: field.default for field in dataclasses.fields(kind)}
+    return {
+        field.name: (field.stored.encode or np.asarray)(defaults[field.name])
+        for field in fields_of(kind)
+        if field.stored and defaults[field.name] is not dataclasses.MISSING
+    }
+
+
+@cache
+def _described_default(kind: type) -> Any:
+    return _Describer()(default_of(kind))

@@ -1,0 +1,168 @@
+"""A world's state in a file. docs/state.md describes the format."""
+
+import dataclasses
+import os
+from contextlib import suppress
+from math import isfinite
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ecs_engine.core.container import read_document, write_document
+from ecs_engine.core.errors import SaveError
+from ecs_engine.core.events import Batch
+from ecs_engine.core.fields import Field
+from ecs_engine.core.state.encoding import Decoder, Encoder, encode_array
+from ecs_engine.core.state.snapshot import restore_snapshot, state_resources, take_snapshot
+from ecs_engine.core.table import Table
+from ecs_engine.core.world import World, log_of, store_of
+
+VERSION = 1
+
+
+class _Components(msgspec.Struct):
+    type: tuple[str, int]
+    entities: list[int]
+    fields: dict[str, Any] | None = None
+    """For a `@component`: an array or a list for each field."""
+    instances: list[Any] | None = None
+
+
+class _Events(msgspec.Struct):
+    turn: int
+    bulk: bool
+    events: list[Any]
+
+
+class _Save(msgspec.Struct):
+    dimensions: int
+    time: float
+    steps: int
+    next_id: int
+    entities: list[int]
+    components: list[_Components]
+    resources: list[Any]
+    random: Any
+    last_events: list[_Events]
+    waiting_events: list[_Events]
+
+
+def save_world(world: World, path: str | os.PathLike[str]) -> None:
+    store, log, encode = store_of(world), log_of(world), Encoder()
+    try:
+        save = _Save(
+            world.dimensions,
+            world.time,
+            world.steps,
+            store.context.ids.next,
+            store.living().tolist(),
+            [_encode_table(table, encode) for table in store.tables.values() if table.count],
+            [
+                _encode(encode, value, f"the resource {kind.__name__}")
+                for kind, value in state_resources(world).items()
+            ],
+            encode(world.random.bit_generator.state),
+            _encode_events(log.last, encode),
+            _encode_events([] if log.in_step else log.current, encode),
+        )
+    except TypeError as error:
+        raise SaveError(f"{os.fspath(path)} was not written: {error}") from None
+    write_document(path, "save", VERSION, save)
+
+
+def load_world(world: World, path: str | os.PathLike[str]) -> None:
+    _, payload = read_document(path, "save", VERSION)
+    try:
+        with store_of(world).context.made_current():
+            snapshot = take_snapshot(_stage(msgspec.convert(payload, _Save), world))
+    except Exception as error:  # A game's migration may raise anything.
+        raise SaveError(f"{os.fspath(path)} cannot be loaded: {error}") from error
+    restore_snapshot(world, snapshot)
+
+
+def _encode(encode: Encoder, value: object, where: str) -> Any:
+    try:
+        return encode(value)
+    except TypeError as error:
+        raise TypeError(f"in {where}, {error}") from None
+
+
+def _encode_table(table: Table, encode: Encoder) -> _Components:
+    name, version = encode.name(table.kind)
+    rows = table.rows.tolist()
+    made = _Components((name, version), [table.entity_at(row) for row in rows])
+    places = [f"the {table.kind.__name__} of entity {entity}" for entity in made.entities]
+
+    def column(field: Field) -> Any:
+        if field.stored and not field.stored.decode:
+            return encode_array(table[field.name][table.rows])
+        values = [getattr(table.instances[row], field.name) for row in rows]
+        return ["list", *(_encode(encode, *each) for each in zip(values, places, strict=True))]
+
+    if table.columnar:
+        made.fields = {field.name: column(field) for field in table.fields}
+    else:
+        made.instances = [
+            _encode(encode, table.instances[row], at) for row, at in zip(rows, places, strict=True)
+        ]
+    return made
+
+
+def _encode_events(batches: list[Batch], encode: Encoder) -> list[_Events]:
+    """An event lasts for one step, so one that is not plain data is left out, and stops no save."""
+    encoded = []
+    for batch in batches:
+        with suppress(TypeError):
+            encoded.append(_Events(batch.turn, batch.arrays is not None, list(map(encode, batch.objects()))))
+    return encoded
+
+
+def _stage(save: _Save, target: World) -> World:
+    """Build the saved state in a world of its own, so that a failure leaves the real one as it was."""
+    if save.dimensions != target.dimensions:
+        raise ValueError(f"it is of a {save.dimensions}D world, but this one is {target.dimensions}D")
+    living = np.array(save.entities, np.int64)
+    if (np.diff([0, *save.entities, save.next_id]) <= 0).any() or not isfinite(save.time):
+        raise ValueError("its list of entities or its clock is damaged")
+    decode = Decoder([*store_of(target).tables, *state_resources(target)])
+    world = World(dimensions=save.dimensions)
+    store, log = store_of(world), log_of(world)
+    store.set_living(living)
+    for components in save.components:
+        for entity, instance in zip(components.entities, _decode_table(components, decode), strict=True):
+            world.add(entity, instance)
+    for resource in map(decode, save.resources):
+        if dataclasses.is_dataclass(resource):
+            world.add_resource(resource)
+    world.random.bit_generator.state = decode(save.random)
+    world.time, world.steps, store.context.ids.next = save.time, save.steps, save.next_id
+    log.last, log.current = (
+        _decode_events(save.last_events, decode),
+        _decode_events(save.waiting_events, decode),
+    )
+    return world
+
+
+def _decode_table(components: _Components, decode: Decoder) -> list[Any]:
+    if components.fields is None:
+        return list(map(decode, components.instances or ()))
+    columns = {name: decode(column) for name, column in components.fields.items()}
+    columns = {
+        name: column if isinstance(column, list) else column.tolist() for name, column in columns.items()
+    }
+    return [
+        decode.build(list(components.type), {name: column[index] for name, column in columns.items()})
+        for index in range(len(components.entities))
+    ]
+
+
+def _decode_events(saved: list[_Events], decode: Decoder) -> list[Batch]:
+    batches = []
+    for group in saved:
+        with suppress(LookupError):
+            events = list(map(decode, group.events))
+            batch = Batch(type(events[0]), group.turn, made=events)
+            batch.arrays = batch.columns() if group.bulk else None
+            batches.append(batch)
+    return batches
