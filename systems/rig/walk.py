@@ -1,0 +1,62 @@
+"""The walk itself: what each limb does at a phase, facing right."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.core.checks import require, require_finite
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.table import Table
+
+LIMBS = ("left_leg", "right_leg", "left_arm", "right_arm")
+LEFT_LEG, RIGHT_LEG, LEFT_ARM, RIGHT_ARM, NO_LIMB = range(5)
+LEGS = slice(LEFT_LEG, RIGHT_LEG + 1)
+
+
+class Swings(NamedTuple):
+    """Offsets from rest, by limb and by rig. NO_LIMB and one spare rig at the end hold zeros."""
+
+    x: Array
+    y: Array
+    rotation: Array
+    bob: Array
+    """By rig alone."""
+
+
+def swings_of(cycle: Table, rows: Rows) -> Swings:
+    require_finite(cycle, rows, "stride", "lift", "arm_swing", "bob", "phase", "weight")
+    phase, weight = cycle["phase"][rows], cycle["weight"][rows]
+    sin, cos = np.sin(2 * np.pi * phase), np.cos(2 * np.pi * phase)
+    swings = Swings(*np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))  # type: ignore[call-arg]
+    x, y, rotation, bob = (values[..., :-1] for values in swings)
+
+    x[LEFT_LEG] = weight * cycle["stride"][rows] * sin
+    x[RIGHT_LEG] = -x[LEFT_LEG]
+    # A foot is in the air only while it comes forward. The other way round is a moonwalk.
+    lift = weight * cycle["lift"][rows] * cos
+    y[LEFT_LEG], y[RIGHT_LEG] = lift * (cos > 0), -lift * (cos < 0)
+    rotation[RIGHT_ARM] = weight * cycle["arm_swing"][rows] * _triangle(phase)
+    rotation[LEFT_ARM] = -rotation[RIGHT_ARM]
+    bob[:] = -weight * cycle["bob"][rows] * sin * sin
+
+    length = cycle["leg_length"][rows]
+    if length.any():
+        require(cycle, "leg_length", rows, (length >= 0) & (length < np.inf), "it must be 0 or more")
+        _turn_legs(x[LEGS], y[LEGS], rotation[LEGS], length)
+    return swings
+
+
+def _triangle(phase: Array) -> Array:
+    """Straight lines through the zeros and peaks of sin(2π phase)."""
+    past_peak = phase - 0.25
+    wave: Array = 1 - 4 * np.abs(past_peak - np.rint(past_peak))
+    return wave
+
+
+def _turn_legs(x: Array, y: Array, rotation: Array, length: Array) -> None:
+    """Swap sliding for turning about the hip, with the foot ending up in the same place."""
+    reached = np.clip(x, -length, length)
+    upright = np.sqrt(length * length - reached * reached)
+    rotation += np.degrees(np.arctan2(reached, upright))
+    x -= reached
+    y -= length - upright

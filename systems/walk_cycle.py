@@ -1,0 +1,130 @@
+"""From the distance that a rig covers to the phase of its walk."""
+
+import numpy as np
+
+from ecs_engine.components.body import Body
+from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
+from ecs_engine.components.planet import Walker
+from ecs_engine.components.rig import WalkCycle
+from ecs_engine.core.checks import require, require_finite
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import log_of, store_of
+from ecs_engine.events.rig import Footstep
+from ecs_engine.systems.shared.placing import STILL, face, wrapped
+from ecs_engine.systems.shared.teleports import Teleports
+
+STRIDES_PER_CYCLE = 4
+"""Each foot in turn is planted while it goes from one stride ahead to one stride behind."""
+
+
+class WalkCycleSystem(System):
+    """Reads how far each Transform moved in its parent's frame, or a Body's Velocity, and whether a Body or
+    Walker is on the ground. Writes WalkCycle, and mirrors the Transform to face the way. Emits Footstep.
+    """
+
+    phase = Phase.RESOLVE
+
+    def setup(self) -> None:
+        self.world.resource(Teleports).listeners.append(self._forget)
+
+    def close(self) -> None:
+        self.world.resource(Teleports).listeners.remove(self._forget)
+
+    def before_step(self) -> None:
+        store = store_of(self.world)
+        cycle = store.table(WalkCycle)
+        if len(cycle):
+            rows = store.select(WalkCycle, Transform).rows
+            new = rows[~cycle["_tracked"][rows]]
+            if len(new):
+                self._remember(new, self._frames(new))
+
+    def process(self, dt: float) -> None:
+        store = store_of(self.world)
+        cycle = store.table(WalkCycle)
+        if not len(cycle) or not dt:
+            return
+        rows = store.select(WalkCycle, Transform).rows
+        length = self._lengths(rows)
+        forward, covered = self._movement(rows, dt)
+        grounded = self._grounded(rows)
+        # The fall that ends in a landing is no part of the walk.
+        walked = np.where(cycle["_was_grounded"][rows], covered, np.abs(forward)) * grounded
+        cycle["_was_grounded"][rows] = grounded
+
+        face(self.world, rows, forward * cycle["turns"][rows])
+        scale = store.table(Transform)["scale_x"][rows]
+        walking = (walked > STILL) & (scale != 0)
+        signed = np.where(forward * np.sign(scale) < -STILL, -walked, walked)
+        self._advance(rows, np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking))
+        change = dt / np.maximum(cycle["blend"][rows], dt)
+        cycle["weight"][rows] = np.clip(cycle["weight"][rows] + np.where(walking, change, -change), 0, 1)
+
+    def _lengths(self, rows: Rows) -> Array:
+        cycle = store_of(self.world).table(WalkCycle)
+        require_finite(cycle, rows, "phase", "weight", "blend")
+        given, stride = cycle["length"][rows], cycle["stride"][rows]
+        require(cycle, "length", rows, given >= 0, "it must be 0 or more")
+        require(
+            cycle, "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
+        )
+        return np.where(given > 0, given, STRIDES_PER_CYCLE * stride)
+
+    def _movement(self, rows: Rows, dt: float) -> tuple[Array, Array]:
+        """Pixels moved along the entity's own unmirrored x axis, and pixels moved in all."""
+        store = store_of(self.world)
+        cycle, transform, velocity = store.table(WalkCycle), store.table(Transform), store.table(Velocity)
+        require_finite(transform, rows, "x", "y", "rotation")
+        frames = self._frames(rows)
+        known = cycle["_tracked"][rows] & (cycle["_frame"][rows] == frames)
+        dx = (transform["x"][rows] - cycle["_x"][rows]) * known
+        dy = (transform["y"][rows] - cycle["_y"][rows]) * known
+        self._remember(rows, frames)
+        if len(store.table(Body)):
+            # A body also moves with the platform that it rides, which its Velocity leaves out.
+            bodies = store.table(Body).has(rows) & velocity.has(rows)
+            dx[bodies], dy[bodies] = velocity["x"][rows[bodies]] * dt, velocity["y"][rows[bodies]] * dt
+        rotation, forward = transform["rotation"][rows], dx
+        if rotation.any():
+            forward = dx * np.cos(np.radians(rotation)) + dy * np.sin(np.radians(rotation))
+        return forward, np.sqrt(dx * dx + dy * dy)
+
+    def _grounded(self, rows: Rows) -> Array:
+        """Whatever cannot fall counts as on the ground."""
+        store = store_of(self.world)
+        body, walker = store.table(Body), store.table(Walker)
+        grounded = np.ones(len(rows), np.bool_)
+        if len(body):
+            falls = body.has(rows) & store.table(Gravity).has(rows)
+            grounded[falls] = body["grounded"][rows[falls]]
+        if len(walker):
+            walks = walker.has(rows)
+            grounded[walks] = walker["grounded"][rows[walks]]
+        return grounded
+
+    def _advance(self, rows: Rows, cycles: Array) -> None:
+        store = store_of(self.world)
+        phase = store.table(WalkCycle)["phase"]
+        before = phase[rows]
+        after = before + cycles
+        phase[rows] = wrapped(after, 1.0)
+        # A foot comes down at phases 1/4 and 3/4.
+        landed = np.floor(2 * before + 0.5) != np.floor(2 * after + 0.5)
+        log_of(self.world).emit_many(Footstep, {"entity": store.entities[rows[landed]]})
+
+    def _frames(self, rows: Rows) -> Array:
+        """Each row's parent, or 0."""
+        parents = store_of(self.world).table(Parent)
+        nested = parents.has(rows)
+        return np.where(nested, parents["entity"].take(rows, mode="clip"), 0)
+
+    def _remember(self, rows: Rows, frames: Array) -> None:
+        store = store_of(self.world)
+        cycle, transform = store.table(WalkCycle), store.table(Transform)
+        cycle["_x"][rows], cycle["_y"][rows] = transform["x"][rows], transform["y"][rows]
+        cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
+
+    def _forget(self, entity: int) -> None:
+        if cycle := self.world.try_get(entity, WalkCycle):
+            cycle._tracked = False
