@@ -34,7 +34,7 @@ class AttachmentSystem(System):
         if self._attached.count:
             rows = store_of(self.world).select(Attached, Transform).rows
             require_finite(self._attached, rows, "angle")
-            finite = np.isfinite(self._attached["fallback"][rows]).all(axis=1)
+            finite = np.isfinite(self._attached["fallback"][rows].sum(axis=1))
             require(self._attached, "fallback", rows, finite, "it must be two finite numbers")
             for riders, holders in self._in_order(rows):
                 self._place(riders, holders)

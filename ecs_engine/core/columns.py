@@ -69,6 +69,7 @@ class _Loan:
 
     def give_back(self) -> None:
         self.open = False
+        self.table.edits += 1
         rows, runs = self.selection.rows, self.selection.runs
         for field, before in self._as_lent.items():
             array, column = self._lent[field], self.table[field]

@@ -32,7 +32,8 @@ def component(cls: type[T]) -> type[T]:
     plain = dataclasses.dataclass(init=False)(cls)
     fields = fields_of(plain)
     namespace = {key: value for key, value in vars(plain).items() if key not in ("__dict__", "__weakref__")}
-    namespace |= {field.name: _accessor(index, field) for index, field in enumerate(fields)}
+    watched = getattr(cls, "_watched", False)
+    namespace |= {field.name: _accessor(index, field, watched) for index, field in enumerate(fields)}
     namespace |= {
         "__slots__": () if has_columns(cls) else ("_cells", "_row"),
         "__qualname__": cls.__qualname__,
@@ -160,7 +161,7 @@ def set(self, value):
 """
 
 
-def _accessor(index: int, field: Field) -> property:
+def _accessor(index: int, field: Field, watched: bool) -> property:
     encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
     scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field}
     scope |= {"refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
@@ -168,7 +169,7 @@ def _accessor(index: int, field: Field) -> property:
         index=index,
         encode="encode" if encode else "",
         decode="decode" if decode else "",
-        count_edit="" if field.stored else "self._cells[-1].edits += 1",
+        count_edit="" if field.stored and not watched else "self._cells[-1].edits += 1",
     )
     exec(_compiled(source), scope)
     return property(scope["get"], scope["set"])

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ecs_engine.core.names import code_of, name_of
 
+T = TypeVar("T")
 Array = NDArray[Any]
 Rows = NDArray[np.intp]
 
@@ -48,13 +49,14 @@ class Field:
     """None for a field that holds any Python object."""
 
 
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """`functools.cache`, for a function of a class, which mypy does not take to be hashable."""
+    return cache(function)
+
+
+@per_class
 def fields_of(cls: type) -> tuple[Field, ...]:
     """Describe the fields of a dataclass."""
-    return _describe(cls)
-
-
-@cache
-def _describe(cls: type) -> tuple[Field, ...]:
     annotations = {field.name: _resolve(cls, field.name, field.type) for field in dataclasses.fields(cls)}
     return tuple(Field(name, annotation, _storage(annotation)) for name, annotation in annotations.items())
 

@@ -15,6 +15,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 compile_listeners: list[Callable[[str], None]] = []
 """Each is called with a kernel's name just before it is compiled, which may take seconds."""
 
+compile_hosts: list[Callable[[Callable[[], object]], object]] = []
+"""The last of these is handed each compile to run, so that an app can keep its window alive meanwhile."""
+
 _waiting: list["Kernel"] = []
 
 

@@ -7,8 +7,9 @@ source files, which a frozen game lacks. This one is keyed by the bytecode of al
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 import numba
 from numba.core import caching
 
-from ecs_engine.core.jit import Kernel, compile_listeners
+from ecs_engine.core.jit import Kernel, compile_hosts, compile_listeners
 
 
 def cache_folder() -> Path:
@@ -39,7 +40,13 @@ def dispatcher_for(kernel: Kernel, *, checked: bool) -> Any:
     )
     if hasattr(dispatcher, "_cache"):
         dispatcher._cache = _LazyCache(kernel.function)
+        dispatcher._compile_for_args = partial(_hosted, dispatcher._compile_for_args)
     return dispatcher
+
+
+def _hosted(compile_for: Callable[..., object], *arguments: object, **keywords: object) -> object:
+    job = partial(compile_for, *arguments, **keywords)
+    return compile_hosts[-1](job) if compile_hosts else job()
 
 
 def fingerprint(function: FunctionType) -> str:

@@ -294,7 +294,9 @@ class Store:
             if table.count:
                 named = table[field] == owners[0] if len(owners) == 1 else np.isin(table[field], owners)
                 owned.update(
-                    table.entity_at(row) for row in named.nonzero()[0] if table.instances[row] is not None
+                    table.entity_at(row)
+                    for row in named.nonzero()[0].tolist()
+                    if table.instances[row] is not None
                 )
         return sorted(owned)
 

@@ -41,7 +41,8 @@ class Table:
         self.version = 0
         """Rises when a component comes or goes."""
         self.edits = 0
-        """Rises when a field that holds a Python object is assigned."""
+        """Rises when a Python object is assigned, and after a `columns` block or a restore. In a class with
+        `_watched` set, it rises for every assignment."""
         self.derive: Callable[[int], Any] | None = None
         """Set by a system that computes something for a row only when it is read."""
         self.instances: list[Any] = []

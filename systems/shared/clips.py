@@ -1,6 +1,7 @@
 """Every clip that a world plays, laid end to end in arrays. A slot is one frame of one clip."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
 
@@ -27,7 +28,7 @@ _MARKER = [(name, float) for name in ("x", "y", "left", "top", "width", "height"
 class _Records(dict[str, Array]):
     """Columns that grow by whole records."""
 
-    def __init__(self, fields: list[tuple[str, type]] | list[tuple[str, type[float]]]) -> None:
+    def __init__(self, fields: Sequence[tuple[str, type]]) -> None:
         super().__init__({name: np.zeros(0, dtype) for name, dtype in fields})
         self.count = 0
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from ecs_engine.core.component import from_values, has_columns
 from ecs_engine.core.fields import Array
+from ecs_engine.core.registry import Registration, find, is_data, is_registered, registration_of, saved_name
 from ecs_engine.core.state.objects import (
     CONTENTS,
     attributes,
@@ -20,7 +21,6 @@ from ecs_engine.core.state.objects import (
     is_pygame_sequence,
     set_attributes,
 )
-from ecs_engine.core.registry import Registration, find, is_data, is_registered, registration_of, saved_name
 
 _SEQUENCES: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _MAPPINGS: dict[str, type] = {kind.__name__: kind for kind in (dict, Counter, OrderedDict)}
@@ -83,14 +83,13 @@ class Encoder:
         if is_machinery(kind):
             return self.unsupported(value, "it is not data")
         if not is_data(kind) and not is_registered(kind):
-            return self.unsupported(
-                value, f"it is not a dataclass. If it is plain data, register({kind.__name__})"
-            )
+            return self.unsupported(value, "it is neither a dataclass nor given to register()")
         if isinstance(value, Enum):
             return ["enum", self.name(kind), value.value if isinstance(value, int) else value.name]
         if hasattr(kind, "_make"):
             return ["object", self.name(kind), {name: self(held) for name, held in value._asdict().items()}]
-        for base in (int, float, str, tuple):
+        bases: list[type] = [int, float, str, tuple]
+        for base in bases:
             if isinstance(value, base):
                 return ["subclass", self.name(kind), self(base(value))]
         return ["object", self.name(kind), self.fields(value)]

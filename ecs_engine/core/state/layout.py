@@ -73,7 +73,7 @@ class Layouts:
                     store.take_quietly(entity, kind)
                     touched.add(entity)
         store.set_living(layout.entities)
-        for kind, missing in wanted.items():
+        for missing in wanted.values():
             for entity, instance in missing.items():
                 store.put_quietly(entity, instance if layout.store() is store else clone(instance))
             touched.update(missing)

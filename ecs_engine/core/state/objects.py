@@ -15,7 +15,7 @@ import esper
 import numpy as np
 
 from ecs_engine.core.component import clone, has_columns
-from ecs_engine.core.fields import fields_of
+from ecs_engine.core.fields import fields_of, per_class
 from ecs_engine.core.world import World
 
 CONTENTS = ""
@@ -35,7 +35,7 @@ _MACHINERY = (
 _PYGAME_SEQUENCES = ("Color", "FRect", "Rect", "Vector2", "Vector3")
 
 
-@cache
+@per_class
 def is_machinery(kind: type) -> bool:
     """Code, assets and the engine's own parts: state may refer to them, but does not include them."""
     if dataclasses.is_dataclass(kind) or issubclass(kind, (Enum, tuple)):
@@ -44,7 +44,7 @@ def is_machinery(kind: type) -> bool:
     return issubclass(kind, _MACHINERY) or package == "ecs_engine" or kind.__name__ == "Surface"
 
 
-@cache
+@per_class
 def is_shared(kind: type) -> bool:
     """Whether a copy of the state can hold the very same object."""
     frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
@@ -55,7 +55,7 @@ def is_pygame_sequence(kind: type) -> bool:
     return kind.__module__.startswith("pygame") and kind.__name__ in _PYGAME_SEQUENCES
 
 
-@cache
+@per_class
 def has_only_a_dict(kind: type) -> bool:
     """Whether `vars` is all there is to an instance, which allows copying many at once."""
     bases = kind.__mro__[:-1]
@@ -100,7 +100,7 @@ def set_attributes(instance: Any, values: dict[str, Any]) -> None:
             (instance.update if isinstance(instance, dict | set) else instance.extend)(value)
 
 
-@cache
+@per_class
 def _slots(kind: type) -> tuple[str, ...]:
     descriptor = type(vars(_Slotted)["slot"])
     written = [base for base in kind.__mro__ if "__slots__" in vars(base)]
@@ -111,7 +111,7 @@ class _Slotted:
     __slots__ = ("slot",)
 
 
-@cache
+@per_class
 def _caches(kind: type) -> tuple[str, ...]:
     members = [member for base in kind.__mro__ for member in vars(base).items()]
     return tuple(name for name, value in members if isinstance(value, cached_property))

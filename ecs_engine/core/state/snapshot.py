@@ -133,8 +133,9 @@ def _read(table: Table, selection: Selection, instances: list[Any], copier: Copi
         return _Values(columns, objects, [])
     if is_shared(table.kind) or issubclass(table.kind, tuple):
         return _Values({}, {}, [])
-    held = list(
-        map(dict.copy, map(vars, instances)) if has_only_a_dict(table.kind) else map(attributes, instances)
+    read: Any = vars
+    held: list[dict[str, Any]] = list(
+        map(dict.copy, map(read, instances)) if has_only_a_dict(table.kind) else map(attributes, instances)
     )
     flat = all(map(is_shared, set(map(type, chain.from_iterable(map(dict.values, held))))))
     return _Values({}, {}, held if flat else list(map(copier.values, held)), flat)
@@ -144,8 +145,8 @@ def _write(table: Table, selection: Selection, instances: list[Any], values: _Va
     index = selection.index
     for name, column in values.columns.items():
         table.columns[name][index] = column
+    table.edits += 1
     for name, objects in values.objects.items():
-        table.edits += 1
         if isinstance(index, slice):
             table.objects[name][index] = copier.each(objects)
         else:
