@@ -12,12 +12,16 @@ class FixedClock:
         self.dt = dt
         self._owed = 0.0
 
-    def advance(self, elapsed: float) -> int:
-        """Return how many steps to run for a frame that took `elapsed` seconds."""
-        self._owed += max(elapsed, 0.0)
+    def advance(self, elapsed: float, scale: float = 1.0) -> int:
+        """Return how many steps to run for a frame that took `elapsed` seconds, at `scale` times the speed."""
+        self._owed += max(elapsed, 0.0) * scale
         steps = int((self._owed + TIME_TOLERANCE) / self.dt)
         self._owed -= steps * self.dt
-        return min(steps, MAX_STEPS_PER_FRAME)
+        return min(steps, int(MAX_STEPS_PER_FRAME * max(scale, 1.0)))
+
+    def fill(self) -> None:
+        """Put the present at the last step, where a frozen scene was drawn, so that it never slips back."""
+        self._owed = self.dt
 
     @property
     def alpha(self) -> float:

@@ -46,6 +46,15 @@ class Bindings:
         keys = _KEYS[action][0 if self.players == 1 else player]
         return (*(f"key:{key}" for key in keys.split()), *pads)
 
+    def steers(self, name: str) -> bool:
+        """Whether an action or a control is part of an axis."""
+        return any(
+            name == action or name in self.controls(action, player)
+            for pair in self.axes.values()
+            for action in pair
+            for player in range(1, self.players + 1)
+        )
+
     def add_missing(self, other: "Bindings") -> None:
         """Take what another scene set up, without undoing any earlier choice, which may be the player's."""
         self.players = max(self.players, other.players)

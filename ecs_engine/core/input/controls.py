@@ -52,8 +52,8 @@ def is_pad(name: str) -> bool:
 
 
 def check_control(name: str) -> None:
-    if name not in CONTROLS:
-        hint = did_you_mean(f"key:{name}" if ":" not in str(name) else name, sorted(CONTROLS))
+    if not isinstance(name, str) or name not in CONTROLS:
+        hint = did_you_mean(str(name) if ":" in str(name) else f"key:{name}", sorted(CONTROLS))
         raise ValueError(
             f"{name!r} is not a control. Controls look like 'key:space', 'mouse:left' and 'pad:a'.{hint}"
         )

@@ -1,6 +1,7 @@
 """Turns changes that arrive at any moment into one reading for each step."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import hypot
 
@@ -66,17 +67,9 @@ class Feed:
         """Whatever is away from rest, or about to be."""
         return list(self._levels | self._waiting)
 
-    def mute_new_presses(self) -> None:
-        """Hide what went down in the last step until it is let go. Steering carries on across scenes."""
-        bindings = self.bindings
-        steering = {
-            name
-            for pair in bindings.axes.values()
-            for action in pair
-            for player in range(1, bindings.players + 1)
-            for name in (action, *bindings.controls(action, player))
-        }
-        self._muted |= {source for source in self._just_down if source[0] not in steering}
+    def mute_new_presses(self, chosen: Callable[[str], bool]) -> None:
+        """Hide what went down in the last step until it is let go, for that press has done its work."""
+        self._muted |= {source for source in self._just_down if chosen(source[0])}
 
     def advance(self) -> None:
         self._take_waiting()

@@ -76,6 +76,7 @@ class Input:
         self._check_player(player)
         self._feed.bindings.actions[action] = None
         self._feed.bindings.chosen[action, player] = controls
+        self._feed.mute_new_presses(lambda name: name in controls)
 
     def bind_axis(self, name: str, negative: str, positive: str) -> None:
         """Make an axis out of two actions."""

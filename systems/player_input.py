@@ -1,0 +1,45 @@
+"""Lets players steer entities."""
+
+import numpy as np
+
+from ecs_engine.components.controller import Intent
+from ecs_engine.components.player import PlayerInput
+from ecs_engine.core.checks import require
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import store_of
+
+FIELDS = ("x", "y", "jump", "crouch", "drop")
+
+
+class PlayerInputSystem(System):
+    """Reads `world.input` and PlayerInput, and writes Intent.
+
+    In 2D, "down" crouches, and with "jump" it also drops through one-way platforms. In 3D it only walks.
+    """
+
+    phase = Phase.INPUT
+
+    def process(self, dt: float) -> None:
+        store = store_of(self.world)
+        table = store.table(PlayerInput)
+        if not len(table):
+            return
+        for entity in store.entities[store.select(PlayerInput, without=(Intent,)).rows[:1]]:
+            raise EntityError(f"entity {entity} has a PlayerInput but no Intent for it to fill: add Intent()")
+        rows, count = store.select(PlayerInput, Intent).rows, self.world.input.players
+        players = table["player"][rows]
+        rule = f"players count from 1, and world.input.players is {count}"
+        require(table, "player", rows, (players >= 1) & (players <= count), rule)
+        wishes = np.array([(0,) * len(FIELDS), *map(self._wishes, range(1, count + 1))])
+        intents = store.table(Intent)
+        for field, values in zip(FIELDS, wishes[players * table["enabled"][rows]].T, strict=True):
+            intents[field][rows] = values
+
+    def _wishes(self, player: int) -> tuple[float, ...]:
+        input = self.world.input
+        x, y = input.axis("move_x", player=player), input.axis("move_y", player=player)
+        jump = input.held("jump", player=player)
+        # A stick that leans only a little down from sideways means "run".
+        down = self.world.dimensions == 2 and input.held("down", player=player) and -y >= abs(x)
+        return x, y, jump, down, down and jump
