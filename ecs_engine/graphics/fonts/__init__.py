@@ -1,0 +1,1 @@
+"""Typefaces, the layout of text, and the atlas that holds glyphs for drawing."""

@@ -1,0 +1,68 @@
+"""Packs glyphs into textures as they are first needed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.graphics.batches import Texture
+from ecs_engine.graphics.fonts.face import Face, thickened
+
+PAGE_SIZE = 256
+"""Texels. A new glyph sends its whole page to the renderer again, so pages are small."""
+
+MARGIN = 1
+"""Clear texels around each glyph, into which a filtered edge can fade."""
+
+
+class Stamp(NamedTuple):
+    """A glyph's box from the pen, with y down, and where that box lies in the atlas."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    page: int
+    page_x: int
+    page_y: int
+
+
+class Atlas:
+    """It only grows. Its owner replaces it when it has grown too much."""
+
+    def __init__(self) -> None:
+        self.pages: list[Texture] = []
+        self._stamps: dict[tuple[Face, str, int], Stamp] = {}
+        self._x = self._y = self._shelf_height = 0
+
+    def stamp(self, face: Face, cluster: str, outline: int = 0) -> Stamp:
+        """A cluster's picture, grown by `outline` pixels. A space has no width."""
+        key = face, cluster, outline
+        if key not in self._stamps:
+            self._stamps[key] = self._add(face, cluster, outline)
+        return self._stamps[key]
+
+    def _add(self, face: Face, cluster: str, outline: int) -> Stamp:
+        glyph = face.glyph(cluster)
+        if not glyph.mask.size:
+            return Stamp(0, 0, 0, 0, 0, 0, 0)
+        glyph = thickened(glyph, outline)
+        mask = np.pad(glyph.mask, MARGIN)
+        height, width = mask.shape
+        x, y = self._claim(width, height)
+        page = self.pages[-1]
+        page.pixels[y : y + height, x : x + width, 3] = mask
+        page.update(page.pixels)
+        return Stamp(glyph.left - MARGIN, glyph.top - MARGIN, width, height, len(self.pages) - 1, x, y)
+
+    def _claim(self, width: int, height: int) -> tuple[int, int]:
+        page_height, page_width = self.pages[-1].pixels.shape[:2] if self.pages else (0, 0)
+        if self._x + width > page_width:
+            self._x, self._y, self._shelf_height = 0, self._y + self._shelf_height, 0
+        if width > page_width or self._y + height > page_height:
+            shape = max(PAGE_SIZE, height), max(PAGE_SIZE, width), 4
+            self.pages.append(Texture(np.full(shape, (255, 255, 255, 0), np.uint8)))
+            self._x = self._y = self._shelf_height = 0
+        place = self._x, self._y
+        self._x += width
+        self._shelf_height = max(self._shelf_height, height)
+        return place

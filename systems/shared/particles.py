@@ -1,0 +1,105 @@
+"""The particles in flight. Each keeps only how it started and its age, so its path is the same at any step."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ecs_engine.components.particles import ParticleEffect, Range, as_numbers
+from ecs_engine.core.fields import Array
+from ecs_engine.core.world import World
+
+MAX_PARTICLES = 1_000_000
+"""Of one effect, about 100 MB. Beyond it new ones are left out, so that a wild rate cannot use up memory."""
+
+MIN_DRAG = 1e-4
+"""Per second. Less changes no path visibly, and dividing by it would lose precision."""
+
+ORIGIN, VELOCITY = slice(0, 3), slice(3, 6)
+AGE, LIFE, SIZE, ROTATION, SPIN, FRAME = range(6, 12)
+COLUMN_COUNT = 12
+
+
+@dataclass
+class Swarm:
+    """The particles of one effect, oldest first. `columns[AGE]` holds every age, and so on."""
+
+    effect: ParticleEffect
+    columns: Array
+
+    def positions(self, age: Array) -> Array:
+        """Where each is at an age: a (3, n) array."""
+        drag = self.effect.drag
+        if drag < MIN_DRAG:
+            coasted, fallen = age, age * age / 2
+        else:
+            coasted = -np.expm1(-drag * age) / drag
+            fallen = (age - coasted) / drag
+        gravity = _vector(self.effect.gravity)
+        positions: Array = self.columns[ORIGIN] + self.columns[VELOCITY] * coasted + gravity * fallen
+        return positions
+
+
+@dataclass
+class Particles:
+    """The resource that holds every particle. `len` counts them."""
+
+    swarms: list[Swarm] = field(default_factory=list)
+    launches: int = 0
+    """Seeds the next launch. Leaving `world.random` alone means that a new effect never changes a game."""
+    last_dt: float = 0
+
+    def __len__(self) -> int:
+        return sum(swarm.columns.shape[1] for swarm in self.swarms)
+
+    def clear(self) -> None:
+        """Remove every particle."""
+        self.swarms.clear()
+
+
+def burst(
+    world: World, effect: ParticleEffect, count: int, x: float, y: float, z: float = 0, *, rotation: float = 0
+) -> None:
+    """Give off `count` particles at once, at a place in the world."""
+    if not isinstance(effect, ParticleEffect):
+        raise TypeError(f"burst needs a ParticleEffect, not {effect!r}")
+    if count < 0 or not all(map(math.isfinite, (x, y, z, rotation))):
+        raise ValueError(f"cannot burst {count} particles at {(x, y, z)}, turned by {rotation}")
+    count = min(count, MAX_PARTICLES)
+    if count:
+        launch(world, effect, np.array([[x], [y], [z]]), np.full(count, rotation), np.zeros(count))
+
+
+def launch(world: World, effect: ParticleEffect, origins: Array, headings: Array, ages: Array) -> None:
+    """Add a particle for each of `ages`."""
+    particles, count = world.resource(Particles), len(ages)
+    particles.launches += 1
+    random = np.random.default_rng(particles.launches)
+
+    def drawn(values: Range) -> Array:
+        ends = as_numbers(values)
+        return np.full(count, ends[0]) if len(ends) == 1 else random.uniform(min(ends), max(ends), count)
+
+    angle, pitch = np.radians(headings + drawn(effect.angle)), np.radians(drawn(effect.pitch))
+    direction = np.array([np.cos(angle) * np.cos(pitch), np.sin(angle) * np.cos(pitch), np.sin(pitch)])
+    new = np.empty((COLUMN_COUNT, count))
+    new[ORIGIN] = origins + _turned(_vector(effect.area) * random.uniform(-0.5, 0.5, (3, count)), headings)
+    new[VELOCITY] = direction * drawn(effect.speed)
+    new[AGE], new[LIFE], new[SIZE] = ages, drawn(effect.life), drawn(effect.size)
+    new[ROTATION], new[SPIN] = drawn(effect.rotation), drawn(effect.spin)
+    new[FRAME] = np.take(effect.frames, random.integers(len(effect.frames), size=count))
+
+    swarm = next((swarm for swarm in particles.swarms if swarm.effect == effect), None)
+    if swarm is None:
+        particles.swarms.append(Swarm(effect, new))
+    else:
+        swarm.columns = np.hstack([swarm.columns, new[:, : MAX_PARTICLES - swarm.columns.shape[1]]])
+
+
+def _vector(values: tuple[float, ...]) -> Array:
+    return np.array([*values, 0.0][:3]).reshape(3, 1)
+
+
+def _turned(points: Array, degrees: Array) -> Array:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([points[0] * cos - points[1] * sin, points[0] * sin + points[1] * cos, points[2]])

@@ -1,0 +1,5 @@
+"""Tweens."""
+
+from ecs_engine.systems.tween.system import TweenSystem
+
+__all__ = ["TweenSystem"]
