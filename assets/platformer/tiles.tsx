@@ -105,7 +105,7 @@
  </tile>
  <tile id="31" type="spikes">
   <properties>
-   <property name="hazard" type="bool" value="true"/>
+   <property name="sensor" type="bool" value="true"/>
   </properties>
   <objectgroup draworder="index"><object id="1" x="1" y="9" width="14" height="7"/></objectgroup>
  </tile>

@@ -221,7 +221,7 @@ def tiles() -> tuple[Tile, ...]:
         Tile("planks_left", _planks(left=True), plank, one_way),
         Tile("planks", _planks(), plank, one_way),
         Tile("planks_right", _planks(right=True), plank, one_way),
-        Tile("spikes", _spikes(), _box(1, 9, 14, 7), ("hazard",)),
+        Tile("spikes", _spikes(), _box(1, 9, 14, 7), ("sensor",)),
         Tile("ladder", _ladder(), _box(2, 0, 12, TILE), ("ladder",)),
         Tile("back_bricks", _bricks(Ink.DUSK, shiny=False)),
         Tile("back_earth", back_earth),
