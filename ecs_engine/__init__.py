@@ -1,1 +1,79 @@
-"""An entity-component-system framework for 2D and 2.5D games."""
+"""An entity-component-system framework for 2D and 2.5D games.
+
+Names are imported on first use, so that the pytest plugin costs other projects nothing. PYTEST_DONT_REWRITE
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ecs_engine.app.app import App
+    from ecs_engine.core.component import component
+    from ecs_engine.core.errors import AssetError, EntityError, MissingError, SaveError
+    from ecs_engine.core.input.state import Input
+    from ecs_engine.core.registry import register
+    from ecs_engine.core.scenes import Scenes
+    from ecs_engine.core.state.snapshot import Snapshot
+    from ecs_engine.core.system import Phase, System
+    from ecs_engine.core.world import World
+    from ecs_engine.graphics.passes import DrawPass
+    from ecs_engine.loaders.assets import Assets
+    from ecs_engine.loaders.sheet import Sheet
+    from ecs_engine.loaders.sheets import make_sheet
+    from ecs_engine.loaders.tilemap import MapObject
+    from ecs_engine.systems.shared.screen import Screen
+
+_HOMES = {
+    "App": "app.app",
+    "AssetError": "core.errors",
+    "Assets": "loaders.assets",
+    "DrawPass": "graphics.passes",
+    "EntityError": "core.errors",
+    "Input": "core.input.state",
+    "MapObject": "loaders.tilemap",
+    "MissingError": "core.errors",
+    "Phase": "core.system",
+    "SaveError": "core.errors",
+    "Scenes": "core.scenes",
+    "Screen": "systems.shared.screen",
+    "Sheet": "loaders.sheet",
+    "Snapshot": "core.state.snapshot",
+    "System": "core.system",
+    "World": "core.world",
+    "component": "core.component",
+    "make_sheet": "loaders.sheets",
+    "register": "core.registry",
+}
+
+__all__ = [
+    "App",
+    "AssetError",
+    "Assets",
+    "DrawPass",
+    "EntityError",
+    "Input",
+    "MapObject",
+    "MissingError",
+    "Phase",
+    "SaveError",
+    "Scenes",
+    "Screen",
+    "Sheet",
+    "Snapshot",
+    "System",
+    "World",
+    "component",
+    "make_sheet",
+    "register",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,1 +1,53 @@
-"""The built-in systems."""
+"""The built-in systems, and the functions that ask or change what they work on."""
+
+from ecs_engine.systems.animation import AnimationSystem
+from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.gesture import GestureSystem
+from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
+from ecs_engine.systems.lifetime import LifetimeSystem
+from ecs_engine.systems.markers import MarkerSystem
+from ecs_engine.systems.particles import ParticleSystem
+from ecs_engine.systems.player_input import PlayerInputSystem
+from ecs_engine.systems.polar import PolarSystem
+from ecs_engine.systems.rig import RigSystem
+from ecs_engine.systems.shared.gestures import define_gesture
+from ecs_engine.systems.shared.ground import ground_distance
+from ecs_engine.systems.shared.particles import Particles, burst
+from ecs_engine.systems.shared.teleports import teleport
+from ecs_engine.systems.shared.text import measure_text
+from ecs_engine.systems.standard import standard_systems
+from ecs_engine.systems.timer import TimerSystem
+from ecs_engine.systems.turning import TurningSystem
+from ecs_engine.systems.tween import TweenSystem
+from ecs_engine.systems.walk_cycle import WalkCycleSystem
+from ecs_engine.systems.walker import WalkerSystem, nearest_interactable
+
+__all__ = [
+    "AnimationSystem",
+    "AttachmentSystem",
+    "GestureSystem",
+    "HierarchySystem",
+    "LifetimeSystem",
+    "MarkerSystem",
+    "ParticleSystem",
+    "Particles",
+    "PlayerInputSystem",
+    "PolarSystem",
+    "RigSystem",
+    "TimerSystem",
+    "TurningSystem",
+    "TweenSystem",
+    "WalkCycleSystem",
+    "WalkerSystem",
+    "burst",
+    "define_gesture",
+    "ground_distance",
+    "measure_text",
+    "nearest_interactable",
+    "reparent",
+    "standard_systems",
+    "teleport",
+    "to_local",
+    "to_world",
+    "world_position",
+]

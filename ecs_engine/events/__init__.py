@@ -1,1 +1,29 @@
-"""The built-in events."""
+"""The events that the built-in systems emit and take."""
+
+from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
+from ecs_engine.events.audio import PlaySound
+from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
+from ecs_engine.events.menu import MenuChosen, MenuMoved
+from ecs_engine.events.planet import Interacted, WalkFinished
+from ecs_engine.events.rig import Footstep, GestureCue, GestureFinished
+from ecs_engine.events.tween import TweenFinished
+
+__all__ = [
+    "AnimationFinished",
+    "Collision",
+    "Crushed",
+    "Footstep",
+    "GestureCue",
+    "GestureFinished",
+    "Interacted",
+    "MarkerTriggered",
+    "MenuChosen",
+    "MenuMoved",
+    "PlaySound",
+    "SensorEntered",
+    "SensorExited",
+    "Side",
+    "TimerFired",
+    "TweenFinished",
+    "WalkFinished",
+]

@@ -1,0 +1,39 @@
+"""The built-in systems, in order."""
+
+from ecs_engine.core.system import System
+from ecs_engine.systems.animation import AnimationSystem
+from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.gesture import GestureSystem
+from ecs_engine.systems.hierarchy import HierarchySystem
+from ecs_engine.systems.lifetime import LifetimeSystem
+from ecs_engine.systems.markers import MarkerSystem
+from ecs_engine.systems.particles import ParticleSystem
+from ecs_engine.systems.player_input import PlayerInputSystem
+from ecs_engine.systems.polar import PolarSystem
+from ecs_engine.systems.rig import RigSystem
+from ecs_engine.systems.timer import TimerSystem
+from ecs_engine.systems.turning import TurningSystem
+from ecs_engine.systems.tween import TweenSystem
+from ecs_engine.systems.walk_cycle import WalkCycleSystem
+from ecs_engine.systems.walker import WalkerSystem
+
+
+def standard_systems() -> list[System]:
+    """A new instance of every simulation system, without rendering."""
+    return [
+        PlayerInputSystem(),
+        TimerSystem(),
+        AnimationSystem(),
+        TweenSystem(),
+        GestureSystem(),
+        MarkerSystem(),
+        WalkerSystem(),
+        PolarSystem(),
+        TurningSystem(),
+        WalkCycleSystem(),
+        RigSystem(),
+        HierarchySystem(),
+        AttachmentSystem(),
+        ParticleSystem(),
+        LifetimeSystem(),
+    ]
