@@ -42,7 +42,8 @@ class SceneStack:
                 self._carry_out(request)
         if requests and not self.ended:
             self.changes += 1
-            self.feed.mute_new_presses()
+            # A player who starts to run in the very step in which the level changes must keep running.
+            self.feed.mute_new_presses(lambda name: not self.feed.bindings.steers(name))
             self.top.activate()
             if any(request.action != "push" for request in requests):
                 # A world is full of cycles, and a change of scene is where a pause goes unnoticed.

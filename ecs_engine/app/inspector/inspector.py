@@ -1,0 +1,157 @@
+"""What the inspector's keys and clicks do."""
+
+import pygame
+
+from ecs_engine.app.game import Game
+from ecs_engine.app.inspector.history import History
+from ecs_engine.app.inspector.panels import Panels
+from ecs_engine.app.inspector.picking import entities_at, screen_box
+from ecs_engine.app.inspector.report import Timings, describe_entity
+from ecs_engine.core.world import World, store_of
+from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.graphics.window import Window
+from ecs_engine.systems.shared.drawing import Drawing
+
+PASS_KEYS = dict(
+    enumerate(
+        (
+            *(DrawPass.SHAPES, DrawPass.MARKERS, DrawPass.PIVOTS, DrawPass.GRID, DrawPass.CONTACTS),
+            *(DrawPass.NAVMESH, DrawPass.TILES, DrawPass.ENTITIES, DrawPass.HUD),
+        ),
+        pygame.KSCAN_F2,
+    )
+)
+
+REPEAT_DELAY = 20
+"""Frames that a key is held before it goes on stepping or rewinding."""
+
+_DIRECTIONS = {pygame.KSCAN_LEFTBRACKET: -1, pygame.KSCAN_RIGHTBRACKET: 1}
+
+
+class Inspector:
+    """It steps only through the Game and never rewinds one that records, so a recording stays true."""
+
+    def __init__(self, game: Game, window: Window) -> None:
+        self.open = False
+        self.paused = False
+        self.selected: int | None = None
+        self._game = game
+        self._window = window
+        self._panels: Panels | None = None
+        self._history = History()
+        self._timings = Timings()
+        self._scene_changes = game.stack.changes
+        self._passes: DrawPass | None = None
+        """What the keys have chosen, for every scene."""
+        self._moves: list[int] = []
+        """Steps (1) and rewinds (-1) that were asked for."""
+        self._direction = self._frames_held = self._scroll = 0
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Return whether the event was meant for the inspector and not for the game."""
+        if event.type == pygame.KEYDOWN:
+            return self._key_down(event.scancode)
+        if event.type == pygame.WINDOWFOCUSLOST or (
+            event.type == pygame.KEYUP and _DIRECTIONS.get(event.scancode) == self._direction
+        ):
+            self._direction = 0
+        elif self.open and event.type == pygame.MOUSEWHEEL:
+            self._scroll -= event.y
+            return True
+        elif self.open and event.type == pygame.MOUSEBUTTONDOWN and event.button != pygame.BUTTON_RIGHT:
+            if event.button == pygame.BUTTON_LEFT:
+                self._select_next(entities_at(self._game.stack.top, *self._window.to_game(event.pos)))
+            return True
+        return False
+
+    def after_step(self) -> None:
+        stack = self._game.stack
+        if stack.changes != self._scene_changes:
+            self._scene_changes, self.selected = stack.changes, None
+            self._history, self._timings = History(), Timings()
+            self._apply_settings()
+        if not self._game.recording:
+            self._history.remember(stack.top, watched=self.open)
+
+    def run_paused(self) -> None:
+        self._frames_held += 1
+        if self._direction and self._frames_held > REPEAT_DELAY:
+            self._moves.append(self._direction)
+        moves, self._moves = self._moves, []
+        for move in moves:
+            if move < 0:
+                self._history.rewind(self._game.stack.top)
+            elif not self._game.over:
+                self._game.step()
+                self.after_step()
+
+    def overlay(self) -> World | None:
+        """The world that shows the inspector, brought up to date, or None while it is closed."""
+        if not self.open:
+            return None
+        world = self._game.stack.top
+        if self._panels is None:
+            self._panels = Panels(self._window.renderer)
+            world.activate()
+        self._timings.update(world)
+        entity = [] if self.selected is None else describe_entity(world, self.selected)
+        self._scroll = max(min(self._scroll, len(entity) - 1), 0)
+        box = None if self.selected is None else screen_box(world, self.selected)
+        self._panels.show(self._summary(world), self._timings.rows(), entity[self._scroll :], box)
+        return self._panels.world
+
+    def close(self) -> None:
+        self.open = False
+        self._apply_settings()
+        if self._panels:
+            self._panels.world.close()
+
+    def _key_down(self, key: int) -> bool:
+        world = self._game.stack.top
+        if key == pygame.KSCAN_F1:
+            self.open, self.paused = not self.open, False
+        elif key in PASS_KEYS:
+            self._passes = world.resource(Drawing).passes ^ PASS_KEYS[key]
+        elif self.open and key == pygame.KSCAN_BACKSLASH:
+            self.paused = not self.paused
+        elif self.open and key == pygame.KSCAN_TAB:
+            self._select_next(sorted(store_of(world).row_of))
+        elif self.open and key in _DIRECTIONS:
+            self.paused, self._direction, self._frames_held = True, _DIRECTIONS[key], 0
+            self._moves.append(self._direction)
+        else:
+            return False
+        self._apply_settings()
+        return True
+
+    def _apply_settings(self) -> None:
+        stack = self._game.stack
+        for scene in stack.scenes:
+            watched = self.open and scene.world is stack.top
+            scene.world._timings = (scene.world._timings or {}) if watched else None
+            if self._passes is not None:
+                scene.world.resource(Drawing).passes = self._passes
+
+    def _select_next(self, entities: list[int]) -> None:
+        place = entities.index(self.selected) + 1 if self.selected in entities else 0
+        self.selected, self._scroll = entities[place % len(entities)] if entities else None, 0
+
+    def _summary(self, world: World) -> list[str]:
+        assert self._panels is not None
+        renderer = self._window.renderer
+        return [
+            f"{'PAUSED' if self.paused else 'Running'}: step {world.steps}, {world.time:.2f} s",
+            f"{len(world)} entities, {self._timings.frame_rate:.0f} fps",
+            f"{self._panels.game_draw_calls} draw calls ({renderer.backend})",
+            self._rewind_line(world),
+            "\\ pause   ] step   [ rewind",
+            "Click or Tab selects",
+            "F2-F10 draw passes",
+        ]
+
+    def _rewind_line(self, world: World) -> str:
+        if self._game.recording:
+            return "No rewind while recording"
+        if self._history.problem:
+            return f"No rewind: {self._history.problem}"
+        return f"{self._history.seconds(world):.1f} s to rewind"

@@ -1,0 +1,56 @@
+"""What the app lends to each scene: a screen, a renderer and a mixer."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ecs_engine.app.stack import Scene, SceneStack
+from ecs_engine.core.system import System
+from ecs_engine.core.world import World
+from ecs_engine.systems.audio import AudioSystem
+from ecs_engine.systems.audio.mixer import Mixer
+from ecs_engine.systems.shared.screen import Screen
+
+if TYPE_CHECKING:
+    from ecs_engine.graphics.renderer import Renderer
+
+
+class Stage:
+    def __init__(self, size: tuple[int, int], renderer: "Renderer | None", mixer: Mixer) -> None:
+        self.size = size
+        self._renderer = renderer
+        self._mixer = mixer
+
+    def equip(self, scene: Scene) -> None:
+        screen = scene.world.resource(Screen)
+        screen.width, screen.height = self.size
+        systems: list[System] = [AudioSystem(self._mixer)]
+        if self._renderer:
+            from ecs_engine.systems.render.system import RenderSystem
+
+            systems.append(RenderSystem(self._renderer))
+        for system in systems:
+            if any(type(other) is type(system) for other in scene.world._schedule.processors):
+                raise ValueError(f"the App gives each scene a {type(system).__name__}: leave yours out")
+            scene.world.add_system(system)
+            scene.added.append(type(system))
+
+    def draw(self, stack: SceneStack, alpha: float = 1.0, overlay: World | None = None) -> None:
+        """Draw every scene from the bottom up. Those under the top are frozen at their last step."""
+        assert self._renderer is not None
+        with self._renderer.frame():
+            for scene in stack.scenes:
+                scene.world.render(alpha if scene.world is stack.top else 1.0)
+            if overlay:
+                overlay.render()
+
+    def screenshot(self, stack: SceneStack, path: Path, overlay: World | None = None) -> None:
+        import pygame
+
+        assert self._renderer is not None
+        self.draw(stack, overlay=overlay)
+        pixels = self._renderer.pixels()
+        picture = pygame.image.frombytes(pixels[..., :3].tobytes(), (pixels.shape[1], pixels.shape[0]), "RGB")
+        try:
+            pygame.image.save(picture, path)
+        except (pygame.error, OSError) as error:
+            raise SystemExit(f"{path} could not be written: {error}") from error
