@@ -1,0 +1,32 @@
+"""Blows and deaths."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import numpy as np
+
+from ecs_engine.core.fields import Entity, Stored
+
+Vector = Annotated[tuple[float, ...], Stored(np.float64, lambda vector: (*vector, 0.0)[:3])]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A `HitSphere` struck `target`. Emit one yourself to deal damage any other way.
+
+    `position` is where they touched and `push` the velocity for a `Knockback`, both as (x, y, z).
+    """
+
+    attacker: Entity
+    target: Entity
+    damage: float
+    position: Vector = field(default=(0.0, 0.0, 0.0), compare=False)
+    push: Vector = field(default=(0.0, 0.0, 0.0), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Died:
+    """An entity's `Health` ran out. `attacker` dealt the last blow; it may be gone, and is 0 if no one did."""
+
+    entity: Entity
+    attacker: int

@@ -1,0 +1,1 @@
+"""Navigation meshes. `mesh.NavMesh` is the way in; nothing here knows of entities."""

@@ -1,0 +1,210 @@
+"""The navigation mesh, as games see it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ecs_engine.core.fields import Array
+from ecs_engine.geometry.navmesh.build import build_cells, build_floor
+from ecs_engine.geometry.navmesh.cells import Cell
+from ecs_engine.geometry.navmesh.drafting import as_faces, as_points, cut_out, grid_rectangles
+from ecs_engine.geometry.navmesh.erosion import erode
+from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on
+from ecs_engine.geometry.navmesh.paths import find_path
+from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
+from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
+from ecs_engine.geometry.navmesh.surface import locate, place
+from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, SQUEEZE
+
+Point = tuple[float, float, float]
+
+RADIUS_BITS = 6
+"""Paths are planned for a radius rounded up to this many binary digits: by under 1/32, and not at all for
+whole numbers to 64 or halves to 32. Agents of nearly one size then share the work of shrinking the floor."""
+
+MAX_SPACES = 128
+"""Sizes of agent that a mesh stays ready for: every one from some radius to 16 times it."""
+
+
+class Origin(NamedTuple):
+    """The arguments of the `Assets.navmesh` call that loaded a mesh."""
+
+    name: str
+    up: str | None
+    scale: float
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class NavMesh:
+    """A floor that bodies stay on and find paths across. Give it to a world with `add_resource`.
+
+    `vertices` are (x, y) or (x, y, z), and each face lists three or more of their indices, in either winding.
+    Raises ValueError, naming the face, if they do not make a floor. A mesh never changes.
+    """
+
+    vertices: NDArray[np.float64]
+    _corners: Array
+    _face_ends: Array
+    _origin: tuple[str, str | None, float] | None
+
+    def __init__(self, vertices: ArrayLike, faces: Iterable[Sequence[int]] | NDArray[np.integer]) -> None:
+        _construct(self, vertices, faces, "face {}".format, None)
+
+    @classmethod
+    def from_polygons(cls, *polygons: ArrayLike) -> Self:
+        """A mesh whose faces are given as outlines of points. They may be concave."""
+        outlines = [as_points(points, f"face {index}") for index, points in enumerate(polygons)]
+        ends = np.cumsum([0, *map(len, outlines)]).tolist()
+        return cls(np.concatenate([np.zeros((0, 3)), *outlines]), map(range, ends, ends[1:]))
+
+    @classmethod
+    def from_grid(cls, walkable: ArrayLike, size: float, *, origin: tuple[float, float] = (0, 0)) -> Self:
+        """A mesh of the true squares of a grid, whose first row is the top. `origin` is its lower left."""
+        return cls.from_polygons(*grid_rectangles(walkable, size, origin))
+
+    def without(self, *footprints: ArrayLike) -> "NavMesh":
+        """A new mesh with holes cut in it, as for furniture.
+
+        An outline of (x, y) points cuts every level. One of (x, y, z) points cuts the level that it stands on.
+        """
+        return NavMesh.from_polygons(*cut_out(self._cells, footprints))
+
+    def __repr__(self) -> str:
+        return f"<NavMesh: {len(self._face_ends)} faces in {len(self._cells)} cells>"
+
+    @cached_property
+    def cells(self) -> tuple[tuple[Point, ...], ...]:
+        """The flat, convex polygons that the faces were merged into, counter-clockwise from above."""
+        return tuple(tuple(_raised(cell, edge[:2]) for edge in cell.edges) for cell in self._cells)
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the cells with which it shares an edge."""
+        return tuple(tuple(sorted({edge.to for edge in cell.edges} - {BORDER})) for cell in self._cells)
+
+    @cached_property
+    def border(self) -> tuple[tuple[Point, Point], ...]:
+        """The edges with floor on one side only, which is their left."""
+        edges = ((cell, cell.edges[index]) for cell in self._cells for index in cell.bends)
+        return tuple((_raised(cell, edge[:2]), _raised(cell, edge[2:4])) for cell, edge in edges)
+
+    def height(self, point: Sequence[float]) -> float | None:
+        """The height of the floor straight below a point, or None if the point is off the mesh."""
+        x, y, z = _point(point)
+        cell = locate(self._floor, x, y, z)
+        return None if cell == NOWHERE else height_on(self._cells[cell].plane, (x, y))
+
+    def nearest(self, point: Sequence[float], radius: float = 0) -> Point:
+        """The nearest place on the floor, pushed `radius` clear of the border as far as there is room."""
+        cell, x, y = place(self._floor, *_point(point))
+        if _radius(radius):
+            cell, x, y = push_out(self._floor, cell, x, y, float(radius))
+        return _raised(self._cells[cell], (x, y))
+
+    def move(self, point: Sequence[float], by: Sequence[float], radius: float = 0) -> Point:
+        """Where a disc at `point` ends up after a move, sliding along the border."""
+        radius, (dx, dy, _) = max(_radius(radius), MIN_RADIUS), _point(by)
+        cell, x, y = push_out(self._floor, *place(self._floor, *_point(point)), radius)
+        moved = slide(self._floor, cell, x, y, dx, dy, radius)
+        return _raised(self._cells[moved.cell], (moved.x, moved.y))
+
+    def path(self, start: Sequence[float], goal: Sequence[float], radius: float = 0) -> list[Point] | None:
+        """The corners of a short way that keeps `radius` from the border, or None if there is none.
+
+        An end that is too near the border is moved to where the agent fits. One off the mesh has no way.
+        """
+        radius = planned_radius(_radius(radius))
+        space = space_of(self, radius)
+        count = find_path(self._floor, space, radius, _point(start), _point(goal))
+        return list(map(tuple, space.corners[:count].tolist())) if count else None
+
+    @cached_property
+    def _cells(self) -> list[Cell]:
+        """Only a mesh that was read from a save gets here."""
+        faces = [face.tolist() for face in np.split(self._corners, self._face_ends[:-1])]
+        return build_cells(self.vertices, as_faces(faces, self.vertices, "face {}".format), "face {}".format)
+
+    @cached_property
+    def _floor(self) -> Floor:
+        return build_floor(self._cells)
+
+    @cached_property
+    def _spaces(self) -> dict[float, Space]:
+        return {}
+
+
+def loaded_mesh(vertices: ArrayLike, faces: list[list[int]], name: NameFace, origin: Origin) -> NavMesh:
+    """A mesh whose errors name faces as its file does, and which knows how to be loaded again."""
+    mesh = object.__new__(NavMesh)
+    _construct(mesh, vertices, faces, name, origin)
+    return mesh
+
+
+def origin_of(mesh: NavMesh) -> Origin | None:
+    return Origin(*mesh._origin) if mesh._origin else None
+
+
+def floor_of(mesh: NavMesh) -> Floor:
+    return mesh._floor
+
+
+def space_of(mesh: NavMesh, radius: float) -> Space:
+    """Where an agent of a `planned_radius` can be."""
+    spaces = mesh._spaces
+    if radius not in spaces:
+        if len(spaces) == MAX_SPACES:
+            del spaces[next(iter(spaces))]
+        spaces[radius] = erode(mesh._cells, mesh._floor, radius - SQUEEZE)
+    return spaces[radius]
+
+
+def planned_radius(radius: float) -> float:
+    fraction, exponent = math.frexp(radius)
+    return math.ldexp(math.ceil(fraction * 2**RADIUS_BITS), exponent - RADIUS_BITS)
+
+
+def _construct(
+    mesh: NavMesh,
+    vertices: ArrayLike,
+    faces: Iterable[Sequence[int]] | Array,
+    name: NameFace,
+    origin: Origin | None,
+) -> None:
+    points = as_points(vertices, "vertices")
+    rings = as_faces(faces, points, name)
+    if not rings:
+        raise MeshError("a navigation mesh needs at least one face, but there are none")
+    points.flags.writeable = False
+    vars(mesh).update(
+        vertices=points,
+        _corners=np.array([index for ring in rings for index in ring], np.int64),
+        _face_ends=np.cumsum([len(ring) for ring in rings], dtype=np.int64),
+        _origin=tuple(origin) if origin else None,
+        _cells=build_cells(points, rings, name),
+    )
+
+
+def _raised(cell: Cell, point: tuple[float, float]) -> Point:
+    x, y = float(point[0]), float(point[1])
+    return x, y, height_on(cell.plane, (x, y))
+
+
+def _point(point: Sequence[float]) -> Point:
+    try:
+        x, y, z = point if len(point) == 3 else (*point, 0.0)
+        if abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE and abs(z) <= MAX_COORDINATE:
+            return float(x), float(y), float(z)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"a point must be (x, y) or (x, y, z), each within {MAX_COORDINATE:,.0f}, not {point!r}")
+
+
+def _radius(radius: float) -> float:
+    if not 0 <= radius <= MAX_COORDINATE:
+        raise ValueError(f"a radius must be from 0 to {MAX_COORDINATE:,.0f} pixels, not {radius!r}")
+    return float(radius)

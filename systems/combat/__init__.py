@@ -1,0 +1,1 @@
+"""Hit spheres, and the parts that answer a hit."""

@@ -1,0 +1,1 @@
+"""The systems that use the world's navigation mesh."""
