@@ -72,7 +72,7 @@ class LivePlay:
             self._inspector.close()
 
     def _overlay(self) -> World | None:
-        return self._inspector.overlay() if self._inspector else None
+        return self._inspector.overlay(self._stage.draw_calls) if self._inspector else None
 
     def _run_steps(self, elapsed: float) -> float:
         """Return how far past the last step to draw."""

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ecs_engine.graphics.renderer import Backend
+
 
 @dataclass(frozen=True)
 class Options:
@@ -13,7 +15,7 @@ class Options:
     screenshot: Path | None
     record: Path | None
     replay: Path | None
-    renderer: str
+    renderer: Backend
     fullscreen: bool
     mute: bool
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 class Stage:
     def __init__(self, size: tuple[int, int], renderer: "Renderer | None", mixer: Mixer) -> None:
         self.size = size
+        self.draw_calls = 0
+        """Of the scenes in the last frame, without any overlay."""
         self._renderer = renderer
         self._mixer = mixer
 
@@ -40,6 +42,7 @@ class Stage:
         with self._renderer.frame():
             for scene in stack.scenes:
                 scene.world.render(alpha if scene.world is stack.top else 1.0)
+            self.draw_calls = self._renderer.draw_calls
             if overlay:
                 overlay.render()
 

@@ -6,7 +6,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from ecs_engine.graphics.renderer import Renderer
+from ecs_engine.graphics.renderer import Backend, Renderer
 from ecs_engine.graphics.sdl import sdl
 
 DESKTOP_SHARE = 0.8
@@ -25,7 +25,7 @@ class NoDisplay(RuntimeError):
 class Window:
     """A resizable window that opens at a whole multiple of the game's size, and the renderer that fills it."""
 
-    def __init__(self, title: str, size: tuple[int, int], backend: str, *, pixel_perfect: bool) -> None:
+    def __init__(self, title: str, size: tuple[int, int], backend: Backend, *, pixel_perfect: bool) -> None:
         _start_display()
         points = opening_size(size, pygame.display.get_desktop_sizes()[0])
 
@@ -36,12 +36,18 @@ class Window:
 
         self.renderer = Renderer.open(make, *size, backend=backend, pixel_perfect=pixel_perfect)
         self.fullscreen = False
+        self._scales_up = pixel_perfect or self.renderer.backend == "software"
         self.refresh_rate = max(pygame.display.get_desktop_refresh_rates(), default=0) or USUAL_REFRESH_RATE
         """That of the quickest display, since the window may be moved to any."""
         if self.renderer.backend == "gl":
             sdl().SDL_GL_SetSwapInterval(1)
         # With text input on, a held key opens the accent picker on macOS, and an input method eats keys.
         pygame.key.stop_text_input()
+
+    @property
+    def detail(self) -> float:
+        """How many pixels are drawn along one game pixel."""
+        return 1.0 if self._scales_up else self.renderer.viewport.scale
 
     def to_game(self, position: tuple[float, float]) -> tuple[float, float]:
         """Turn a mouse position into game pixels from the lower left."""

@@ -4,11 +4,10 @@ from collections import deque
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from ecs_engine.core.errors import SaveError
 from ecs_engine.core.world import World
 
 if TYPE_CHECKING:
-    from ecs_engine.core.snapshot import Snapshot
+    from ecs_engine.core.state.snapshot import Snapshot
 
 SPAN = 5.0
 """Seconds of game time that can be rewound."""
@@ -43,7 +42,7 @@ class History:
             start = perf_counter()
             try:
                 self._snapshots.append((world.time, world.snapshot()))
-            except (SaveError, TypeError) as error:
+            except Exception as error:  # Copying a game's own objects may raise anything.
                 self.problem = str(error)
             self._costs.append(perf_counter() - start)
 

@@ -85,19 +85,19 @@ class Inspector:
                 self._game.step()
                 self.after_step()
 
-    def overlay(self) -> World | None:
+    def overlay(self, draw_calls: int) -> World | None:
         """The world that shows the inspector, brought up to date, or None while it is closed."""
         if not self.open:
             return None
         world = self._game.stack.top
         if self._panels is None:
-            self._panels = Panels(self._window.renderer)
+            self._panels = Panels(self._window)
             world.activate()
         self._timings.update(world)
         entity = [] if self.selected is None else describe_entity(world, self.selected)
         self._scroll = max(min(self._scroll, len(entity) - 1), 0)
         box = None if self.selected is None else screen_box(world, self.selected)
-        self._panels.show(self._summary(world), self._timings.rows(), entity[self._scroll :], box)
+        self._panels.show(self._summary(world, draw_calls), self._timings.rows(), entity[self._scroll :], box)
         return self._panels.world
 
     def close(self) -> None:
@@ -136,13 +136,11 @@ class Inspector:
         place = entities.index(self.selected) + 1 if self.selected in entities else 0
         self.selected, self._scroll = entities[place % len(entities)] if entities else None, 0
 
-    def _summary(self, world: World) -> list[str]:
-        assert self._panels is not None
-        renderer = self._window.renderer
+    def _summary(self, world: World, draw_calls: int) -> list[str]:
         return [
             f"{'PAUSED' if self.paused else 'Running'}: step {world.steps}, {world.time:.2f} s",
             f"{len(world)} entities, {self._timings.frame_rate:.0f} fps",
-            f"{self._panels.game_draw_calls} draw calls ({renderer.backend})",
+            f"{draw_calls} draw calls ({self._window.renderer.backend})",
             self._rewind_line(world),
             "\\ pause   ] step   [ rewind",
             "Click or Tab selects",

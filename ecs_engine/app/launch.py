@@ -1,0 +1,136 @@
+"""Opens what a run needs, plays it as the command line says, and closes it all again."""
+
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from ecs_engine.app.app import Settings
+from ecs_engine.app.compiling import Abandoned, hosting_compiles
+from ecs_engine.app.game import Bot, Game, play_headless, play_replay
+from ecs_engine.app.options import parse_options
+from ecs_engine.app.replay import Replay, read_replay, write_replay
+from ecs_engine.app.stack import SceneStack
+from ecs_engine.app.stage import Stage
+from ecs_engine.core.errors import SaveError
+from ecs_engine.core.world import World
+from ecs_engine.graphics.renderer import GLUnavailable, Renderer
+from ecs_engine.systems.audio.mixer import Mixer
+
+if TYPE_CHECKING:
+    from ecs_engine.graphics.window import Window
+
+INTERRUPTED = 130
+"""The exit status that shells expect after Ctrl+C."""
+
+
+class Launch(ExitStack):
+    def __init__(self, settings: Settings, args: Sequence[str] | None) -> None:
+        super().__init__()
+        self._settings = settings
+        self._options = parse_options(args, settings.title)
+        self._window: Window | None = None
+        with _exiting_on(SaveError):
+            self._replay = read_replay(self._options.replay) if self._options.replay else None
+
+    def start(self, world: World, bot: Bot | None) -> Game:
+        settings, options = self._settings, self._options
+        with _exiting_on(GLUnavailable):
+            renderer = self._open_offscreen() if options.headless else self._open_window()
+        mixer = Mixer(silent=options.headless or options.mute)
+        self.callback(mixer.close)
+        mixer.open()
+        self._stage = Stage(settings.size, renderer, mixer)
+        stack = SceneStack(world, self._stage.equip)
+        self.callback(stack.close)
+        recording = Replay(settings.title, settings.size, settings.step_rate) if options.record else None
+        self.callback(self._save, recording)
+        return Game(stack, 1 / settings.step_rate, None if self._replay else bot, recording)
+
+    def play(self, game: Game) -> None:
+        difference = None
+        with _noticing_ctrl_c(game), suppress(Abandoned):
+            if self._window:
+                from ecs_engine.app.live import LivePlay
+
+                live = LivePlay(game, self._stage, self._window, debug=self._settings.debug)
+                live.play(self._options.frames, self._options.screenshot)
+            else:
+                difference = self._play_unseen(game)
+        if game.interrupted:
+            raise SystemExit(INTERRUPTED)
+        if self._replay:
+            self._judge(game, self._replay, difference)
+
+    def _open_window(self) -> Renderer:
+        from ecs_engine.graphics.window import NoDisplay, Window
+
+        title, size, pixel_perfect, fullscreen, *_ = self._settings
+        with _exiting_on(NoDisplay, ". To run without one, add --headless --frames N."):
+            self._window = Window(title, size, self._options.renderer, pixel_perfect=pixel_perfect)
+        self.callback(self._window.close)
+        if fullscreen or self._options.fullscreen:
+            self._window.toggle_fullscreen()
+        return self._window.renderer
+
+    def _open_offscreen(self) -> Renderer | None:
+        if not self._options.screenshot:
+            return None
+        return self.enter_context(Renderer.offscreen(*self._settings.size, backend=self._options.renderer))
+
+    def _play_unseen(self, game: Game) -> str | None:
+        options, difference = self._options, None
+        with hosting_compiles(lambda compiling: not game.interrupted):
+            if self._replay:
+                difference = play_replay(game, self._replay, options.frames)
+            else:
+                play_headless(game, options.frames)
+            if options.screenshot:
+                self._stage.screenshot(game.stack, options.screenshot)
+        return difference
+
+    def _save(self, recording: Replay | None) -> None:
+        if recording and self._options.record:
+            with _exiting_on(SaveError):
+                write_replay(self._options.record, recording)
+
+    def _judge(self, game: Game, replay: Replay, difference: str | None) -> None:
+        settings, path = self._settings, self._options.replay
+        if difference is None:
+            print(f"{path}: {game.steps} of {replay.steps} steps replayed identically")
+            return
+        if (replay.title, replay.size, replay.step_rate) != (settings.title, settings.size, settings.step_rate):
+            width, height = replay.size
+            difference += f". It was recorded in {replay.title!r}, at {width}x{height}"
+            difference += f" and {replay.step_rate:g} steps a second"
+        raise SystemExit(f"{path} {difference}")
+
+
+@contextmanager
+def _exiting_on(kind: type[Exception], advice: str = "") -> Iterator[None]:
+    """A bad file on the command line, or a missing display, is not a bug in the game, so it gets no traceback."""
+    try:
+        yield
+    except kind as error:
+        raise SystemExit(f"{error}{advice}") from error
+
+
+@contextmanager
+def _noticing_ctrl_c(game: Game) -> Iterator[None]:
+    """The first Ctrl+C ends the game between two steps. A second breaks into a step that never ends."""
+
+    def on_signal(*_: object) -> None:
+        if game.interrupted:
+            raise KeyboardInterrupt
+        game.interrupted = True
+
+    ours = threading.current_thread() is threading.main_thread()
+    if not ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, on_signal)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
