@@ -1,7 +1,6 @@
 """The built-in components: plain data."""
 
 from ecs_engine.components.animation import Animator, Attached, Markers
-from ecs_engine.components.audio import Music, TriggerSounds, Volumes
 from ecs_engine.components.bar import Bar
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
@@ -20,7 +19,6 @@ from ecs_engine.components.planet import (
     Walker,
     WalkTo,
 )
-from ecs_engine.components.player import PlayerInput
 from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
@@ -58,13 +56,11 @@ __all__ = [
     "MarkerBox",
     "Markers",
     "Menu",
-    "Music",
     "Parallax",
     "Parent",
     "ParticleEffect",
     "Pivot",
     "Planet",
-    "PlayerInput",
     "Polar",
     "Polygon",
     "Pose",
@@ -80,10 +76,8 @@ __all__ = [
     "TileMap",
     "Timer",
     "Transform",
-    "TriggerSounds",
     "Tween",
     "Velocity",
-    "Volumes",
     "WalkCycle",
     "WalkTo",
     "Walker",

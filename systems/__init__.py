@@ -7,7 +7,6 @@ from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.particles import ParticleSystem
-from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.shared.gestures import define_gesture
@@ -16,6 +15,7 @@ from ecs_engine.systems.shared.particles import Particles, burst
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.text import measure_text
 from ecs_engine.systems.standard import standard_systems
+from ecs_engine.systems.tilemap import TileMapSystem, Tiles, object_sprite, register_object
 from ecs_engine.systems.timer import TimerSystem
 from ecs_engine.systems.turning import TurningSystem
 from ecs_engine.systems.tween import TweenSystem
@@ -31,9 +31,10 @@ __all__ = [
     "MarkerSystem",
     "ParticleSystem",
     "Particles",
-    "PlayerInputSystem",
     "PolarSystem",
     "RigSystem",
+    "TileMapSystem",
+    "Tiles",
     "TimerSystem",
     "TurningSystem",
     "TweenSystem",
@@ -44,6 +45,8 @@ __all__ = [
     "ground_distance",
     "measure_text",
     "nearest_interactable",
+    "object_sprite",
+    "register_object",
     "reparent",
     "standard_systems",
     "teleport",
