@@ -10,14 +10,16 @@ from typing import Self, TypeVar
 import esper
 
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.esper_context import EsperContext, _switch
+from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
 from ecs_engine.core.world import World, log_of
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.sheet import Sheet
+from ecs_engine.testing.levels import Legend, spawn_level
 from ecs_engine.testing.sheets import FramePicture, strip_sheet
 
 Event = TypeVar("Event")
+Actions = str | Iterable[str]
 
 
 class Sandbox(World):
@@ -38,6 +40,7 @@ class Sandbox(World):
         if not 0 < dt < math.inf:
             raise ValueError(f"dt must be a finite number of seconds above zero, not {dt!r}")
         self.dt = dt
+        self._held: list[str] = []
         self._history: defaultdict[type, list[tuple[int, Batch]]] = defaultdict(list)
         with ExitStack() as undo:
             undo.callback(bookmark())
@@ -60,22 +63,26 @@ class Sandbox(World):
 
     def step(self, dt: float | None = None) -> None:
         """Run one step, of the sandbox's own `dt` unless another is given."""
-        super().step(self.dt if dt is None else dt)
-        for batch in log_of(self).last:
-            self._history[batch.kind].append((self.steps, batch))
+        self._step(self.dt if dt is None else dt, [])
 
-    def run(self, steps: int | None = None, *, seconds: float | None = None) -> None:
-        """Run this many steps, or as many as it takes for `seconds` to pass."""
+    def run(self, steps: int | None = None, *, seconds: float | None = None, holding: Actions = ()) -> None:
+        """Run this many steps, or as many as it takes for `seconds` to pass.
+
+        The actions in `holding` are down for just these steps, and stay down if the next run holds them too.
+        """
         if steps is None and seconds is not None:
             steps = self._steps_in(seconds)
         elif steps is None or seconds is not None or isinstance(steps, float) or steps < 0:
             raise ValueError(
                 "give either a whole number of steps, as run(30), or a time, as run(seconds=0.5)"
             )
+        actions = _as_list(holding)
         for _ in range(steps):
-            self.step()
+            self._step(self.dt, actions)
 
-    def run_until(self, condition: type | Callable[[], object], *, within: float = 10) -> int:
+    def run_until(
+        self, condition: type | Callable[[], object], *, within: float = 10, holding: Actions = ()
+    ) -> int:
         """Step until a function returns true or an event of a type is emitted, and return the steps run.
 
         It always runs at least one. If `within` seconds of game time pass first, the test fails.
@@ -85,9 +92,9 @@ class Sandbox(World):
             raise TypeError(
                 f"expected an event type or a function, but got {condition!r}: put lambda: before it"
             )
-        limit = max(self._steps_in(within), 1)
+        limit, actions = max(self._steps_in(within), 1), _as_list(holding)
         for steps in range(1, limit + 1):
-            self.step()
+            self._step(self.dt, actions)
             if self.events(condition) if isinstance(condition, type) else condition():
                 return steps
         seen = ", ".join(kind.__name__ for kind in self._history) or "none"
@@ -126,10 +133,40 @@ class Sandbox(World):
         self._undo.callback(self.assets.add_sheet(name, sheet))
         return sheet
 
+    def add_level(
+        self, drawing: str, legend: Legend | None = None, *, tile: float = 16
+    ) -> dict[str, list[int]]:
+        r"""Spawn an entity for each character, and return them by character. The lower left is the origin.
+
+        `#` is solid, `-` a one-way platform, `H` a ladder, `/` and `\` slopes, and `.` or a space nothing.
+        `legend` gives the components of other characters. A Body stands on the floor of its cell, and
+        anything else is at the middle. A Transform in the legend counts from there.
+        """
+        return spawn_level(self, drawing, legend or {}, tile)
+
+    def _step(self, dt: float, actions: list[str]) -> None:
+        self._hold(actions)
+        super().step(dt)
+        for batch in log_of(self).last:
+            self._history[batch.kind].append((self.steps, batch))
+
+    def _hold(self, actions: list[str]) -> None:
+        for action in [action for action in self._held if action not in actions]:
+            self._held.remove(action)
+            self.input.release(action)
+        for action in actions:
+            if action not in self._held:
+                self.input.press(action)
+                self._held.append(action)
+
     def _steps_in(self, seconds: float) -> int:
         if not 0 <= seconds < math.inf:
             raise ValueError(f"a time must be a finite number of seconds, zero or more, not {seconds!r}")
         return math.ceil((seconds - TIME_TOLERANCE) / self.dt)
+
+
+def _as_list(actions: Actions) -> list[str]:
+    return [actions] if isinstance(actions, str) else list(actions)
 
 
 def _describe_wait(condition: type | Callable[[], object]) -> str:
@@ -140,8 +177,3 @@ def _describe_wait(condition: type | Callable[[], object]) -> str:
     except (OSError, TypeError):
         source = repr(condition)
     return f"this is still not true: {source}"
-
-
-def bookmark() -> Callable[[], None]:
-    current, name = EsperContext._current, esper.current_world
-    return current.activate if current and current.name == name else lambda: _switch(name)

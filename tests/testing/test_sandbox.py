@@ -194,3 +194,40 @@ def test_a_sandbox_that_fails_to_start_leaves_nothing_behind():
         Sandbox([started, Drift])
     assert started.closed
     assert esper.current_world == before
+
+
+class Watch(System):
+    """Writes a letter a step for an action: Pressed, Held, Released, or a dot."""
+
+    def __init__(self, action):
+        self.action, self.seen = action, ""
+
+    def process(self, dt):
+        states = {"P": self.world.input.pressed, "H": self.world.input.held, "R": self.world.input.released}
+        self.seen += next((letter for letter, state in states.items() if state(self.action)), ".")
+
+
+def test_an_action_is_down_for_just_the_runs_that_hold_it():
+    right, jump = Watch("right"), Watch("jump")
+    with Sandbox([right, jump]) as world:
+        world.run(2, holding="right")
+        world.run(2, holding=["right", "jump"])
+        world.run_until(lambda: world.steps == 6, holding="jump")
+        world.step()
+        world.run(1)
+    assert (right.seen, jump.seen) == ("PHHHR...", "..PHHHR.")
+
+
+def test_input_given_directly_outlasts_runs_that_hold_other_actions():
+    with Sandbox([jump := Watch("jump")]) as world:
+        world.input.press("jump")
+        world.run(2, holding="right")
+        world.run(1)
+    assert jump.seen == "PHH"
+
+
+def test_holding_an_unknown_action_is_an_error_that_does_not_linger(world):
+    with pytest.raises(ValueError, match="no action 'jmup'"):
+        world.run(1, holding="jmup")
+    world.run(1)
+    assert world.steps == 1
