@@ -10,10 +10,11 @@ import numpy as np
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError, EntityError
+from ecs_engine.core.fields import Rows
 from ecs_engine.core.world import World, store_of
-from ecs_engine.loaders.tile_grid import Cell, Point
+from ecs_engine.loaders.tile_grid import Cell, Indices, Point
 from ecs_engine.loaders.tilemap import CHUNK, Gids, MapObject, Properties, TileLayer, Tilemap, find_tileset
-from ecs_engine.systems.shared.poses import ReadField, world_poses
+from ecs_engine.systems.shared.poses import Poses, world_poses
 
 UNCHANGED = 0xF000_0000
 """In a chunk's edits, a cell that shows what the file has. Flags without a tile are no gid."""
@@ -57,15 +58,21 @@ class LiveMap:
         gids = unpack_edits(edited)
         return np.where(gids == UNCHANGED, np.uint32(0) if stored is None else stored, gids)
 
+    def places(self, layer: TileLayer) -> set[Cell]:
+        """The chunks of a layer that may have tiles."""
+        edited = {(key.column, key.row) for key in self.edited_since({}) if key.layer == layer.id}
+        return edited.union(layer.chunks)
+
     def has_tile(self, gid: int) -> bool:
         """False for 0, and for an edit whose tile has since been taken out of the tileset."""
         return find_tileset(self.file.tilesets, gid) is not None
 
     def edited_since(self, earlier: Edits) -> Iterator[ChunkKey]:
         """The chunks whose edits differ from `earlier`."""
-        for key in self.edits | earlier:
-            if self.edits.get(key) != earlier.get(key):
-                yield ChunkKey(*map(int, key.split()))
+        if earlier is not self.edits:
+            for key in self.edits | earlier:
+                if self.edits.get(key) != earlier.get(key):
+                    yield ChunkKey(*map(int, key.split()))
 
 
 def live_map(world: World, entity: int, component: TileMap) -> LiveMap:
@@ -79,12 +86,12 @@ def live_map(world: World, entity: int, component: TileMap) -> LiveMap:
     return LiveMap(file, component._edits if component._edits_of == name else _NO_EDITS)
 
 
-def map_origin(world: World, entity: int, read: ReadField | None = None) -> Point:
+def map_origin(world: World, entity: int, poses: Callable[[World, Rows], Poses] = world_poses) -> Point:
     """Where a map's lower left corner is."""
     if world.try_get(entity, Transform) is None:
         return 0.0, 0.0
     row = store_of(world).row_of[entity]
-    x, y, _, *axes = (float(column[0]) for column in world_poses(world, np.array([row]), read))
+    x, y, _, *axes = (float(column[0]) for column in poses(world, np.array([row])))
     if axes != [1, 0, 0, 1]:
         raise EntityError(f"entity {entity} has a TileMap, which cannot be turned or scaled: zoom the camera")
     if not np.isfinite(x + y):
@@ -103,6 +110,12 @@ def whole_property(properties: Properties, name: str, kind: type[int], where: st
     if kind is int and re.fullmatch(r"-?[0-9]{1,10}", text) and -(2**31) <= int(text) < 2**32:
         return int(text)
     raise AssetError(f"{where}: property {name!r} is {value!r:.40}. Give it the type {kind.__name__}.")
+
+
+def filled_cells(gids: Gids, place: Cell) -> tuple[Indices, Indices, Gids]:
+    """The column, row and gid of each tile in a chunk."""
+    rows, columns = np.nonzero(gids)
+    return columns + place[0] * CHUNK, rows + place[1] * CHUNK, gids[rows, columns]
 
 
 def unpack_edits(edited: bytes) -> Gids:

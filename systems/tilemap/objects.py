@@ -1,13 +1,19 @@
 """Turning a map's objects into entities."""
 
+import math
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
+from ecs_engine.components.placement import Transform
+from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.tilemap import FromMap, TileMap
+from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.tile_grid import Point
-from ecs_engine.loaders.tilemap import MapObject, Tilemap
+from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, Tilemap
 from ecs_engine.systems.shared.maps import ObjectSpawners
 
 
@@ -21,6 +27,25 @@ def register_object(world: World, class_name: str, spawn: Callable[[World, MapOb
         raise TypeError("register_object takes a world, the name of a Tiled class, and a function")
     spawners = world.resource(ObjectSpawners)
     spawners.by_class = spawners.by_class | {class_name: spawn}
+
+
+def object_sprite(tilemap: Tilemap, item: MapObject) -> tuple[Transform, Sprite]:
+    """Components that show a tile object where and as Tiled does. The sheet is the map, and the frame a gid."""
+    if not item.gid:
+        raise AssetError(f"{tilemap.name}: object {item.id} is a {item.shape}, so it has no tile to show")
+    matrix = tilemap.placement(item.gid, item)
+    x, y = (matrix @ (*np.divide(tilemap.tile(item.gid).rect[2:], 2), 1)).tolist()
+    (xx, xy), (yx, yy) = matrix[:, :2].tolist()
+    flip_x, flip_y = bool(item.gid & FLIP_X), bool(item.gid & FLIP_Y)
+    if (xx * yy < xy * yx) != (flip_x != flip_y):
+        flip_x = not flip_x
+    sign = -1 if flip_x else 1
+    rotation = round(math.degrees(math.atan2(sign * yx, sign * xx)), 9) + 0.0
+    frame = item.gid & WITHOUT_FLAGS
+    return (
+        Transform(x, y, rotation=rotation, scale_x=math.hypot(xx, yx), scale_y=math.hypot(xy, yy)),
+        Sprite(tilemap.name, frame, flip_x=flip_x, flip_y=flip_y, alpha=item.opacity, visible=item.visible),
+    )
 
 
 def checksums(tilemap: Tilemap) -> dict[str, int]:

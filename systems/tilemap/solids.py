@@ -1,13 +1,24 @@
 """What a map collides with: the shapes of its tiles and objects, and the properties that say how."""
 
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
+from ecs_engine.components.shapes import ALL_LAYERS
 from ecs_engine.geometry.convex_parts import convex_parts
-from ecs_engine.loaders.tile_grid import Floats
-from ecs_engine.loaders.tilemap import Layer, MapObject, Properties, Tilemap
+from ecs_engine.loaders.tile_grid import Floats, Point
+from ecs_engine.loaders.tilemap import (
+    Layer,
+    MapObject,
+    ObjectShape,
+    Properties,
+    Tile,
+    TileLayer,
+    Tilemap,
+    Tileset,
+)
 from ecs_engine.systems.shared.maps import whole_property
 
 SWITCHES = ("solid", "one_way", "sensor", "ladder")
@@ -15,6 +26,9 @@ SWITCHES = ("solid", "one_way", "sensor", "ladder")
 
 DECIMALS = 6
 """Corners are rounded to millionths of a pixel, so that those of neighbouring tiles are equal."""
+
+LINE_THICKNESS = 1 / 4
+"""Pixels. A polyline needs an inside to collide, and this much cannot be seen."""
 
 
 class Surface(NamedTuple):
@@ -29,7 +43,7 @@ class Surface(NamedTuple):
 
 
 class Solid(NamedTuple):
-    """A convex, counter-clockwise polygon, or a line if it has two points."""
+    """A convex, counter-clockwise polygon."""
 
     surface: Surface
     points: Floats
@@ -56,21 +70,16 @@ def collides(tilemap: Tilemap, layer: Layer) -> bool:
 
 def tile_solids(tilemap: Tilemap, layer: Layer, gid: int, item: MapObject | None = None) -> list[Solid]:
     """The shapes of a tile from its cell's lower left corner or, for the tile object `item`, on the map."""
-    tile, tileset = tilemap.tile(gid), tilemap.tileset(gid)
-    where = f"{tilemap.name}: layer {layer.path!r}: tile {tile.id} of {tileset.name!r}"
-    outer = [_Says(each.class_name, each.properties) for each in (item, tile) if each]
-    outer += [_Says("", tileset.properties), _Says(layer.class_name or layer.name, layer.properties)]
-    if not tile.shapes and not _is_switched_on(outer, where):
-        return []
-    matrix = tilemap.placement(gid, item)
+    tile = tilemap.tile(gid)
     solids: list[Solid] = []
-    for shape in tile.shapes:
-        if surface := _surface([_Says(shape.class_name, shape.properties), *outer], where):
-            solids += _cut(surface, shape, np.array(shape.outline) @ matrix[:, :2].T + matrix[:, 2])
-    if not tile.shapes and (surface := _surface(outer, where)):
-        width, height = tile.rect[2:] if item else (tilemap.grid.tile_width, tilemap.grid.tile_height)
-        box = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
-        solids += _cut(surface, None, box @ matrix[:, :2].T + matrix[:, 2] if item else box)
+    for shape, surface in _tile_surfaces(tilemap, layer, tilemap.tileset(gid), tile, item):
+        if shape is None and item is None:
+            outline = _box(tilemap.grid.tile_width, tilemap.grid.tile_height)
+        else:
+            matrix = tilemap.placement(gid, item)
+            outline = np.array(shape.outline) if shape else _box(*tile.rect[2:])
+            outline = outline @ matrix[:, :2].T + matrix[:, 2]
+        solids += _cut(surface, shape.shape if shape else "rectangle", outline)
     return solids
 
 
@@ -79,24 +88,59 @@ def object_solids(tilemap: Tilemap, layer: Layer, item: MapObject) -> list[Solid
     if item.gid:
         return tile_solids(tilemap, layer, item.gid, item)
     where = f"{tilemap.name}: layer {layer.path!r}: object {item.id}"
-    sayings = [
-        _Says(item.class_name or item.name, item.properties),
-        _Says(layer.class_name or layer.name, layer.properties),
-    ]
+    sayings = [_Says(item.class_name or item.name, item.properties), _layer_says(layer)]
     surface = _surface(sayings, where) if _is_switched_on(sayings, where) else None
-    return list(_cut(surface, item, np.array(item.outline))) if surface else []
+    return list(_cut(surface, item.shape, np.array(item.outline))) if surface else []
 
 
-def _cut(surface: Surface, shape: MapObject | None, outline: Floats) -> Iterator[Solid]:
-    if shape and shape.shape in ("point", "text"):
-        return
-    if shape and shape.shape == "polyline":
-        points = outline.round(DECIMALS)
-        for index in np.flatnonzero((points[1:] != points[:-1]).any(axis=1)):
-            yield Solid(surface, points[index : index + 2])
-        return
-    for part in convex_parts([(x, y) for x, y in outline.round(DECIMALS).tolist()]):
-        yield Solid(surface, np.array(part))
+def sensor_names(tilemap: Tilemap, layer: TileLayer) -> set[str]:
+    """The name of every sensor that a tile could be in a layer, whether or not one is there now."""
+    names = set()
+    for tileset in tilemap.tilesets:
+        is_inherited = "sensor" in layer.properties or "sensor" in tileset.properties
+        for tile in tileset.tiles.values():
+            if is_inherited or any("sensor" in each.properties for each in (tile, *tile.shapes)):
+                names |= {
+                    surface.sensor for _, surface in _tile_surfaces(tilemap, layer, tileset, tile, None)
+                }
+    return {name for name in names if name is not None}
+
+
+def _tile_surfaces(
+    tilemap: Tilemap, layer: Layer, tileset: Tileset, tile: Tile, item: MapObject | None
+) -> Iterator[tuple[MapObject | None, Surface]]:
+    """Each shape of a tile that collides, where None stands for the whole of it."""
+    where = f"{tilemap.name}: layer {layer.path!r}: tile {tile.id} of {tileset.name!r}"
+    own = item or tile
+    outer = [_Says(own.class_name, own.properties), _Says(tileset.class_name, tileset.properties)]
+    outer.append(_layer_says(layer))
+    for shape in tile.shapes:
+        if surface := _surface([_Says(shape.class_name, shape.properties), *outer], where):
+            yield shape, surface
+    if not tile.shapes and _is_switched_on(outer, where) and (surface := _surface(outer, where)):
+        yield None, surface
+
+
+def _layer_says(layer: Layer) -> _Says:
+    return _Says(layer.class_name or layer.name, layer.properties)
+
+
+def _box(width: float, height: float) -> Floats:
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
+
+
+def _cut(surface: Surface, shape: ObjectShape, outline: Floats) -> Iterator[Solid]:
+    points = [(x, y) for x, y in outline.round(DECIMALS).tolist()]
+    for ring in starmap(_thickened, pairwise(points)) if shape == "polyline" else [points]:
+        for part in convex_parts(ring):
+            yield Solid(surface, np.array(part))
+
+
+def _thickened(start: Point, end: Point) -> list[Point]:
+    """A line as a sliver under it, so that whatever stands on it is exactly on the line."""
+    is_steep = abs(end[1] - start[1]) > 2 * abs(end[0] - start[0])
+    right, down = (LINE_THICKNESS, 0) if is_steep else (0, LINE_THICKNESS)
+    return [start, end, (end[0] + right, end[1] - down), (start[0] + right, start[1] - down)]
 
 
 def _is_switched_on(sayings: list[_Says], where: str) -> bool:
@@ -108,13 +152,14 @@ def _surface(sayings: list[_Says], where: str) -> Surface | None:
     if not all(_values(sayings, "solid", bool, where)):
         return None
     one_way, sensor, ladder = (bool(next(_values(sayings, name, bool, where), 0)) for name in SWITCHES[1:])
-    name = next((says.class_name for says in sayings if says.class_name), "")
+    from_sensor = dropwhile(lambda says: "sensor" not in says.properties, sayings)
+    name = next((says.class_name for says in from_sensor if says.class_name), "")
     return Surface(
         one_way=one_way,
         ladder=ladder,
         sensor=name if sensor else None,
         layer=next(_values(sayings, "collision_layer", int, where), 1),
-        mask=next(_values(sayings, "collision_mask", int, where), -1),
+        mask=next(_values(sayings, "collision_mask", int, where), ALL_LAYERS),
     )
 
 

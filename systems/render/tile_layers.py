@@ -1,0 +1,162 @@
+"""The art of each kind of map layer: which batches are in view, and where."""
+
+import math
+from collections.abc import Collection, Iterator
+from itertools import product
+
+import numpy as np
+
+from ecs_engine.components.color import pack_color
+from ecs_engine.graphics.batches import Quads, Texture
+from ecs_engine.loaders.tile_grid import Cell, Point
+from ecs_engine.loaders.tilemap import CHUNK, ImageLayer, ObjectLayer, TileLayer, Tilemap, chunk_of
+from ecs_engine.systems.render.map_text import text_look
+from ecs_engine.systems.render.tile_quads import Look, TileBatch, tile_look
+from ecs_engine.systems.shared.maps import LiveMap, filled_cells
+
+Window = tuple[float, float, float, float]
+"""Left, bottom, right and top of the view, in a layer's own pixels."""
+Placed = Iterator[tuple[Quads, Point]]
+
+SPARE_BATCHES = 16
+"""Batches kept out of view for each layer, so that pacing over a chunk's border builds nothing."""
+
+REGION = 64
+"""Chunks along the side of a region. Within one, quads share an origin, so neighbours' edges round alike and
+cannot part. Across many, single precision would not be enough."""
+
+SMALLEST_REPEAT = 128
+"""Pixels. A smaller picture is first repeated up to this size, so that a screen of it is few quads."""
+
+MOST_REPEATS = 512
+"""Copies of a picture along one axis, which only a view zoomed out to specks reaches."""
+
+
+class TileLayerArt:
+    """A batch for each chunk. Tiles that overlap need Tiled's order across chunks, so those in view share one."""
+
+    def __init__(self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int) -> None:
+        self._live, self._layer, self._looks, self._mode = live, layer, looks, mode
+        self._places = set(layer.chunks)
+        self._batches: dict[tuple[Cell, ...], tuple[TileBatch, Point] | None] = {}
+        grid = live.file.grid
+        self._cell = self._reach = [0.0, 0.0, float(grid.tile_width), float(grid.tile_height)]
+        self._seen: set[int] = set()
+        self._make_room_for(layer.used_gids)
+
+    def redo(self, live: LiveMap, place: Cell) -> None:
+        """Take in an edited chunk."""
+        self._live = live
+        self._batches = {places: batch for places, batch in self._batches.items() if place not in places}
+        if (gids := live.chunk(self._layer, place)) is None:
+            self._places.discard(place)
+        else:
+            self._places.add(place)
+            self._make_room_for(np.unique(gids).tolist())
+
+    def in_view(self, window: Window, time: float) -> Placed:
+        places = self._places_in(window)
+        overlaps = self._live.file.grid.orientation != "orthogonal" or self._reach != self._cell
+        groups = [tuple(places)] if overlaps else [(place,) for place in places]
+        for group in groups:
+            # Taking a batch out and putting it back keeps the table in order of last use.
+            built = self._batches[group] = self._batches.pop(group, None) or self._build(group)
+            if built:
+                yield built[0].at(time), built[1]
+        spare = len(self._batches) - len(groups) - (1 if overlaps else SPARE_BATCHES)
+        for group in list(self._batches)[:spare] if spare > 0 else ():
+            del self._batches[group]
+
+    def _places_in(self, window: Window) -> list[Cell]:
+        left, bottom, right, top = self._reach
+        first, last = self._live.file.grid.cells_over(
+            window[0] - right + self._cell[2],
+            window[1] - top + self._cell[3],
+            window[2] - left,
+            window[3] - bottom,
+        )
+        (x0, y0), (x1, y1) = chunk_of(first), chunk_of(last)
+        if (x1 - x0 + 1) * (y1 - y0 + 1) > len(self._places):
+            return sorted((x, y) for x, y in self._places if x0 <= x <= x1 and y0 <= y <= y1)
+        return [place for place in product(range(x0, x1 + 1), range(y0, y1 + 1)) if place in self._places]
+
+    def _make_room_for(self, gids: Collection[int]) -> None:
+        """Widen how far a picture may reach from its cell's corner."""
+        for gid in set(gids) - self._seen:
+            self._seen.add(gid)
+            if self._live.has_tile(gid):
+                if gid not in self._looks:
+                    self._looks[gid] = tile_look(self._live.file, gid)
+                bounds, reach = self._looks[gid].bounds.tolist(), self._reach
+                self._reach = [*map(min, bounds[:2], reach[:2]), *map(max, bounds[2:], reach[2:])]
+
+    def _build(self, places: tuple[Cell, ...]) -> tuple[TileBatch, Point] | None:
+        grid = self._live.file.grid
+        chunks = [(self._live.chunk(self._layer, place), place) for place in places]
+        parts = [filled_cells(gids, place) for gids, place in chunks if gids is not None]
+        if not parts:
+            return None
+        columns, rows, gids = map(np.concatenate, zip(*parts, strict=True))
+        known = [gid for gid in np.unique(gids).tolist() if gid in self._looks]
+        if not known:
+            return None
+        order = grid.draw_order(columns, rows)
+        order = order[np.isin(gids, known)[order]]
+        region = np.array(places[0])[:, None] // REGION * REGION * CHUNK
+        x, y = np.concatenate(grid.corners(*region)).tolist()
+        origins = np.column_stack(grid.corners(columns[order], rows[order])) - (x, y)
+        looks = [self._looks[gid] for gid in known]
+        return TileBatch(looks, np.searchsorted(known, gids[order]), origins, self._mode), (x, y)
+
+
+class ObjectLayerArt:
+    """The tile and text objects, except those of the classes in `taken`."""
+
+    def __init__(self, tilemap: Tilemap, layer: ObjectLayer, taken: Collection[str], mode: int) -> None:
+        items = [layer.objects[index] for index in layer.draw_order]
+        items = [i for i in items if i.visible and (i.gid or i.text) and i.class_name not in taken]
+        self._batch = None
+        if items:
+            looks = [text_look(i, i.text) if i.text else tile_look(tilemap, i.gid, i) for i in items]
+            origins = np.array([(item.x, item.y) for item in items]) - layer.offset
+            self._batch = TileBatch(looks, np.arange(len(items)), origins, mode)
+            self._batch.quads.tint[:] = [pack_color((255, 255, 255, round(255 * i.opacity))) for i in items]
+
+    def in_view(self, window: Window, time: float) -> Placed:
+        if self._batch:
+            yield self._batch.at(time), (0, 0)
+
+
+class ImageLayerArt:
+    """One picture, or as many copies of it as fill the view."""
+
+    def __init__(self, tilemap: Tilemap, layer: ImageLayer, mode: int) -> None:
+        self._repeats, self._mode, self._top = (layer.repeat_x, layer.repeat_y), mode, tilemap.grid.size[1]
+        self._texture = None
+        if (image := layer.image) is not None:
+            sides = zip(self._repeats, image.shape[1::-1], strict=True)
+            across, down = (math.ceil(SMALLEST_REPEAT / side) if repeats else 1 for repeats, side in sides)
+            self._texture = Texture.of(np.tile(image, (down, across, 1)) if across * down > 1 else image)
+        self._quads: Quads | None = None
+        self._counts = (0, 0)
+
+    def in_view(self, window: Window, time: float) -> Placed:
+        if self._texture is None:
+            return
+        height, width = self._texture.pixels.shape[:2]
+        x, across = _copies(0, width, window[0], window[2], self._repeats[0])
+        y, up = _copies(self._top - height, height, window[1], window[3], self._repeats[1])
+        if not across or not up:
+            return
+        if self._quads is None or self._counts != (across, up):
+            origins = np.indices((across, up)).reshape(2, -1).T * (width, height)
+            self._quads = Quads([self._texture], origins, (0, 0, width, height), mode=self._mode)
+            self._counts = across, up
+        yield self._quads, (x, y)
+
+
+def _copies(start: float, size: int, low: float, high: float, repeats: bool) -> tuple[float, int]:
+    """Along one axis: where the first copy in view starts, and how many there are."""
+    if not repeats:
+        return start, int(start <= high and start + size >= low)
+    return start + (low - start) // size * size, min(math.ceil((high - low) / size) + 1, MOST_REPEATS)

@@ -1,0 +1,1 @@
+from tests.systems.tilemap.levels import level  # noqa: F401
