@@ -6,13 +6,14 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.sheet import Sheet
 
 if TYPE_CHECKING:
+    from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.loaders.tilemap import Tilemap
 
 T = TypeVar("T")
@@ -63,6 +64,13 @@ class Assets:
             return load_tilemap(os.fspath(name), path, files)
 
         return self._get("tilemap", name, read)
+
+    def navmesh(self, name: str, *, up: Literal["y", "z"] | None = None, scale: float = 1) -> "NavMesh":
+        """Return the floor in an OBJ file, at `scale` pixels a unit. Without `up`, its faces tell."""
+        from ecs_engine.geometry.navmesh.mesh import Origin
+        from ecs_engine.loaders.obj import ObjReader
+
+        return self.load(name, ObjReader(Origin(str(name), up, scale)))
 
     def load(self, name: str, reader: Callable[[Path, Files], T]) -> T:
         """Return `reader(path, files)`, kept and reloaded like a sheet.

@@ -84,23 +84,9 @@ class Files:
             raise AssetError(f"{self.label(path)} is cut off or is not text. Save it as UTF-8.") from error
         return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
-    def read_json(
-        self, path: Path, make_object: Callable[[list[tuple[str, object]]], object] = dict
-    ) -> object:
-        """Return a JSON file as lists, strings, numbers, and what `make_object` makes of keys and values."""
-        text = self.read_text(path)
-        if not text.strip():
-            raise AssetError(f"{self.label(path)} is empty")
-        try:
-            return json.loads(text, strict=False, object_pairs_hook=make_object)
-        except json.JSONDecodeError as error:
-            cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-            cause = "the file is cut off" if cut_off else f"not valid JSON ({error.msg})"
-            raise AssetError(
-                f"{self.label(path)}: line {error.lineno}, column {error.colno}: {cause}"
-            ) from error
-        except (ValueError, RecursionError) as error:
-            raise AssetError(f"{self.label(path)}: a value is too long or too deeply nested") from error
+    def read_json(self, path: Path) -> object:
+        """Return a JSON file as dicts, lists, strings and numbers."""
+        return parse_json(self.read_text(path), self.label(path))
 
     def read_image(self, path: Path) -> Pixels:
         """Return a picture as a read-only array. Asking twice for one path gives the same array."""
@@ -167,6 +153,22 @@ class Files:
         if settled and not differs:
             del self._fresh_checksums[path]
         return differs
+
+
+def parse_json(
+    text: str, name: str, make_object: Callable[[list[tuple[str, object]]], object] = dict
+) -> object:
+    """Parse the text of the file `name`. `make_object` makes each object from its keys and values."""
+    if not text.strip():
+        raise AssetError(f"{name} is empty")
+    try:
+        return json.loads(text, strict=False, object_pairs_hook=make_object)
+    except json.JSONDecodeError as error:
+        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the file is cut off" if cut_off else f"not valid JSON ({error.msg})"
+        raise AssetError(f"{name}: line {error.lineno}, column {error.colno}: {cause}") from error
+    except (ValueError, RecursionError) as error:
+        raise AssetError(f"{name}: a value is too long or too deeply nested") from error
 
 
 def _stamp(path: Path) -> _Stamp | None:

@@ -20,6 +20,7 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_GREY, _PNG_RGB, _PNG_INDEXED = 0, 2, 3
 _JPEG_START_OF_FRAME = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _JPEG_START_OF_SCAN = 0xDA
+_TGA_RUN_LENGTH = 8
 
 
 class _Damaged(Exception):
@@ -38,6 +39,8 @@ def decode_image(data: bytes, name: str) -> Pixels:
             return _decode_png(data, name)
         kind, measure = _recognise(data, name)
         check_image_size(name, *measure(data))
+        if kind == "tga":
+            _check_tga_is_whole(data)
         return _to_rgba(_load_surface(data, kind))
     except (struct.error, IndexError) as error:
         raise AssetError(f"{name} is cut off. Save it again.") from error
@@ -189,8 +192,17 @@ def _measure_qoi(data: bytes) -> tuple[int, int]:
 
 
 def _measure_tga(data: bytes) -> tuple[int, int]:
-    width, height, bits = struct.unpack_from("<HHB", data, 12)
-    is_compressed = data[2] & 8
-    if not is_compressed and len(data) < 18 + width * height * (bits // 8):
-        raise _Damaged
+    width, height = struct.unpack_from("<HH", data, 12)
     return width, height
+
+
+def _check_tga_is_whole(data: bytes) -> None:
+    """SDL fills in whatever is missing."""
+    comment, kind, colours, colour_bits, width, height, bits = struct.unpack_from("<BxB2xHB4xHHB", data)
+    at, missing, size = 18 + comment + colours * ((colour_bits + 7) // 8), width * height, (bits + 7) // 8
+    while kind & _TGA_RUN_LENGTH and missing > 0:
+        is_run, count = data[at] >> 7, (data[at] & 0x7F) + 1
+        at += 1 + size * (1 if is_run else count)
+        missing -= count
+    if at + max(missing, 0) * size > len(data):
+        raise _Damaged

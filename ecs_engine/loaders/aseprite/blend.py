@@ -81,13 +81,15 @@ def _divide(below: Levels, above: Levels) -> Levels:
 
 
 def _luminosity(colours: Fractions) -> Fractions:
-    return 0.3 * colours[:, :1] + 0.59 * colours[:, 1:2] + 0.11 * colours[:, 2:]
+    grey: Fractions = 0.3 * colours[:, :1] + 0.59 * colours[:, 1:2] + 0.11 * colours[:, 2:]
+    return grey
 
 
 def _with_saturation_of(model: Levels, colours: Levels) -> Fractions:
     spread = np.ptp(colours, axis=1, keepdims=True)
-    shape: Fractions = (colours - colours.min(axis=1, keepdims=True)) / np.maximum(spread, 1)
-    return shape * (np.ptp(model, axis=1, keepdims=True) / 255)
+    shape = (colours - colours.min(axis=1, keepdims=True)) / np.maximum(spread, 1)
+    saturated: Fractions = shape * (np.ptp(model, axis=1, keepdims=True) / 255)
+    return saturated
 
 
 def _with_luminosity_of(model: Levels, colours: Fractions) -> Levels:
@@ -96,7 +98,8 @@ def _with_luminosity_of(model: Levels, colours: Fractions) -> Levels:
     # Where a channel would leave the range, the tint is weakened until it just fits.
     room = np.where(tint < 0, grey, 1 - grey)
     fit = np.divide(room, np.abs(tint), out=np.ones_like(tint), where=np.abs(tint) > np.abs(room))
-    return np.clip(255 * (grey + tint * fit.min(axis=1, keepdims=True)), 0, 255).astype(np.int32)
+    fitted: Fractions = np.clip(grey + tint * fit.min(axis=1, keepdims=True), 0, 1)
+    return (255 * fitted).astype(np.int32)
 
 
 MODES: tuple[Callable[[Levels, Levels], Levels], ...] = (

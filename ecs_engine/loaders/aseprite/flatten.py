@@ -119,8 +119,8 @@ class Flattener:
     def _mode(self, layer: Layer) -> int:
         if layer.blend_mode >= len(MODES):
             raise AssetError(
-                f"{self._document.name}: layer {layer.name!r} has an unknown blend mode ({layer.blend_mode}). "
-                "Merge it down, or export the sprite as JSON."
+                f"{self._document.name}: layer {layer.name!r} has an unknown blend mode "
+                f"({layer.blend_mode}). Merge it down, or export the sprite as JSON."
             )
         return layer.blend_mode
 

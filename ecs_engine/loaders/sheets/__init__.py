@@ -10,6 +10,7 @@ from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.limits import check_image_size
 from ecs_engine.loaders.sheet import Sheet
 from ecs_engine.loaders.sheets.description import describe_pixels, read_description
+from ecs_engine.loaders.sheets.draft import IsMap
 from ecs_engine.loaders.sheets.exports import read_export
 from ecs_engine.loaders.sheets.values import Value
 
@@ -18,8 +19,14 @@ __all__ = ["load_sheet", "make_sheet"]
 
 def load_sheet(name: str, path: Path, files: Files) -> Sheet:
     """Read a sheet in the format that its extension names."""
-    read = read_description if path.suffix.lower() == ".toml" else read_export
-    return read(path, files).finish(name)
+    if path.suffix.lower() == ".toml":
+        return read_description(path, files).finish(name)
+    try:
+        return read_export(path, files).finish(name)
+    except IsMap:
+        from ecs_engine.loaders.tiled.sheet import load_tile_sheet
+
+    return load_tile_sheet(name, path, files)
 
 
 def make_sheet(pixels: ArrayLike, name: str = "sheet", **description: object) -> Sheet:

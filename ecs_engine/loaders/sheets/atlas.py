@@ -1,14 +1,19 @@
 """JSON atlases. Aseprite's export is TexturePacker's format with durations, tags and slices added."""
 
+import re
 from collections import deque
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
 from ecs_engine.core.errors import AssetError, did_you_mean
-from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.files import Files, parse_json
 from ecs_engine.loaders.limits import MAX_FRAMES, MAX_PIXELS, MAX_REPEAT, check_count, check_image_size
 from ecs_engine.loaders.sheet import DEFAULT_DURATION, Frame, Pixels, Rect
-from ecs_engine.loaders.sheets.draft import DIRECTIONS, Draft, Namer, SliceKey, Tag
-from ecs_engine.loaders.sheets.values import Value
+from ecs_engine.loaders.sheets.draft import DIRECTIONS, Draft, IsMap, Namer, SliceKey, Tag
+from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
+
+_LAST_NUMBER = re.compile(r"(?<![0-9])([0-9]{1,9})([^0-9]*)$")
 
 
 def read_atlas(path: Path, files: Files) -> Draft:
@@ -38,9 +43,14 @@ def check_inside(rect: Rect, page: Pixels, image: str, written: Value) -> None:
 
 
 def _parse(path: Path, files: Files) -> Value:
-    atlas = Value(files.read_json(path, _keep_repeated_keys), files.label(path))
+    text, label = with_slashes_in_paths(files.read_text(path)), files.label(path)
+    atlas = Value(parse_json(text, label, _keep_repeated_keys), label)
+    if atlas.is_table and atlas["tilesets"] and atlas["layers"]:
+        raise IsMap(label)
     if not (atlas.is_table and (atlas["frames"] or atlas["textures"])):
         raise AssetError(f'{atlas.file} has no "frames", so it is not an Aseprite or TexturePacker export')
+    if atlas["images"] and not atlas["meta"]:
+        raise AssetError(f'{atlas.file} is an EaselJS sheet. Export it as "JSON (Hash)" or "JSON (Array)".')
     return atlas
 
 
@@ -57,32 +67,51 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
         check_count(draft.label, len(draft.frames) + len(entries), "frames", MAX_FRAMES)
         image_path = files.locate(image.text() if image else f"{path.stem}.png", path)
         page, image_name = files.read_image(image_path), files.label(image_path)
-        for name, entry in entries:
-            frame = _read_frame(name, entry, len(draft.pages))
+        frames = [(_read_frame(name, entry, len(draft.pages)), entry) for name, entry in entries]
+        for frame, entry in frames:
             check_inside(frame.rect, page, image_name, entry["frame"])
-            draft.frames.append(frame)
+        _check_apart({frame.rect: entry for frame, entry in frames if entry["vertices"]}, page)
+        draft.frames += [frame for frame, _ in frames]
         draft.pages.append(page)
         check_count(draft.label, sum(page.size // 4 for page in draft.pages), "or more pixels", MAX_PIXELS)
 
 
+def _check_apart(polygons: dict[Rect, Value], page: Pixels) -> None:
+    """Refuse frames packed as interlocking polygons: drawn as rectangles, they would show each other."""
+    taken = np.zeros(page.shape[:2], np.bool_)
+    for (left, top, width, height), entry in polygons.items():
+        area = taken[top : top + height, left : left + width]
+        if area.any():
+            raise entry.error(
+                "is a polygon whose rectangle overlaps another frame's. Pack with the MaxRects algorithm."
+            )
+        area[:] = True
+
+
 def _named_entries(listed: Value) -> list[tuple[str, Value]]:
     if listed.is_table:
-        return list(listed.entries().items())
+        return _in_frame_order(list(listed.entries().items()))
     return [(str(entry["filename"].raw) if entry["filename"] else "", entry) for entry in listed.elements()]
 
 
+def _in_frame_order(entries: list[tuple[str, Value]]) -> list[tuple[str, Value]]:
+    """Undo a tool's sorting of an Aseprite hash, which puts "hero 10" before "hero 2" and so breaks tags."""
+    parts = [_LAST_NUMBER.split(name) for name, _ in entries]
+    if not all(len(part) > 1 and entry["duration"] for part, (_, entry) in zip(parts, entries, strict=True)):
+        return entries
+    if len({(before, after) for before, _, after, _ in parts}) > 1:
+        return entries
+    return sorted(entries, key=lambda entry: int(_LAST_NUMBER.split(entry[0])[1]))
+
+
 def _read_frame(name: str, entry: Value, page: int) -> Frame:
-    packed = _read_rect(entry["frame"])
-    kept = (
-        _read_rect(entry["spriteSourceSize"]) if entry["spriteSourceSize"] else packed._replace(left=0, top=0)
-    )
-    if min(kept.left, kept.top) < 0:
-        raise entry["spriteSourceSize"].error(f"starts at ({kept.left}, {kept.top}), outside its own frame")
+    packed = _read_rect(entry.need("frame"))
+    kept = _read_trim(entry["spriteSourceSize"], packed)
     left, top, width, height = _without_padding(packed, kept)
     # Scaling an atlas rounds each number apart, which can leave the source a pixel too small.
     size = kept.left + width, kept.top + height
     if source := entry["sourceSize"]:
-        size = max(size[0], source["w"].whole(0)), max(size[1], source["h"].whole(0))
+        size = max(size[0], round(source["w"].number(0))), max(size[1], round(source["h"].number(0)))
     check_image_size(f"{entry.file}: {entry.place}", *size)
     rotated = bool(entry["rotated"]) and entry["rotated"].flag()
     milliseconds = entry["duration"].number(0) if entry["duration"] else 0
@@ -101,6 +130,18 @@ def _read_frame(name: str, entry: Value, page: int) -> Frame:
 
 def _read_rect(value: Value) -> Rect:
     return Rect(value["x"].whole(), value["y"].whole(), value["w"].whole(0), value["h"].whole(0))
+
+
+def _read_trim(value: Value, packed: Rect) -> Rect:
+    """Return the part of the source that was kept. Scaled and vector art may put it between pixels."""
+    if not value:
+        return packed._replace(left=0, top=0)
+    left, top = round(value["x"].number()), round(value["y"].number())
+    if min(left, top) < 0:
+        raise value.error(f"starts at ({left}, {top}), outside its own frame")
+    width = round(value["w"].number(0)) if value["w"] else packed.width
+    height = round(value["h"].number(0)) if value["h"] else packed.height
+    return Rect(left, top, width, height)
 
 
 def _without_padding(packed: Rect, kept: Rect) -> Rect:
@@ -141,7 +182,7 @@ def _read_tag(tag: Value, count: int) -> Tag:
 
 def _read_slice_key(key: Value) -> SliceKey:
     pivot = (key["pivot"]["x"].whole(), key["pivot"]["y"].whole()) if key["pivot"] else None
-    return SliceKey(key["frame"].whole(0), _read_rect(key["bounds"]), pivot)
+    return SliceKey(key["frame"].whole(0), _read_rect(key.need("bounds")), pivot)
 
 
 def _add_related_packs(draft: Draft, atlas: Value, path: Path, files: Files) -> None:

@@ -12,8 +12,8 @@ from ecs_engine.loaders.sheet import Pixels, Rect
 from ecs_engine.loaders.sheets.atlas import check_inside
 from ecs_engine.loaders.sheets.clips import add_clips_and_markers
 from ecs_engine.loaders.sheets.draft import Draft, plain_frame
-from ecs_engine.loaders.sheets.exports import READERS, read_export
-from ecs_engine.loaders.sheets.values import Value
+from ecs_engine.loaders.sheets.exports import READERS, read_export, read_page
+from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
 
 _VERSION = 1
 _CUTTING_KEYS = ("grid", "margin", "spacing", "rects")
@@ -31,8 +31,6 @@ _PIVOTS = {
     "bottom_right": (1.0, 1.0),
 }
 
-_FILE_LINE = re.compile(r'^(\s*(?:image|source)\s*=\s*)"([^"\n]*\\[^"\n]*)"', re.MULTILINE)
-
 
 def read_description(path: Path, files: Files) -> Draft:
     """Read a .sheet.toml and the image or the other sheet that it names."""
@@ -48,7 +46,7 @@ def read_description(path: Path, files: Files) -> Draft:
     if art.suffix.lower() == ".toml":
         raise reference.unexpected("an image, an Aseprite file or a JSON atlas")
     if art.suffix.lower() not in READERS:
-        return _cut_and_describe(files.read_image(art), files.label(art), table)
+        return _cut_and_describe(read_page(art, files), files.label(art), table)
     for key in _CUTTING_KEYS:
         if table[key]:
             raise table[key].error(
@@ -66,8 +64,7 @@ def describe_pixels(page: Pixels, table: Value) -> Draft:
 
 
 def _parse(path: Path, files: Files) -> Value:
-    # In "art\new.png" a person means a folder, where TOML would see a line break or an unknown escape.
-    text = _FILE_LINE.sub(lambda line: f'{line[1]}"{_with_slashes(line[2])}"', files.read_text(path))
+    text = with_slashes_in_paths(files.read_text(path))
     try:
         return Value(tomllib.loads(text), files.label(path))
     except tomllib.TOMLDecodeError as error:
@@ -75,10 +72,6 @@ def _parse(path: Path, files: Files) -> Value:
         raise AssetError(f"{files.label(path)}: {cause}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise AssetError(f"{files.label(path)}: a value is too long or too deeply nested") from error
-
-
-def _with_slashes(quoted: str) -> str:
-    return re.sub(r"\\\\|\\(?!u[0-9a-fA-F]{4})", "/", quoted)
 
 
 def _check_version(version: Value) -> None:

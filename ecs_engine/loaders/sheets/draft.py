@@ -7,11 +7,19 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import NamedTuple
 
+from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_ENTRIES, check_count
 from ecs_engine.loaders.sheet import Clip, Frame, Marker, Pixels, Rect, Sheet, Trigger
 
 DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 """In the order that Aseprite numbers them."""
+
+
+class IsMap(AssetError):
+    """The file is a Tiled map. Its tiles make a sheet, but not one that a .sheet.toml can add to."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(f"{label} is a Tiled map. Name its tileset's image instead.")
 
 
 class SliceKey(NamedTuple):

@@ -4,17 +4,15 @@ from pathlib import Path
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.sheet import Rect
+from ecs_engine.loaders.sheet import Pixels, Rect
 from ecs_engine.loaders.sheets.atlas import read_atlas
-from ecs_engine.loaders.sheets.draft import Draft, plain_frame
+from ecs_engine.loaders.sheets.draft import Draft, IsMap, plain_frame
 from ecs_engine.loaders.sheets.native import read_aseprite
 
 READERS = {".json": read_atlas, ".aseprite": read_aseprite, ".ase": read_aseprite}
 """By extension. Any other file is taken for an image."""
 
 _OTHER_FORMATS = {
-    ".tmx": "a Tiled map. Load it with Assets.tilemap",
-    ".tmj": "a Tiled map. Load it with Assets.tilemap",
     ".tps": "a TexturePacker project. Publish it as JSON",
     ".plist": "an atlas in a format that cannot be read. Export it as JSON",
     ".atlas": "an atlas in a format that cannot be read. Export it as JSON",
@@ -27,7 +25,15 @@ def read_export(path: Path, files: Files) -> Draft:
     extension = path.suffix.lower()
     if extension in READERS:
         return READERS[extension](path, files)
+    page = read_page(path, files)
+    return Draft(files.label(path), [page], [plain_frame(Rect(0, 0, page.shape[1], page.shape[0]))])
+
+
+def read_page(path: Path, files: Files) -> Pixels:
+    """Read an image, or say what else the file is."""
+    extension = path.suffix.lower()
+    if extension in (".tmx", ".tmj"):
+        raise IsMap(files.label(path))
     if extension in _OTHER_FORMATS:
         raise AssetError(f"{files.label(path)} is {_OTHER_FORMATS[extension]}.")
-    page = files.read_image(path)
-    return Draft(files.label(path), [page], [plain_frame(Rect(0, 0, page.shape[1], page.shape[0]))])
+    return files.read_image(path)

@@ -15,6 +15,14 @@ LARGEST = 10**6
 
 _NUMERAL = re.compile(r"\s*-?[0-9]{1,15}(\.[0-9]*)?\s*")
 
+_QUOTED_PATH = re.compile(r'((?:\b(?:image|source)[ \t]*=|"image"\s*:)\s*")([^"\n]*)')
+_SEPARATOR = re.compile(r"\\[\\/]|\\(?!u[0-9a-fA-F]{4})")
+
+
+def with_slashes_in_paths(text: str) -> str:
+    """Make folders of backslashes in image = "art\\new.png", which TOML and JSON take for escapes."""
+    return _QUOTED_PATH.sub(lambda found: found[1] + _SEPARATOR.sub("/", found[2]), text)
+
 
 @dataclass(frozen=True, slots=True)
 class Value:
@@ -30,6 +38,13 @@ class Value:
     def __getitem__(self, key: str) -> "Value":
         """Return an entry of this table. A table that was left out has no entries."""
         return self._entry(key, self._mapping().get(key))
+
+    def need(self, key: str) -> "Value":
+        """Return an entry of this table that may not be left out."""
+        if not self[key]:
+            others = [name for name in self.entries() if name != key]
+            raise self[key].error(f"is missing. The keys here are: {', '.join(others) or 'none'}.")
+        return self[key]
 
     def error(self, cause: str) -> AssetError:
         """Return an error whose message goes on from this place: "hero.json: frames[3] <cause>"."""
@@ -96,6 +111,9 @@ class Value:
         return by_letters[_letters(self.text())]
 
     def flag(self) -> bool:
+        # Some home-made exporters put these in quotes too.
+        if isinstance(self.raw, str) and self.raw.lower() in ("true", "false"):
+            return self.raw.lower() == "true"
         if not isinstance(self.raw, int) or self.raw not in (0, 1):
             raise self.unexpected("true or false")
         return bool(self.raw)
