@@ -1,6 +1,7 @@
 """The built-in components: plain data."""
 
 from ecs_engine.components.animation import Animator, Attached, Markers
+from ecs_engine.components.audio import Music, TriggerSounds, Volumes
 from ecs_engine.components.bar import Bar
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
@@ -19,6 +20,7 @@ from ecs_engine.components.planet import (
     Walker,
     WalkTo,
 )
+from ecs_engine.components.player import PlayerInput
 from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
@@ -56,11 +58,13 @@ __all__ = [
     "MarkerBox",
     "Markers",
     "Menu",
+    "Music",
     "Parallax",
     "Parent",
     "ParticleEffect",
     "Pivot",
     "Planet",
+    "PlayerInput",
     "Polar",
     "Polygon",
     "Pose",
@@ -76,8 +80,10 @@ __all__ = [
     "TileMap",
     "Timer",
     "Transform",
+    "TriggerSounds",
     "Tween",
     "Velocity",
+    "Volumes",
     "WalkCycle",
     "WalkTo",
     "Walker",

@@ -7,9 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ecs_engine.app.app import App
     from ecs_engine.core.component import component
     from ecs_engine.core.errors import AssetError, EntityError, MissingError, SaveError
+    from ecs_engine.core.input.state import Input
     from ecs_engine.core.registry import register
+    from ecs_engine.core.scenes import Scenes
     from ecs_engine.core.state.snapshot import Snapshot
     from ecs_engine.core.system import Phase, System
     from ecs_engine.core.world import World
@@ -22,15 +25,18 @@ if TYPE_CHECKING:
     from ecs_engine.systems.shared.screen import Screen
 
 _HOMES = {
+    "App": "app.app",
     "AssetError": "core.errors",
     "Assets": "loaders.assets",
     "DrawPass": "graphics.passes",
     "EntityError": "core.errors",
+    "Input": "core.input.state",
     "MapObject": "loaders.tilemap",
     "MissingError": "core.errors",
     "Phase": "core.system",
     "Renderer": "graphics.renderer",
     "SaveError": "core.errors",
+    "Scenes": "core.scenes",
     "Screen": "systems.shared.screen",
     "Sheet": "loaders.sheet",
     "Snapshot": "core.state.snapshot",
@@ -42,15 +48,18 @@ _HOMES = {
 }
 
 __all__ = [
+    "App",
     "AssetError",
     "Assets",
     "DrawPass",
     "EntityError",
+    "Input",
     "MapObject",
     "MissingError",
     "Phase",
     "Renderer",
     "SaveError",
+    "Scenes",
     "Screen",
     "Sheet",
     "Snapshot",

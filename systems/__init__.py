@@ -7,6 +7,7 @@ from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.particles import ParticleSystem
+from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.shared.gestures import define_gesture
@@ -31,6 +32,7 @@ __all__ = [
     "MarkerSystem",
     "ParticleSystem",
     "Particles",
+    "PlayerInputSystem",
     "PolarSystem",
     "RigSystem",
     "TileMapSystem",

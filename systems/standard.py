@@ -8,6 +8,7 @@ from ecs_engine.systems.hierarchy import HierarchySystem
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.particles import ParticleSystem
+from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.tilemap import TileMapSystem
@@ -21,6 +22,7 @@ from ecs_engine.systems.walker import WalkerSystem
 def standard_systems() -> list[System]:
     """A new instance of every simulation system, without rendering."""
     return [
+        PlayerInputSystem(),
         TimerSystem(),
         AnimationSystem(),
         GestureSystem(),

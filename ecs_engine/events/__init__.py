@@ -1,6 +1,7 @@
 """The events that the built-in systems emit and take."""
 
 from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
+from ecs_engine.events.audio import PlaySound
 from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.events.planet import Interacted, WalkFinished
@@ -18,6 +19,7 @@ __all__ = [
     "MarkerTriggered",
     "MenuChosen",
     "MenuMoved",
+    "PlaySound",
     "SensorEntered",
     "SensorExited",
     "Side",
