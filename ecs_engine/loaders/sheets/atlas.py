@@ -65,7 +65,7 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
     for image, listed in textures or [(atlas["meta"]["image"], atlas["frames"])]:
         entries = _named_entries(listed)
         check_count(draft.label, len(draft.frames) + len(entries), "frames", MAX_FRAMES)
-        image_path = files.locate(image.text() if image else f"{path.stem}.png", path)
+        image_path = files.locate(_image_reference(image, path), path)
         page, image_name = files.read_image(image_path), files.label(image_path)
         frames = [(_read_frame(name, entry, len(draft.pages)), entry) for name, entry in entries]
         for frame, entry in frames:
@@ -74,6 +74,13 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
         draft.frames += [frame for frame, _ in frames]
         draft.pages.append(page)
         check_count(draft.label, sum(page.size // 4 for page in draft.pages), "or more pixels", MAX_PIXELS)
+
+
+def _image_reference(image: Value, atlas: Path) -> str:
+    """Aseprite may leave the image out, and Free Texture Packer its extension."""
+    if not image:
+        return f"{atlas.stem}.png"
+    return image.text() if PurePosixPath(image.text()).suffix else f"{image.text()}.png"
 
 
 def _check_apart(polygons: dict[Rect, Value], page: Pixels) -> None:

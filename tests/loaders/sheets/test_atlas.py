@@ -148,8 +148,9 @@ def test_polygon_frames_load_unless_they_interlock(load):
         load("hero.json", packed(a=at(0, 0, **outline), b=at(1, 1, **outline)))
 
 
-def test_with_no_image_named_the_png_of_the_same_name_is_used(load):
-    assert np.array_equal(load("hero.json", {"frames": [at(2, 0)]}).image(0), PAGE[:2, 2:4])
+@pytest.mark.parametrize(("name", "image"), [("hero.json", None), ("other.json", "hero")])
+def test_an_image_left_unnamed_or_without_its_extension_is_a_png(load, name, image):
+    assert np.array_equal(load(name, packed(image, a=at(2, 0))).image(0), PAGE[:2, 2:4])
 
 
 @pytest.mark.parametrize(
