@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ecs_engine.loaders.sheet import Sheet
     from ecs_engine.loaders.sheets import make_sheet
     from ecs_engine.loaders.tilemap import MapObject
+    from ecs_engine.systems.shared.drawing import Drawing
     from ecs_engine.systems.shared.screen import Screen
 
 _HOMES = {
@@ -29,6 +30,7 @@ _HOMES = {
     "AssetError": "core.errors",
     "Assets": "loaders.assets",
     "DrawPass": "graphics.passes",
+    "Drawing": "systems.shared.drawing",
     "EntityError": "core.errors",
     "Input": "core.input.state",
     "MapObject": "loaders.tilemap",
@@ -52,6 +54,7 @@ __all__ = [
     "AssetError",
     "Assets",
     "DrawPass",
+    "Drawing",
     "EntityError",
     "Input",
     "MapObject",

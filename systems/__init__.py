@@ -2,6 +2,8 @@
 
 from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.camera import CameraSystem
+from ecs_engine.systems.click_to_walk import ClickToWalkSystem
 from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
 from ecs_engine.systems.lifetime import LifetimeSystem
@@ -15,6 +17,7 @@ from ecs_engine.systems.shared.ground import ground_distance
 from ecs_engine.systems.shared.particles import Particles, burst
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.text import measure_text
+from ecs_engine.systems.shared.views import screen_to_floor, screen_to_world, world_to_screen
 from ecs_engine.systems.standard import standard_systems
 from ecs_engine.systems.tilemap import TileMapSystem, Tiles, object_sprite, register_object
 from ecs_engine.systems.timer import TimerSystem
@@ -26,6 +29,8 @@ from ecs_engine.systems.walker import WalkerSystem, nearest_interactable
 __all__ = [
     "AnimationSystem",
     "AttachmentSystem",
+    "CameraSystem",
+    "ClickToWalkSystem",
     "GestureSystem",
     "HierarchySystem",
     "LifetimeSystem",
@@ -50,9 +55,12 @@ __all__ = [
     "object_sprite",
     "register_object",
     "reparent",
+    "screen_to_floor",
+    "screen_to_world",
     "standard_systems",
     "teleport",
     "to_local",
     "to_world",
     "world_position",
+    "world_to_screen",
 ]

@@ -3,6 +3,8 @@
 from ecs_engine.core.system import System
 from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.camera import CameraSystem
+from ecs_engine.systems.click_to_walk import ClickToWalkSystem
 from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem
 from ecs_engine.systems.lifetime import LifetimeSystem
@@ -23,6 +25,7 @@ def standard_systems() -> list[System]:
     """A new instance of every simulation system, without rendering."""
     return [
         PlayerInputSystem(),
+        ClickToWalkSystem(),
         TimerSystem(),
         AnimationSystem(),
         GestureSystem(),
@@ -37,5 +40,6 @@ def standard_systems() -> list[System]:
         HierarchySystem(),
         AttachmentSystem(),
         ParticleSystem(),
+        CameraSystem(),
         LifetimeSystem(),
     ]
