@@ -8,6 +8,7 @@ from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
+from ecs_engine.systems.menu import MenuSystem
 from ecs_engine.systems.particles import ParticleSystem
 from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
@@ -35,6 +36,7 @@ __all__ = [
     "HierarchySystem",
     "LifetimeSystem",
     "MarkerSystem",
+    "MenuSystem",
     "ParticleSystem",
     "Particles",
     "PlayerInputSystem",

@@ -9,6 +9,7 @@ from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
+from ecs_engine.systems.menu import MenuSystem
 from ecs_engine.systems.particles import ParticleSystem
 from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
@@ -26,6 +27,7 @@ def standard_systems() -> list[System]:
     return [
         PlayerInputSystem(),
         ClickToWalkSystem(),
+        MenuSystem(),
         TimerSystem(),
         AnimationSystem(),
         GestureSystem(),
