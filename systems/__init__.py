@@ -12,6 +12,7 @@ from ecs_engine.systems.menu import MenuSystem
 from ecs_engine.systems.particles import ParticleSystem
 from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
+from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.shared.gestures import define_gesture
 from ecs_engine.systems.shared.ground import ground_distance
@@ -41,6 +42,7 @@ __all__ = [
     "Particles",
     "PlayerInputSystem",
     "PolarSystem",
+    "RenderSystem",
     "RigSystem",
     "TileMapSystem",
     "Tiles",
