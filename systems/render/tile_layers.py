@@ -33,7 +33,7 @@ MOST_REPEATS = 512
 
 
 class TileLayerArt:
-    """A batch for each chunk. Tiles that overlap need Tiled's order across chunks, so those in view share one."""
+    """A batch for each chunk or, where tiles overlap and so need one order, for all the chunks in view."""
 
     def __init__(self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int) -> None:
         self._live, self._layer, self._looks, self._mode = live, layer, looks, mode

@@ -30,7 +30,7 @@ def register_object(world: World, class_name: str, spawn: Callable[[World, MapOb
 
 
 def object_sprite(tilemap: Tilemap, item: MapObject) -> tuple[Transform, Sprite]:
-    """Components that show a tile object where and as Tiled does. The sheet is the map, and the frame a gid."""
+    """Components that show a tile object as Tiled does. The sheet is the map, and the frame a gid."""
     if not item.gid:
         raise AssetError(f"{tilemap.name}: object {item.id} is a {item.shape}, so it has no tile to show")
     matrix = tilemap.placement(item.gid, item)

@@ -99,7 +99,11 @@ def sensor_names(tilemap: Tilemap, layer: TileLayer) -> set[str]:
     for tileset in tilemap.tilesets:
         is_inherited = "sensor" in layer.properties or "sensor" in tileset.properties
         for tile in tileset.tiles.values():
-            if is_inherited or any("sensor" in each.properties for each in (tile, *tile.shapes)):
+            if (
+                is_inherited
+                or "sensor" in tile.properties
+                or any("sensor" in s.properties for s in tile.shapes)
+            ):
                 names |= {
                     surface.sensor for _, surface in _tile_surfaces(tilemap, layer, tileset, tile, None)
                 }

@@ -13,7 +13,7 @@ from ecs_engine.loaders.tilemap import Tile
 
 
 def load_tile_sheet(name: str, path: Path, files: Files) -> Sheet:
-    """A sheet whose frame numbers are gids, with a clip for each animated tile, named by its gid and class."""
+    """A sheet whose frames are gids, with a clip for each animated tile, named by its gid and class."""
     tilemap = load_tilemap(name, path, files)
     tiles = {each.first_gid + tile.id: tile for each in tilemap.tilesets for tile in each.tiles.values()}
     last = max(tiles, default=0)

@@ -137,5 +137,5 @@ def test_a_missing_map_names_its_entity(world):
 def test_an_object_is_found_by_id_or_name(level):
     tilemap = level(object_layer(coin(10), coin(20, name="last"))).assets.tilemap("level.tmj")
     assert tilemap.find_object(2) is tilemap.find_object("last")
-    with pytest.raises(AssetError, match="no object 'lsat'. Did you mean 'last'"):
+    with pytest.raises(AssetError, match=r"no object 'lsat'\. Did you mean 'last'"):
         tilemap.find_object("lsat")
