@@ -54,7 +54,9 @@ class ParticleEffect:
         self._require("life", min(as_numbers(self.life)) > 0, "above zero")
         self._require("drag", 0 <= self.drag < math.inf, "finite, and zero or more")
         self._require("frames", len(self.frames) > 0, "a tuple of one frame or more")
-        self._require("clip", self.clip is None or self.sheet is not None, "a clip of a sheet, and there is none")
+        self._require(
+            "clip", self.clip is None or self.sheet is not None, "a clip of a sheet, and there is none"
+        )
         self._require("colors", _are_colors(self.colors), "a tuple of colours, like ((255, 128, 0),)")
         object.__setattr__(self, "frames", tuple(map(int, self.frames)))
         object.__setattr__(self, "colors", tuple(tuple(map(round, color)) for color in self.colors))

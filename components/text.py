@@ -36,7 +36,11 @@ OptionalPivot = Annotated[Pivot | None, _optional(Pivot)]
 OptionalAlign = Annotated[Align | None, _optional(Align)]
 OptionalColor = Annotated[
     tuple[int, ...] | None,
-    Stored(np.uint32, lambda color: pack_color(color or (0, 0, 0, 0)), lambda code: unpack_color(code) if code else None),
+    Stored(
+        np.uint32,
+        lambda color: pack_color(color or (0, 0, 0, 0)),
+        lambda code: unpack_color(code) if code else None,
+    ),
 ]
 
 

@@ -38,7 +38,11 @@ def _pack_end(end: float | tuple[int, ...] | None) -> tuple[float, float] | Arra
     if numbers.dtype.kind not in "iuf" or not np.isfinite(numbers).all():
         raise ValueError("it must be a finite number, or a colour as a tuple")
     # `spawn_many` may give a number for each entity.
-    return np.stack([np.full(numbers.shape, END_NUMBER), numbers], axis=-1) if numbers.ndim else (END_NUMBER, end)
+    return (
+        np.stack([np.full(numbers.shape, END_NUMBER), numbers], axis=-1)
+        if numbers.ndim
+        else (END_NUMBER, end)
+    )
 
 
 def _unpack_end(packed: Array) -> float | tuple[int, ...] | None:

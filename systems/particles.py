@@ -45,7 +45,13 @@ class ParticleSystem(System):
             self._groups = _by_effect(table, emitters.rows)
             self._grouped = emitters, table.edits
         rate = table["rate"][emitters.index]
-        require(table, "rate", emitters.index, (rate >= 0) & (rate < np.inf), "it must be finite, and zero or more")
+        require(
+            table,
+            "rate",
+            emitters.index,
+            (rate >= 0) & (rate < np.inf),
+            "it must be finite, and zero or more",
+        )
         table["_owed"][emitters.index] += rate * table["active"][emitters.index] * dt
         for effect, rows in self._groups.items():
             rows = rows[table["active"][rows] & (table["rate"][rows] > 0)]

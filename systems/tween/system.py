@@ -1,5 +1,7 @@
 """Advances tweens."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ecs_engine.components.tween import END_COLOR, END_UNSET, Tween
@@ -105,22 +107,24 @@ def _play(table: Table, track: Track, rows: Rows, played: Array, progress: Array
     require(table, "to", rows, ends[:, 0][rows] == track.end_kind, rule)
     require(table, "start", rows, (start_kinds == track.end_kind) | (start_kinds == END_UNSET), rule)
 
-    def write(chosen: slice | Rows) -> None:
-        track.write(chosen, starts[:, 1][rows[chosen]], ends[:, 1][rows[chosen]], progress[chosen])
+    for turn in _turns(track, played):
+        unset = turn[start_kinds[turn] == END_UNSET]
+        if len(unset):
+            starts[rows[unset], 0], starts[rows[unset], 1] = track.end_kind, track.read(unset)
+        track.write(turn, starts[:, 1][rows[turn]], ends[:, 1][rows[turn]], progress[turn])
 
-    begun = played >= -TIME_TOLERANCE
-    ready = begun & (start_kinds != END_UNSET)
-    if ready.all():
-        write(slice(None))
+
+def _turns(track: Track, played: Array) -> Iterator[Rows]:
+    """The tweens that have begun, in groups that share no target, in the order in which they began.
+
+    Several of a chain may fall in one step, and each must start from where the one before it ended.
+    """
+    waiting = np.flatnonzero(played >= -TIME_TOLERANCE)
+    if not track.contested:
+        yield waiting
         return
-    write(np.flatnonzero(ready))
-    # Tweens chained by their delays may begin in one step, and each starts from where the last one ended.
-    waiting = np.flatnonzero(begun & ~ready)
     waiting = waiting[np.argsort(-played[waiting], kind="stable")]
     while len(waiting):
         _, first = np.unique(track.targets[waiting], return_index=True)
-        chosen = waiting[first]
-        starts[rows[chosen], 0], starts[rows[chosen], 1] = track.end_kind, track.read(chosen)
-        write(chosen)
+        yield waiting[first]
         waiting = np.delete(waiting, first)
-    write(np.flatnonzero(begun))

@@ -1,6 +1,7 @@
 """Finds the fields that tweens name, and reads and writes them in bulk."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import NoReturn, get_args
 
@@ -28,20 +29,26 @@ class Track:
     """Where these tweens stand among all tweens."""
     targets: Rows
 
+    @cached_property
+    def contested(self) -> bool:
+        """Whether any two of them have the same target."""
+        return bool(np.bincount(self.targets).max() > 1)
+
     def read(self, chosen: Rows) -> Array:
         rows = self.targets[chosen]
         if self.field in self.table.columns:
             return self.table[self.field][rows]
         return np.array([getattr(self.table.instances[row], self.field) for row in rows.tolist()], float)
 
-    def write(self, chosen: slice | Rows, start: Array, end: Array, progress: Array) -> None:
-        """Where tweens share a target, the last one wins."""
+    def write(self, chosen: Rows, start: Array, end: Array, progress: Array) -> None:
         rows = self.targets[chosen]
         # Physics notices a resized shape by this count.
         self.table.edits += len(rows) > 0
         if self.end_kind == END_COLOR:
             channels = _mix(_channels(start), _channels(end), progress[:, None])
-            self.table[self.field][rows] = channels.round().clip(0, 255).astype(np.uint8).view(np.uint32)[:, 0]
+            self.table[self.field][rows] = (
+                channels.round().clip(0, 255).astype(np.uint8).view(np.uint32)[:, 0]
+            )
             return
         values = _mix(start, end, progress)
         if self.field in self.table.columns:

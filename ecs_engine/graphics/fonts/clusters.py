@@ -69,7 +69,9 @@ def left_to_right(line: list[str], right_to_left: bool) -> list[str]:
     runs = []
     for is_turned, members in groupby(zip(turned, line, strict=True), key=lambda pair: pair[0]):
         run = [cluster for _, cluster in members]
-        runs.append(run if is_turned == right_to_left else [cluster.translate(_MIRRORED) for cluster in run[::-1]])
+        runs.append(
+            run if is_turned == right_to_left else [cluster.translate(_MIRRORED) for cluster in run[::-1]]
+        )
     return [cluster for run in (runs[::-1] if right_to_left else runs) for cluster in run]
 
 

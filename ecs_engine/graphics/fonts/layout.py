@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ecs_engine.graphics.fonts.clusters import clusters_of, left_to_right, reads_right_to_left
 from ecs_engine.graphics.fonts.face import Face
 
-_NEVER_FIRST = "、。」』】〉》ー々\N{FULLWIDTH COMMA}\N{FULLWIDTH EXCLAMATION MARK}\N{FULLWIDTH QUESTION MARK},.!?:;)"
+_NEVER_FIRST = (
+    "、。」』】〉》ー々\N{FULLWIDTH COMMA}\N{FULLWIDTH EXCLAMATION MARK}\N{FULLWIDTH QUESTION MARK},.!?:;)"
+)
 """Marks that stay on the line of what they follow, in scripts that break anywhere."""
 
 
@@ -43,7 +45,8 @@ def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing
     ]
     width, pitch = max(line.width for line in lines), round(face.line_height * spacing)
     placed = [
-        line._replace(left=int((width - line.width) * align), top=number * pitch) for number, line in enumerate(lines)
+        line._replace(left=int((width - line.width) * align), top=number * pitch)
+        for number, line in enumerate(lines)
     ]
     return Block(placed, width, placed[-1].top + face.line_height)
 

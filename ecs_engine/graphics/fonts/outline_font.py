@@ -55,7 +55,9 @@ class OutlineFace:
         try:
             surface = font.render(cluster, True, _WHITE)
         except pygame.error as error:
-            raise AssetError(f"{self._file.name} cannot draw {cluster!r} at size {self._size}: {error}") from None
+            raise AssetError(
+                f"{self._file.name} cannot draw {cluster!r} at size {self._size}: {error}"
+            ) from None
         mask = pygame.surfarray.array_alpha(surface).T
         # A glyph taller than the font's ascent pushes the baseline down its surface.
         tallest = max((metrics[3] for metrics in font.metrics(cluster) if metrics), default=0)
@@ -78,7 +80,7 @@ class OutlineFace:
         try:
             self._coverage = pygame.freetype.Font(io.BytesIO(self._file.data), self._size)
             self._font = pygame.font.Font(io.BytesIO(self._file.data), self._size)
-        except (pygame.error, OSError) as error:
+        except (pygame.error, OSError, ValueError) as error:
             raise AssetError(f"{self._file.name} is not a TrueType or OpenType font: {error}") from None
 
     def _shaping(self, text: str) -> pygame.font.Font:

@@ -50,7 +50,9 @@ def _picture(cluster: str) -> Mask:
     if letter != "i" or any(mark in MARKS_ABOVE for mark in marks):
         letter = letter.translate(_SAME_SHAPE)
     if letter not in drawn or not all(mark in MARKS_ABOVE or mark in MARKS_BELOW for mark in marks):
-        return np.hstack([np.pad(drawn[MISSING], ((0, 0), (0, LETTER_GAP)))] * _letters(cluster))[:, :-LETTER_GAP]
+        return np.hstack([np.pad(drawn[MISSING], ((0, 0), (0, LETTER_GAP)))] * _letters(cluster))[
+            :, :-LETTER_GAP
+        ]
     picture = drawn[letter]
     for mark in marks:
         picture = _marked(picture, mark)
@@ -76,7 +78,9 @@ def _drawings() -> dict[str, Mask]:
     pictures = {}
     for block in GLYPHS.strip().split("\n\n"):
         for character, *rows in zip(*(line.split() for line in block.splitlines()), strict=True):
-            pictures[character] = np.pad(_mask(rows), ((CAPITAL_TOP, LINE_HEIGHT - CAPITAL_TOP - len(rows)), (0, 0)))
+            pictures[character] = np.pad(
+                _mask(rows), ((CAPITAL_TOP, LINE_HEIGHT - CAPITAL_TOP - len(rows)), (0, 0))
+            )
     return pictures
 
 
