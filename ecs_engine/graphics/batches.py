@@ -45,7 +45,9 @@ class Texture:
     def update(self, pixels: Array) -> None:
         """Show another picture, of any size, or the same array after it was written to."""
         if pixels.ndim != 3 or pixels.shape[2] != 4 or pixels.dtype != np.uint8 or not pixels.size:
-            raise ValueError(f"a texture is uint8 of shape (height, width, 4), not {pixels.dtype} {pixels.shape}")
+            raise ValueError(
+                f"a texture is uint8 of shape (height, width, 4), not {pixels.dtype} {pixels.shape}"
+            )
         self.pixels = pixels
         self.stamp = next(_stamps)
         """Tells this picture from every other that any texture has held."""
@@ -165,7 +167,9 @@ class Quads(Batch):
         if (layers[1:] < layers[:-1]).any():
             by_layer = _stable_order(layers)
             indices, layers = indices[by_layer], layers[by_layer]
-        starts = np.flatnonzero(np.concatenate([[True], layers[1:] != layers[:-1], [True]]))[: len(layers) + 1]
+        starts = np.flatnonzero(np.concatenate([[True], layers[1:] != layers[:-1], [True]]))[
+            : len(layers) + 1
+        ]
         self.order = indices.astype(np.uint32)
         self.layers = Layers(layers[starts[:-1]], starts)
 

@@ -32,6 +32,7 @@ class Canvas:
         self, view: View, passes: DrawPass, *, scale: tuple[float, float] = (1, 1), has_depth: bool = False
     ) -> None:
         self.view = view
+        self.scale = scale
         self._passes = passes
         self._has_depth = has_depth
         self._entries: list[_Entry] = []
@@ -82,7 +83,9 @@ class Canvas:
         """Add lines between world points, `width` screen pixels wide."""
         if np.size(starts):
             view = self.view
-            quads = line_quads(view.to_screen(starts), view.to_screen(ends), color, width, (view.width, view.height))
+            quads = line_quads(
+                view.to_screen(starts), view.to_screen(ends), color, width, (view.width, view.height)
+            )
             self.draw(quads, draw_pass, screen=True)
 
     def circles(
@@ -90,7 +93,9 @@ class Canvas:
     ) -> None:
         """Add circles that face the screen, around world points. A width of zero fills."""
         if np.size(centers):
-            quads = circle_quads(self.view.to_screen(centers), np.multiply(radii, self.view.zoom), color, width)
+            quads = circle_quads(
+                self.view.to_screen(centers), np.multiply(radii, self.view.zoom), color, width
+            )
             self.draw(quads, draw_pass, screen=True)
 
     def calls(self) -> list[Call]:
@@ -117,7 +122,9 @@ class Canvas:
     def _pieces(self, entry: _Entry) -> Iterator[tuple[int, int, tuple[int, int], int, int]]:
         cuts = {0, len(entry.layers)}
         if len(entry.layers) > 1:
-            others = [other.layers for other in self._entries if other.stage == entry.stage and other is not entry]
+            others = [
+                other.layers for other in self._entries if other.stage == entry.stage and other is not entry
+            ]
             if others:
                 between = np.concatenate(others)
                 cuts.update(np.searchsorted(entry.layers, between, "left").tolist())

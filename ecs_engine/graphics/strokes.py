@@ -30,5 +30,7 @@ def circle_quads(centers: Array, radii: ArrayLike, color: ArrayLike, width: Arra
     """Rings that reach out to `radii`. A width of zero fills."""
     radius = np.broadcast_to(np.abs(radii), len(centers))
     quads = Quads([SOLID], centers, rect=radius[:, None] * (-1, -1, 1, 1), tint=color, mode=Mode.DISC)
-    quads.hole[:] = np.where(np.greater(width, 0), 1 - np.divide(width, np.maximum(radius, width) + (radius == 0)), 0)
+    quads.hole[:] = np.where(
+        np.greater(width, 0), 1 - np.divide(width, np.maximum(radius, width) + (radius == 0)), 0
+    )
     return quads

@@ -11,10 +11,6 @@ from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
 from ecs_engine.systems.render.bars import BarDrawer
 from ecs_engine.systems.render.particles import ParticleDrawer
-from ecs_engine.systems.render.bars import BarDrawer
-from ecs_engine.systems.render.particles import ParticleDrawer
-from ecs_engine.systems.render.text import TextDrawer
-from ecs_engine.systems.render.tiles import TileDrawer
 from ecs_engine.systems.render.scenery import SceneryDrawer
 from ecs_engine.systems.render.sprites import SpriteDrawer
 from ecs_engine.systems.render.strokes import StrokeDrawer
@@ -58,7 +54,9 @@ class RenderSystem(System):
 
     def __init__(self, renderer: Renderer) -> None:
         if not isinstance(renderer, Renderer):
-            raise TypeError(f"expected a Renderer, such as Renderer.offscreen(480, 270), but got {renderer!r}")
+            raise TypeError(
+                f"expected a Renderer, such as Renderer.offscreen(480, 270), but got {renderer!r}"
+            )
         self.renderer = renderer
         self._drawers: list[Drawer] = []
 

@@ -37,7 +37,10 @@ class _Past:
             else:
                 self.columns[field] = table[field].copy()
         if self._version != table.version or len(self._owners) != len(table.instances):
-            self._owners, self._version = _by_row(store, table, store.entities, len(table.instances)), table.version
+            self._owners, self._version = (
+                _by_row(store, table, store.entities, len(table.instances)),
+                table.version,
+            )
 
     def catch_up(self, store: Store, jumped: list[int]) -> None:
         """Give a past equal to the present to newcomers, and to rows that jumped."""

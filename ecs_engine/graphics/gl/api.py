@@ -1,0 +1,64 @@
+"""The names of OpenGL 3.3 and no later ones, as PyOpenGL's raw functions.
+
+`OpenGL.GL` takes several times as long to import, and would let a newer call slip in.
+"""
+
+import os
+import sys
+from ctypes import byref, c_int, c_uint, c_void_p
+from types import SimpleNamespace
+from typing import Any
+
+import OpenGL
+
+from ecs_engine.core.fields import Array
+
+# Asking for errors after each call stalls a threaded driver. PYOPENGL_ERROR_CHECKING=1 brings that back.
+if "PYOPENGL_ERROR_CHECKING" not in os.environ and "OpenGL._configflags" not in sys.modules:
+    OpenGL.ERROR_CHECKING = False
+
+from OpenGL.raw.GL.VERSION import (
+    GL_1_0,
+    GL_1_1,
+    GL_1_2,
+    GL_1_3,
+    GL_1_4,
+    GL_1_5,
+    GL_2_0,
+    GL_3_0,
+    GL_3_1,
+    GL_3_2,
+)
+
+VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2)
+
+gl: Any = SimpleNamespace(**{name: value for version in VERSIONS for name, value in vars(version).items()})
+
+
+def pointer(array: Array) -> c_void_p:
+    """The address of a contiguous array, which the caller must keep alive."""
+    return c_void_p(array.ctypes.data)
+
+
+def limit(name: int) -> int:
+    value = c_int()
+    gl.glGetIntegerv(name, byref(value))
+    return value.value
+
+
+class Objects:
+    """Makes and deletes one context's objects, and counts what is alive and what was sent to it."""
+
+    def __init__(self) -> None:
+        self.alive = 0
+        self.uploaded_bytes = 0
+
+    def make(self, generate: Any) -> int:
+        name = c_uint()
+        generate(1, byref(name))
+        self.alive += 1
+        return name.value
+
+    def delete(self, delete: Any, name: int) -> None:
+        delete(1, byref(c_uint(name)))
+        self.alive -= 1

@@ -1,0 +1,192 @@
+"""Draws calls into a framebuffer, and shows that in a window."""
+
+from ctypes import c_float, c_void_p
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+
+from ecs_engine.core.fields import Array
+from ecs_engine.graphics.batches import DEPTH_TOLERANCE, TIE_BREAK, Call, Mesh, Quads
+from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
+from ecs_engine.graphics.gl.atlas import Atlas
+from ecs_engine.graphics.gl.buffers import Buffer
+from ecs_engine.graphics.gl.context import Context
+from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, Program
+from ecs_engine.graphics.viewport import Size, Viewport
+
+DEPTH_REACH = 32768
+"""World units before and behind the camera's centre that depth tells apart, in steps of 1/256."""
+
+_TWO_TRIANGLES = np.array([0, 1, 2, 2, 1, 3], np.uint32)
+
+
+class GLDevice:
+    def __init__(self, window: pygame.Window, size: Size) -> None:
+        self.draw_calls = 0
+        self._window = window
+        self._context = Context(window)
+        if (limit(gl.GL_MAJOR_VERSION), limit(gl.GL_MINOR_VERSION)) < (3, 3):
+            raise RuntimeError("the driver is older than OpenGL 3.3")
+        self._objects = objects = Objects()
+        self._programs: dict[str, Program] = {}
+        self._program(PLAIN)
+        self._atlas = Atlas(objects)
+        self._buffers: list[Buffer] = []
+        self._buffer_of: WeakKeyDictionary[Quads | Mesh, Buffer] = WeakKeyDictionary()
+        self._vertex_array, self._indices = objects.make(gl.glGenVertexArrays), objects.make(gl.glGenBuffers)
+        self._indexed_quads = 0
+        self._framebuffer = objects.make(gl.glGenFramebuffers)
+        self._color, self._depth = objects.make(gl.glGenRenderbuffers), objects.make(gl.glGenRenderbuffers)
+        self._size, self._has_depth = size, False
+        self._attach(self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0)
+
+    @property
+    def gl_objects(self) -> int:
+        return self._objects.alive
+
+    @property
+    def uploaded_bytes(self) -> int:
+        return self._objects.uploaded_bytes
+
+    @property
+    def drawable_size(self) -> Size:
+        return self._context.drawable_size
+
+    def clear(self, size: Size, color: tuple[int, ...]) -> None:
+        self._context.make_current()
+        self.draw_calls = self._objects.uploaded_bytes = 0
+        if size != self._size:
+            self._size = size
+            self._attach(self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0)
+            if self._has_depth:
+                self._attach(self._depth, gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glClearColor(color[0] / 255, color[1] / 255, color[2] / 255, 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+
+    def draw(self, calls: list[Call]) -> None:
+        self._context.make_current()
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glBindVertexArray(self._vertex_array)
+        self.upload(calls)
+        gl.glViewport(0, 0, *self._size)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        if deep := [call for call in calls if call.depth_tested]:
+            self._lay_depth(deep)
+        for call in calls:
+            if deep:
+                (gl.glEnable if call.depth_tested else gl.glDisable)(gl.GL_DEPTH_TEST)
+            self._issue(call, solids_only=False)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+
+    def upload(self, calls: list[Call]) -> None:
+        """Bring the card's copy of these calls' textures and batches up to date."""
+        batches = dict.fromkeys(call.batch for call in calls)
+        self._atlas.hold(dict.fromkeys(texture for batch in batches for texture in batch.textures))
+        self._atlas.bind()
+        gl.glActiveTexture(gl.GL_TEXTURE0 + RECORDS_UNIT)
+        vacant = self._vacant_buffers()
+        for batch in batches:
+            if batch not in self._buffer_of:
+                if not vacant:
+                    vacant.append(Buffer(self._objects))
+                    self._buffers.append(vacant[0])
+                self._buffer_of[batch] = vacant.pop()
+            self._buffer_of[batch].update(batch, self._atlas)
+        self._index(max((call.stop for call in calls if isinstance(call.batch, Quads)), default=0))
+
+    def free_unused(self) -> None:
+        if self._context.alive:
+            self._context.make_current()
+            for buffer in self._vacant_buffers():
+                buffer.delete()
+                self._buffers.remove(buffer)
+            self._atlas.shrink()
+
+    def pixels(self) -> Array:
+        self._context.make_current()
+        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pointer(pixels))
+        return pixels[::-1].copy()
+
+    def present(self, viewport: Viewport) -> None:
+        self._context.make_current()
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+        gl.glClearColor(0, 0, 0, 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        top = self.drawable_size[1] - viewport.top
+        place = viewport.left, top - viewport.height, viewport.left + viewport.width, top
+        gl.glBlitFramebuffer(0, 0, *self._size, *place, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        # macOS swaps nothing while another framebuffer is bound.
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        self._window.flip()
+
+    def _vacant_buffers(self) -> list[Buffer]:
+        held = set(self._buffer_of.values())
+        vacant = [buffer for buffer in self._buffers if buffer not in held]
+        for buffer in vacant:
+            buffer.vacate()
+        return vacant
+
+    def _attach(self, renderbuffer: int, layout: int, attachment: int) -> None:
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, renderbuffer)
+        gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, layout, *self._size)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, renderbuffer)
+        if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
+            raise RuntimeError(f"the driver cannot draw a picture of {self._size[0]}x{self._size[1]}")
+
+    def _index(self, quads: int) -> None:
+        if quads > self._indexed_quads:
+            self._indexed_quads = max(quads + quads // 2, 256)
+            indices = np.arange(self._indexed_quads, dtype=np.uint32)[:, None] * np.uint32(4) + _TWO_TRIANGLES
+            gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._indices)
+            gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, pointer(indices), gl.GL_STATIC_DRAW)
+
+    def _program(self, variant: str) -> Program:
+        if variant not in self._programs:
+            self._programs[variant] = Program(variant)
+            self._objects.alive += 1
+        return self._programs[variant]
+
+    def _lay_depth(self, calls: list[Call]) -> None:
+        """Find the nearest solid surface first. All that is within tolerance of it then draws in order."""
+        if not self._has_depth:
+            self._has_depth = True
+            self._attach(self._depth, gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_DEPTH_CLAMP)
+        gl.glDepthFunc(gl.GL_LEQUAL)
+        gl.glDepthMask(True)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+        gl.glColorMask(False, False, False, False)
+        for call in calls:
+            if isinstance(call.batch, Mesh) or self._buffer_of[call.batch].has_modes:
+                self._issue(call, solids_only=True)
+        gl.glColorMask(True, True, True, True)
+        gl.glDepthMask(False)
+
+    def _issue(self, call: Call, *, solids_only: bool) -> None:
+        buffer, is_mesh = self._buffer_of[call.batch], isinstance(call.batch, Mesh)
+        program = self._program(MESH if is_mesh else MODES if buffer.has_modes else PLAIN)
+        across, up = 2 / self._size[0], 2 / self._size[1]
+        transform = call.matrix * ((across,), (up,), (1 / DEPTH_REACH if call.depth_tested else 0,))
+        transform[:, 3] += -1, -1, DEPTH_TOLERANCE / DEPTH_REACH if solids_only else 0
+        gl.glUseProgram(program.name)
+        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, buffer.texture)
+        gl.glUniform4i(program.starts, *buffer.starts)
+        gl.glUniformMatrix4fv(program.transform, 1, True, (c_float * 16)(*transform.flat, 0, 0, 0, 1))
+        gl.glUniform4f(program.batch_tint, *(channel / 255 for channel in call.tint.to_bytes(4, "little")))
+        gl.glUniform2f(program.tie_break, TIE_BREAK * across, TIE_BREAK * up)
+        gl.glUniform1i(program.solids_only, solids_only)
+        count = call.stop - call.start
+        if is_mesh:
+            gl.glDrawArrays(gl.GL_TRIANGLES, call.start * 3, count * 3)
+        else:
+            first = c_void_p(call.start * _TWO_TRIANGLES.nbytes)
+            gl.glDrawElements(gl.GL_TRIANGLES, count * len(_TWO_TRIANGLES), gl.GL_UNSIGNED_INT, first)
+        self.draw_calls += 1

@@ -1,0 +1,166 @@
+"""The shader programs. They have no attributes: each vertex fetches its record from the batch's buffer.
+
+Draw order is then a list of indices, so sorting, spawning and despawning leave every record where it is.
+"""
+
+from ctypes import POINTER, byref, c_char, c_int, cast, create_string_buffer
+
+from ecs_engine.graphics.batches import Flip, Mode
+from ecs_engine.graphics.gl.api import gl
+
+ATLAS_UNIT, RECORDS_UNIT = 0, 1
+
+_HEAD = "#version 330 core\n" + "".join(
+    f"const uint {kind.__name__.upper()}_{flag.name} = {flag.value}u;\n"
+    for kind in (Flip, Mode)
+    for flag in kind
+)
+
+_SHARED_WITH_FRAGMENTS = """
+VARYING vec2 texel;
+flat VARYING vec4 bounds;
+flat VARYING vec4 tint;
+flat VARYING float page;
+#ifdef MODES
+VARYING vec2 from_middle;
+flat VARYING uint mode;
+flat VARYING float hole;
+#endif
+"""
+
+_VERTEX = """
+uniform usamplerBuffer records;
+uniform ivec4 starts;  // Of the textures, the order, the axes and the pictures.
+uniform mat4 transform;
+uniform vec4 batch_tint;
+uniform vec2 tie_break;
+uniform bool solids_only;
+
+const vec4 NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
+
+vec2 halves(uint word) { return vec2(word & 0xFFFFu, word >> 16); }
+
+vec4 premultiplied(uint rgba) {
+    vec4 color = vec4((uvec4(rgba) >> uvec4(0, 8, 16, 24)) & 0xFFu) / 255.0 * batch_tint;
+    return vec4(color.rgb * color.a, color.a);
+}
+
+#ifdef MESH
+void main() {
+    uvec4 place = texelFetch(records, gl_VertexID * 2);
+    uvec4 picture = texelFetch(records, gl_VertexID * 2 + 1);
+    uvec4 slot = texelFetch(records, starts.x + int(picture.z));
+    texel = uintBitsToFloat(picture.xy);
+    bounds = vec4(halves(slot.x), halves(slot.y));
+    page = float(slot.z);
+    tint = premultiplied(place.w);
+    gl_Position = transform * vec4(uintBitsToFloat(place.xyz), 1.0);
+    gl_Position.xy += tie_break;
+    if (solids_only && tint.a < 1.0) gl_Position = NOWHERE;
+}
+#else
+void main() {
+    int turn = gl_VertexID >> 2;
+    int quad = int(texelFetch(records, starts.y + (turn >> 2))[turn & 3]);
+    uvec4 place = texelFetch(records, quad);
+    uvec4 right = texelFetch(records, starts.z + quad * 2);
+    uvec4 up = texelFetch(records, starts.z + quad * 2 + 1);
+    vec4 rect = uintBitsToFloat(texelFetch(records, starts.w + quad * 2));
+    uvec4 picture = texelFetch(records, starts.w + quad * 2 + 1);
+    uvec4 slot = texelFetch(records, starts.x + int(picture.z));
+
+    bvec2 far = bvec2(gl_VertexID & 1, gl_VertexID & 2);
+    vec2 local = mix(rect.xy, rect.zw, far);
+    vec3 point = uintBitsToFloat(place.xyz);
+    point += uintBitsToFloat(right.xyz) * local.x + uintBitsToFloat(up.xyz) * local.y;
+    gl_Position = transform * vec4(point, 1.0);
+    if ((right.w & MODE_SMOOTH) == 0u) gl_Position.xy += tie_break;
+
+    vec2 share = vec2(far.x != bool(picture.w & FLIP_X), far.y == bool(picture.w & FLIP_Y));
+    if (bool(picture.w & FLIP_DIAGONAL)) share = share.yx;
+    vec2 corner = halves(slot.x) + halves(picture.x), size = halves(picture.y);
+    texel = corner + share * size;
+    bounds = vec4(corner + 0.5, corner + size - 0.5);
+    page = float(slot.z);
+    tint = premultiplied(place.w);
+#ifdef MODES
+    from_middle = vec2(far) * 2.0 - 1.0;
+    mode = right.w;
+    hole = uintBitsToFloat(up.w);
+    if (solids_only && (tint.a < 1.0 || (mode & MODE_MASKED) == 0u)) gl_Position = NOWHERE;
+#endif
+}
+#endif
+"""
+
+_FRAGMENT = """
+uniform sampler2DArray atlas;
+out vec4 result;
+
+vec4 masked(vec4 color) {
+    if (color.a < 0.5) discard;
+    return color / color.a;
+}
+
+void main() {
+#if defined(MESH)
+    vec2 inside = clamp(mod(texel, bounds.zw), vec2(0.5), bounds.zw - 0.5);
+    vec4 color = masked(texelFetch(atlas, ivec3(bounds.xy + inside, page), 0));
+#elif defined(MODES)
+    vec2 inside = clamp(bool(mode & MODE_SMOOTH) ? texel : floor(texel) + 0.5, bounds.xy, bounds.zw);
+    vec4 color = textureLod(atlas, vec3(inside / vec2(textureSize(atlas, 0).xy), page), 0.0);
+    if (bool(mode & MODE_MASKED)) color = masked(color);
+    float reach = dot(from_middle, from_middle);
+    if (bool(mode & MODE_DISC) && (reach > 1.0 || reach < hole * hole)) discard;
+#else
+    vec4 color = texelFetch(atlas, ivec3(clamp(texel, bounds.xy, bounds.zw), page), 0);
+#endif
+    result = color * tint;
+}
+"""
+
+PLAIN, MODES, MESH = "PLAIN", "MODES", "MESH"
+"""Variants. Most quads need no `Mode`, and a driver without a GPU pays for each line of a shader."""
+
+
+class Program:
+    def __init__(self, variant: str) -> None:
+        self.name = gl.glCreateProgram()
+        for kind, way, body in (
+            (gl.GL_VERTEX_SHADER, "out", _VERTEX),
+            (gl.GL_FRAGMENT_SHADER, "in", _FRAGMENT),
+        ):
+            shared = _SHARED_WITH_FRAGMENTS.replace("VARYING", way)
+            shader = _compile(kind, f"{_HEAD}#define {variant}\n{shared}{body}")
+            gl.glAttachShader(self.name, shader)
+            gl.glDeleteShader(shader)
+        gl.glLinkProgram(self.name)
+        _check(self.name, gl.GL_LINK_STATUS, program=True)
+        gl.glUseProgram(self.name)
+        gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT)
+        gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
+        self.starts = self._uniform("starts")
+        self.transform = self._uniform("transform")
+        self.batch_tint = self._uniform("batch_tint")
+        self.tie_break = self._uniform("tie_break")
+        self.solids_only = self._uniform("solids_only")
+
+    def _uniform(self, name: str) -> int:
+        return int(gl.glGetUniformLocation(self.name, name.encode()))
+
+
+def _compile(kind: int, source: str) -> int:
+    shader: int = gl.glCreateShader(kind)
+    text = create_string_buffer(source.encode())
+    gl.glShaderSource(shader, 1, byref(cast(text, POINTER(c_char))), None)
+    gl.glCompileShader(shader)
+    _check(shader, gl.GL_COMPILE_STATUS, program=False)
+    return shader
+
+
+def _check(name: int, status: int, *, program: bool) -> None:
+    succeeded, log = c_int(), create_string_buffer(4096)
+    (gl.glGetProgramiv if program else gl.glGetShaderiv)(name, status, byref(succeeded))
+    if not succeeded.value:
+        (gl.glGetProgramInfoLog if program else gl.glGetShaderInfoLog)(name, len(log), None, log)
+        raise RuntimeError(f"the driver refused a shader: {log.value.decode(errors='replace')}")

@@ -1,0 +1,227 @@
+"""The renderer: a picture that worlds are drawn into, in a window or in memory."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from numbers import Integral
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_engine.graphics.batches import Call
+from ecs_engine.graphics.viewport import Size, Viewport
+
+if TYPE_CHECKING:
+    import pygame
+
+    from ecs_engine.graphics.gl.device import GLDevice
+    from ecs_engine.graphics.software.device import SoftwareDevice
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+Backend = Literal["auto", "gl", "software"]
+
+LARGEST_SIDE = 16384
+"""Pixels. No common driver draws a larger picture."""
+
+_log = logging.getLogger("ecs_engine.graphics")
+
+
+class GLUnavailable(RuntimeError):
+    """OpenGL 3.3 was asked for by name, and this machine does not have it."""
+
+
+class Renderer:
+    """Made by `offscreen`, or by an App. `width` and `height` are the game's screen, whatever the window's."""
+
+    def __init__(
+        self,
+        device: "GLDevice | SoftwareDevice",
+        window: "pygame.Window | None",
+        size: Size,
+        *,
+        backend: Literal["gl", "software"],
+        pixel_perfect: bool,
+    ) -> None:
+        self.width, self.height = size
+        self.backend = backend
+        self.window = window
+        self._open_device: GLDevice | SoftwareDevice | None = device
+        self._pixel_perfect = pixel_perfect
+        self._visible = True
+        self._layering = False
+        self._size: Size | None = None
+        """Of the picture, while a frame is being drawn."""
+        device.clear(size, (0, 0, 0))
+
+    @classmethod
+    def offscreen(cls, width: int, height: int, backend: Backend = "auto") -> Self:
+        """Draw into memory, with no display. "auto" is OpenGL where there is any."""
+        renderer = cls.open(_hidden_window, width, height, backend, pixel_perfect=True)
+        renderer._visible = False
+        return renderer
+
+    @classmethod
+    def open(
+        cls,
+        make_window: "Callable[[bool], pygame.Window | None]",
+        width: int,
+        height: int,
+        backend: Backend = "auto",
+        *,
+        pixel_perfect: bool = False,
+    ) -> Self:
+        """Draw into `make_window(opengl)`, which is called again with False if OpenGL fails.
+
+        With `pixel_perfect` the game is drawn at its own size and enlarged by a whole number.
+        """
+        if backend not in ("auto", "gl", "software"):
+            raise ValueError(f"backend must be 'auto', 'gl' or 'software', not {backend!r}")
+        if not all(isinstance(side, Integral) and 0 < side <= LARGEST_SIDE for side in (width, height)):
+            raise ValueError(
+                f"a screen is 1 to {LARGEST_SIDE} whole pixels a side, not {width!r} by {height!r}"
+            )
+        size = int(width), int(height)
+        if backend != "software":
+            try:
+                return cls(*_open_gl(make_window, size), size, backend="gl", pixel_perfect=pixel_perfect)
+            except GLUnavailable as error:
+                if backend == "gl":
+                    raise
+                _warn_once(str(error.__cause__))
+        from ecs_engine.graphics.software.device import SoftwareDevice
+
+        window = make_window(False)
+        return cls(
+            SoftwareDevice(window, size), window, size, backend="software", pixel_perfect=pixel_perfect
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def viewport(self) -> Viewport:
+        """Where the screen lies in the window at this moment."""
+        game = self.width, self.height
+        if self.window is None or not self._visible:
+            return Viewport.fit(game, game, game)
+        return Viewport.fit(self.window.size, self._device.drawable_size, game, self._pixel_perfect)
+
+    @property
+    def draw_calls(self) -> int:
+        """In the last frame."""
+        return self._device.draw_calls
+
+    @property
+    def uploaded_bytes(self) -> int:
+        """Sent to the graphics card in the last frame."""
+        return self._device.uploaded_bytes
+
+    @property
+    def gl_objects(self) -> int:
+        """Textures, buffers, programs and the like that are alive."""
+        return self._open_device.gl_objects if self._open_device else 0
+
+    @contextmanager
+    def frame(self) -> Iterator[None]:
+        """Worlds rendered inside this block cover one another, where each would otherwise start afresh."""
+        self._layering, self._size = True, None
+        try:
+            yield
+        finally:
+            self._layering = False
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """The last frame as RGBA, top row first."""
+        return self._device.pixels()
+
+    def present(self) -> None:
+        """Show the last frame in the window, between black bars where their shapes differ."""
+        if self._visible:
+            self._device.present(self.viewport)
+
+    def close(self) -> None:
+        """Free everything, the window too. Harmless twice."""
+        self._open_device, window, self.window = None, self.window, None
+        if window is not None:
+            # The context goes with its window, and every GL object with the context.
+            window.destroy()
+
+    @property
+    def _device(self) -> "GLDevice | SoftwareDevice":
+        if self._open_device is None:
+            raise RuntimeError("this renderer was closed")
+        return self._open_device
+
+
+def begin_world(renderer: Renderer, background: tuple[int, ...]) -> tuple[float, float]:
+    """Clear, unless a world is already drawn in this frame. Returns the picture's pixels to a screen pixel."""
+    if renderer._size is None or not renderer._layering:
+        renderer._size = renderer.width, renderer.height
+        if renderer.backend == "gl" and not renderer._pixel_perfect:
+            viewport = renderer.viewport
+            renderer._size = viewport.width, viewport.height
+        renderer._device.clear(renderer._size, background)
+    return renderer._size[0] / renderer.width, renderer._size[1] / renderer.height
+
+
+def draw_calls(renderer: Renderer, calls: list[Call]) -> None:
+    renderer._device.draw(calls)
+
+
+def free_unused(renderer: Renderer) -> None:
+    """Give back what was held for batches and textures that are gone."""
+    if renderer._open_device:
+        renderer._open_device.free_unused()
+
+
+def _open_gl(
+    make_window: "Callable[[bool], pygame.Window | None]", size: Size
+) -> "tuple[GLDevice, pygame.Window]":
+    window = None
+    try:
+        from ecs_engine.graphics.gl.context import ask_for_core_profile
+
+        _start_video()
+        ask_for_core_profile()
+        window = make_window(True)
+        assert window is not None
+        from ecs_engine.graphics.gl.device import GLDevice
+
+        return GLDevice(window, size), window
+    except Exception as error:  # SDL, the loader and PyOpenGL each have their own ways to say no.
+        if window is not None:
+            window.destroy()
+        raise GLUnavailable(f"OpenGL 3.3 is not available ({error}): use the 'software' backend") from error
+
+
+def _start_video() -> None:
+    import pygame
+
+    try:
+        pygame.display.init()
+    except pygame.error:
+        if "SDL_VIDEODRIVER" in os.environ:
+            raise
+        os.environ["SDL_VIDEODRIVER"] = "offscreen"
+        try:
+            pygame.display.init()
+        finally:
+            del os.environ["SDL_VIDEODRIVER"]
+
+
+def _hidden_window(opengl: bool) -> "pygame.Window | None":
+    import pygame
+
+    return pygame.Window("offscreen", (1, 1), opengl=True, hidden=True) if opengl else None
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    _log.warning("OpenGL 3.3 is not available (%s), so the software renderer is drawing", reason)

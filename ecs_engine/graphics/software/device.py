@@ -1,0 +1,108 @@
+"""Draws calls with pygame's blits. A 3D world gets a depth buffer, so it looks as it does with OpenGL."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+
+from ecs_engine.core.fields import Array
+from ecs_engine.graphics.batches import DEPTH_TOLERANCE, Call, Mesh, Mode, Quads
+from ecs_engine.graphics.software.sampling import Box, channels, surface_of
+from ecs_engine.graphics.software.scenery import Projection
+from ecs_engine.graphics.software.stamps import Stamped, Stamps
+from ecs_engine.graphics.view import whole
+from ecs_engine.graphics.viewport import Size, Viewport
+
+_OPAQUE = 255 << 24
+
+
+class SoftwareDevice:
+    gl_objects = 0
+    uploaded_bytes = 0
+
+    def __init__(self, window: pygame.Window | None, size: Size) -> None:
+        self.draw_calls = 0
+        self._window = window
+        self._size = size
+        self._colors = np.zeros(size[::-1], np.uint32)
+        self._depth = np.empty(size[::-1], np.float32)
+        self._target = surface_of(self._colors)
+        self._stamps = Stamps()
+        self._projections: WeakKeyDictionary[Mesh, Projection] = WeakKeyDictionary()
+
+    @property
+    def drawable_size(self) -> Size:
+        return self._window.get_surface().get_size() if self._window else self._size
+
+    def clear(self, size: Size, color: tuple[int, ...]) -> None:
+        """The picture always has the game's own size."""
+        self.draw_calls = 0
+        self._colors.fill(_OPAQUE | color[0] << 16 | color[1] << 8 | color[2])
+
+    def draw(self, calls: list[Call]) -> None:
+        if any(call.depth_tested for call in calls):
+            self._depth.fill(np.inf)
+        for call in calls:
+            if call.depth_tested:
+                # Scenery slides by whole pixels, and whatever stands in it must slide alike.
+                call.matrix[:2, 3] = whole(call.matrix[0, 3]), whole(call.matrix[1, 3])
+            if isinstance(call.batch, Mesh):
+                self._draw_mesh(call.batch, call.matrix)
+                continue
+            stamped = self._stamps.stamp(call.batch, call, self._size)
+            if call.depth_tested:
+                self._blit_with_depth(call.batch, stamped)
+            else:
+                places = zip(stamped.left, stamped.top, strict=True)
+                self._target.fblits(
+                    zip(stamped.surfaces.tolist(), places, strict=True), pygame.BLEND_PREMULTIPLIED
+                )
+        self.draw_calls += len(calls)
+
+    def free_unused(self) -> None:
+        self._stamps.clear()
+
+    def pixels(self) -> Array:
+        pixels = channels(self._colors).take([2, 1, 0, 3], axis=2)
+        pixels[..., 3] = 255
+        return pixels
+
+    def present(self, viewport: Viewport) -> None:
+        if self._window is not None:
+            shown = pygame.transform.scale(self._target, (viewport.width, viewport.height))
+            shown.set_alpha(None)
+            surface = self._window.get_surface()
+            if surface.get_size() != shown.get_size():
+                surface.fill((0, 0, 0))
+            surface.blit(shown, (viewport.left, viewport.top))
+            self._window.flip()
+
+    def _draw_mesh(self, mesh: Mesh, matrix: Array) -> None:
+        projection = self._projections.get(mesh)
+        if projection is None or not np.array_equal(projection.linear, matrix[:, :3]):
+            pictures = [self._stamps.colors(texture) for texture in mesh.textures]
+            projection = self._projections[mesh] = Projection(mesh, matrix[:, :3], pictures)
+        left, bottom, behind = matrix[:, 3].tolist()
+        for box, tile in projection.parts(int(left), self._size[1] - int(bottom), self._size):
+            self._blend(box, tile.colors, tile.depth + behind, solid=True)
+
+    def _blit_with_depth(self, batch: Quads, stamped: Stamped) -> None:
+        quads, corner, across, down = stamped.placed
+        normal = np.cross(across, down, axis=0)
+        slope = -normal[:2] / normal[2]
+        planes = np.vstack([slope, corner[2] - (slope * corner[:2]).sum(axis=0)]).T.tolist()
+        solids = (batch.mode[quads] & Mode.MASKED.value).tolist()
+        for surface, x, y, plane, solid in zip(*stamped[1:], planes, solids, strict=True):
+            width, height = surface.get_size()
+            box = Box(max(x, 0), max(y, 0), min(x + width, self._size[0]), min(y + height, self._size[1]))
+            if box.left < box.right and box.top < box.bottom:
+                colors = np.frombuffer(surface.get_buffer(), np.uint32).reshape(height, width)
+                colors = colors[box.top - y : box.bottom - y, box.left - x : box.right - x]
+                self._blend(box, colors, box.plane(*plane), solid=solid)
+
+    def _blend(self, box: Box, colors: Array, depth: Array, *, solid: bool) -> None:
+        nearest = self._depth[box.index]
+        shown = colors * (depth <= nearest + DEPTH_TOLERANCE)
+        self._target.blit(surface_of(shown), box[:2], special_flags=pygame.BLEND_PREMULTIPLIED)
+        if solid:
+            np.minimum(nearest, depth, out=nearest, where=shown >= _OPAQUE)

@@ -1,0 +1,185 @@
+"""Quads as surfaces to blit. Each look is painted once and kept."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+
+from ecs_engine.core.fields import Array
+from ecs_engine.graphics.batches import TIE_BREAK, UNTINTED, Call, Quads, Texture
+from ecs_engine.graphics.software.sampling import Box, colors_of, oriented, sample, surface_of, tint_surface
+from ecs_engine.graphics.viewport import Size
+
+BUDGET = 16 << 20
+"""Pixels of stamps to keep: 64 MB."""
+
+OVERHEAD = 256
+"""What a stamp's Python objects weigh against the budget, in pixels."""
+
+EDGE_STEPS = 4
+"""A turned quad's edges are rounded to this many parts of a pixel, so that near angles share a stamp."""
+
+LARGE_TURNED = 128
+"""Pixels. A turned quad that is wider is painted where it falls and not kept: its angle seldom comes again."""
+
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Placed(NamedTuple):
+    """Quads on the target, with y down. Every array has an element for each."""
+
+    quads: Array
+    corner: Array
+    """(3, n): x, y and depth of the top left of the picture."""
+    across: Array
+    down: Array
+
+
+class Stamped(NamedTuple):
+    placed: Placed
+    surfaces: Array
+    left: list[int]
+    top: list[int]
+
+
+def place(batch: Quads, call: Call, size: Size) -> Placed:
+    """The quads of a call that reach the target."""
+    quads = np.arange(call.start, call.stop) if batch.order is None else batch.order[call.start : call.stop]
+    linear = call.matrix[:, :3] * ((1,), (-1,), (1,))
+    shift = call.matrix[:, 3:] * ((1,), (-1,), (1,)) + ((TIE_BREAK,), (size[1] - TIE_BREAK,), (0,))
+    places, axes, pictures = (section.take(quads) for section in batch.sections)
+    right, up = linear @ axes["right"].T, linear @ axes["up"].T
+    left, bottom, far, top = np.ascontiguousarray(pictures["rect"].T)
+    corner = linear @ places["origin"].T + shift + right * left + up * top
+    across, down = right * (far - left), up * (bottom - top)
+    reach = (abs(across[:2]) + abs(down[:2])) / 2
+    half = np.array(size)[:, None] / 2
+    seen = (abs(corner[:2] + (across[:2] + down[:2]) / 2 - half) < reach + half).all(axis=0)
+    seen &= across[0] * down[1] != across[1] * down[0]
+    placed = Placed(quads, corner, across, down)
+    return placed if seen.all() else Placed(*(values.compress(seen, axis=-1) for values in placed))
+
+
+class Stamps:
+    def __init__(self) -> None:
+        self._colors: WeakKeyDictionary[Texture, tuple[int, Array]] = WeakKeyDictionary()
+        self._kept: dict[tuple[int, int], pygame.Surface] = {}
+        self._weight = 0
+
+    def clear(self) -> None:
+        self._kept.clear()
+        self._weight = 0
+
+    def colors(self, texture: Texture) -> Array:
+        if self._colors.get(texture, (0,))[0] != texture.stamp:
+            self._colors[texture] = texture.stamp, colors_of(texture)
+        return self._colors[texture][1]
+
+    def stamp(self, batch: Quads, call: Call, size: Size) -> Stamped:
+        """A surface and its place for each quad of a call that shows."""
+        placed = place(batch, call, size)
+        edges, low, extent, upright = _whole_pixels(placed)
+        fits = (extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0)
+        looks, tints = _looks(batch, placed.quads, edges), _tints(batch.tint[placed.quads], call.tint)
+        keys = np.where(fits, looks + tints, np.arange(len(looks), dtype=np.uint64))
+        distinct, which = np.unique(keys, return_inverse=True)
+        examples = np.empty(len(distinct), np.intp)
+        examples[which] = np.arange(len(which))
+        surfaces = np.empty(len(distinct), object)
+        columns = (values[examples].tolist() for values in (looks, tints, fits))
+        for number, (at, look, tint, kept) in enumerate(zip(examples.tolist(), *columns, strict=True)):
+            surface = self._kept.get((look, tint)) if kept else None
+            if surface is None and kept:
+                surface = self._keep(batch, placed.quads[at], edges[:, at], extent[:, at], look, tint)
+            elif surface is None:
+                surface, low[:, at] = self._paint_in_place(batch, placed, at, size, tint)
+            surfaces[number] = surface
+        left, top = low.astype(np.int32).tolist()
+        return Stamped(placed, surfaces[which], left, top)
+
+    def _keep(
+        self, batch: Quads, quad: int, edges: Array, extent: Array, look: int, tint: int
+    ) -> pygame.Surface:
+        if self._weight > BUDGET:
+            self.clear()
+        width, height = map(int, extent)
+        surface = self._kept.get((look, UNTINTED))
+        if surface is None:
+            ax, ay, dx, dy = edges.tolist()
+            corner = [(width - ax - dx) / 2 + TIE_BREAK / 8, (height - ay - dy) / 2 - TIE_BREAK / 8]
+            surface = self._paint(batch, quad, corner, [ax, ay, dx, dy], Box(0, 0, width, height))
+            self._kept[look, UNTINTED] = surface
+            self._weight += width * height + OVERHEAD
+        if tint != UNTINTED:
+            surface = self._kept[look, tint] = surface.copy()
+            tint_surface(surface, tint)
+            self._weight += width * height + OVERHEAD
+        return surface
+
+    def _paint_in_place(
+        self, batch: Quads, placed: Placed, at: int, size: Size, tint: int
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        corner, across, down = (values[:2, at] for values in placed[1:])
+        points = np.array([corner, corner + across, corner + down, corner + across + down])
+        low, high = np.floor(points.min(axis=0)).clip(0, size), np.ceil(points.max(axis=0)).clip(0, size)
+        box = Box(*map(int, (*low, *high)))
+        surface = self._paint(
+            batch, placed.quads[at], corner.tolist(), [*across.tolist(), *down.tolist()], box
+        )
+        tint_surface(surface, tint)
+        return surface, (box.left, box.top)
+
+    def _paint(
+        self, batch: Quads, quad: int, corner: list[float], edges: list[float], box: Box
+    ) -> pygame.Surface:
+        colors = self.colors(batch.textures[batch.texture[quad]])
+        picture = oriented(colors, batch.source[quad].tolist(), int(batch.flip[quad]))
+        flat = edges[0] * edges[3] == edges[1] * edges[2]
+        if flat or not picture.size or box.left == box.right or box.top == box.bottom:
+            return surface_of(np.zeros((1, 1), np.uint32))
+        return surface_of(sample(picture, corner, edges, box, int(batch.mode[quad]), float(batch.hole[quad])))
+
+
+def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
+    """Rounded edges (4, n), the top left and size of each stamp (2, n), and which lie along the axes.
+
+    Those that do have each side rounded by itself, so that neighbours never part.
+    """
+    corner, across, down = placed.corner[:2], placed.across[:2], placed.down[:2]
+    low = np.floor(corner + 0.5)
+    edges = np.concatenate([np.floor(corner + across + 0.5) - low, np.floor(corner + down + 0.5) - low])
+    tilt = np.minimum(abs(across[1]) + abs(down[0]), abs(across[0]) + abs(down[1]))
+    upright = tilt < TIE_BREAK / 2
+    low += np.minimum(edges[:2], 0) + np.minimum(edges[2:], 0)
+    extent = abs(edges[:2]) + abs(edges[2:])
+    if not upright.all():
+        fine = np.rint(np.concatenate([across, down]) * EDGE_STEPS) / EDGE_STEPS
+        edges = np.where(upright, edges, fine)
+        extent = np.where(upright, extent, np.ceil((abs(fine[:2]) + abs(fine[2:])) / 2) * 2)
+        low = np.where(upright, low, np.floor(corner + (across + down - extent) / 2 + 0.5))
+    return edges, low, extent, upright
+
+
+def _looks(batch: Quads, quads: Array, edges: Array) -> Array:
+    """A 64-bit digest of all that decides a stamp, but for its tint."""
+    stamps = np.array([texture.stamp for texture in batch.textures], np.uint64)
+    source, style = batch.sections[Quads.PICTURE].view(np.uint64).reshape(-1, 4)[quads, 2:].T
+    steps = (edges * EDGE_STEPS).clip(-(2**30), 2**30).astype(np.int64).view(np.uint64)
+    hole = batch.hole[quads].view(np.uint32).astype(np.uint64)
+    digest: Array = stamps[style & 0xFFFFFFFF] * _SCRAMBLE
+    for word in (
+        source,
+        style >> 32 | batch.mode[quads] << 8 | hole << 32,
+        *(steps[::2] + (steps[1::2] << 32)),
+    ):
+        digest = (digest ^ word) * _SCRAMBLE
+        digest ^= digest >> 32
+    return digest
+
+
+def _tints(own: Array, shared: int) -> Array:
+    if shared == UNTINTED:
+        return own
+    product = own.view(np.uint8).reshape(-1, 4) * np.array([*shared.to_bytes(4, "little")], np.uint16)
+    return ((product + 127) // 255).astype(np.uint8).view(np.uint32)[:, 0]

@@ -1,0 +1,46 @@
+"""Copies of one quad, side by side across the screen."""
+
+import numpy as np
+
+from ecs_engine.core.fields import Array
+from ecs_engine.graphics.batches import Quads
+
+MOST_COPIES = 1 << 18
+"""A view that would need more shows each of them a pixel or two wide."""
+
+
+def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tuple[float, float]) -> Quads:
+    """`period` is along the quad's two axes, 0 for no repeat, and `matrix` takes its points to the screen."""
+    axes = matrix[:2, :3] @ np.column_stack([quads.right[index], quads.up[index]])
+    (a, b), (c, d) = axes.tolist()
+    if a * d == b * c:
+        return Quads([], np.zeros((0, 2)))
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * screen
+    local = (corners - matrix[:2, :3] @ quads.origin[index] - matrix[:2, 3]) @ np.array([[d, -c], [-b, a]])
+    local /= a * d - b * c
+    rect, most = quads.rect[index], MOST_COPIES ** (0.5 if period.all() else 1)
+    across, up = (
+        _shifts(
+            local[:, axis].min() - rect[axis + 2],
+            local[:, axis].max() - rect[axis],
+            float(period[axis]),
+            most,
+        )
+        for axis in range(2)
+    )
+    copies = Quads(quads.textures, np.zeros((len(across) * len(up), 2)))
+    for section, original in zip(copies.sections, quads.sections, strict=True):
+        section[:] = original[index]
+    # Moving the rect and not the origin gives neighbours the very same edge, so no crack can open.
+    copies.rect[:, 0::2] += np.tile(across, len(up))[:, None]
+    copies.rect[:, 1::2] += np.repeat(up, len(across))[:, None]
+    return copies
+
+
+def _shifts(low: float, high: float, period: float, most: float) -> Array:
+    if not period or not np.isfinite(high - low):
+        return np.zeros(1)
+    first, last = np.floor(low / period), np.ceil(high / period)
+    spare = max(last - first - most, 0) // 2
+    shifts: Array = np.arange(first + spare, last - spare + 1) * period
+    return shifts
