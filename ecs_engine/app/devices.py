@@ -39,7 +39,9 @@ class Devices:
                 self._feed.mouse = self._to_game(event.pos)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if 1 <= event.button <= len(MOUSE_BUTTONS):
                 self._feed.mouse = self._to_game(event.pos)
-                self._feed.set((MOUSE_BUTTONS[event.button - 1], 1), float(event.type == pygame.MOUSEBUTTONDOWN))
+                self._feed.set(
+                    (MOUSE_BUTTONS[event.button - 1], 1), float(event.type == pygame.MOUSEBUTTONDOWN)
+                )
             case pygame.MOUSEWHEEL:
                 self._feed.wheel += event.precise_y
             case pygame.WINDOWFOCUSLOST:
@@ -53,7 +55,9 @@ class Devices:
                 self._set_pad(event.instance_id, PAD_BUTTONS[event.button], float(down))
             case pygame.CONTROLLERAXISMOTION if event.axis < len(_AXES):
                 for control, sign in zip(_AXES[event.axis], (-1, 1), strict=True):
-                    self._set_pad(event.instance_id, control, min(max(sign * event.value / _FULL_TRAVEL, 0.0), 1.0))
+                    self._set_pad(
+                        event.instance_id, control, min(max(sign * event.value / _FULL_TRAVEL, 0.0), 1.0)
+                    )
 
     def close(self) -> None:
         for instance in list(self._pads):

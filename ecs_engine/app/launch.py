@@ -100,7 +100,11 @@ class Launch(ExitStack):
         if difference is None:
             print(f"{path}: {game.steps} of {replay.steps} steps replayed identically")
             return
-        if (replay.title, replay.size, replay.step_rate) != (settings.title, settings.size, settings.step_rate):
+        if (replay.title, replay.size, replay.step_rate) != (
+            settings.title,
+            settings.size,
+            settings.step_rate,
+        ):
             width, height = replay.size
             difference += f". It was recorded in {replay.title!r}, at {width}x{height}"
             difference += f" and {replay.step_rate:g} steps a second"
@@ -109,7 +113,7 @@ class Launch(ExitStack):
 
 @contextmanager
 def _exiting_on(kind: type[Exception], advice: str = "") -> Iterator[None]:
-    """A bad file on the command line, or a missing display, is not a bug in the game, so it gets no traceback."""
+    """A bad file or a missing display is not a bug in the game, so it gets no traceback."""
     try:
         yield
     except kind as error:

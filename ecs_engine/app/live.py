@@ -50,7 +50,7 @@ class LivePlay:
                         break
                     self.frame(self._pacer.wait())
                 if screenshot:
-                    self._stage.screenshot(self._game.stack, screenshot, self._overlay())
+                    self._stage.screenshot(self._game.stack, screenshot, self.overlay())
         finally:
             self.close()
 
@@ -59,7 +59,7 @@ class LivePlay:
         if self._debug:
             self._reload_assets()
         alpha = self._run_steps(elapsed)
-        overlay = self._overlay()
+        overlay = self.overlay()
         self._drawing = True
         self._stage.draw(self._game.stack, alpha, overlay)
         self._drawing = False
@@ -71,7 +71,7 @@ class LivePlay:
         if self._inspector:
             self._inspector.close()
 
-    def _overlay(self) -> World | None:
+    def overlay(self) -> World | None:
         return self._inspector.overlay(self._stage.draw_calls) if self._inspector else None
 
     def _run_steps(self, elapsed: float) -> float:
@@ -124,7 +124,9 @@ class LivePlay:
         if compiling and not self._drawing:
             width, height = self._stage.size
             dots = "." * (1 + int(perf_counter() * 2) % 3)
-            line = self._notice.spawn(Transform(width / 2, height / 2), Text(f"{MESSAGE}\n{dots}", wrap=width))
+            line = self._notice.spawn(
+                Transform(width / 2, height / 2), Text(f"{MESSAGE}\n{dots}", wrap=width)
+            )
             self._notice.render()
             self._notice.despawn(line)
             self._window.renderer.present()
@@ -133,5 +135,6 @@ class LivePlay:
 
 def _toggles_fullscreen(event: pygame.Event) -> bool:
     return event.type == pygame.KEYDOWN and bool(
-        event.scancode == pygame.KSCAN_F11 or (event.scancode == pygame.KSCAN_RETURN and event.mod & pygame.KMOD_ALT)
+        event.scancode == pygame.KSCAN_F11
+        or (event.scancode == pygame.KSCAN_RETURN and event.mod & pygame.KMOD_ALT)
     )

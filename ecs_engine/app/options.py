@@ -27,10 +27,22 @@ def parse_options(args: Sequence[str] | None, title: str) -> Options:
     add = parser.add_argument
     add("--headless", action="store_true", help="no window and no sound: one step a frame, at full speed")
     add("--frames", type=_count, metavar="N", help="stop after N frames")
-    add("--screenshot", type=_picture, metavar="FILE", help="save the last frame, as .png, .jpg, .bmp or .tga")
+    add(
+        "--screenshot", type=_picture, metavar="FILE", help="save the last frame, as .png, .jpg, .bmp or .tga"
+    )
     add("--record", type=_output, metavar="FILE", help="save the input of every step as a replay")
-    add("--replay", type=Path, metavar="FILE", help="run a replay headless, and fail at the first step that differs")
-    add("--renderer", choices=("auto", "gl", "software"), default="auto", help="auto: OpenGL where there is any")
+    add(
+        "--replay",
+        type=Path,
+        metavar="FILE",
+        help="run a replay headless, and fail at the first step that differs",
+    )
+    add(
+        "--renderer",
+        choices=("auto", "gl", "software"),
+        default="auto",
+        help="auto: OpenGL where there is any",
+    )
     add("--fullscreen", action="store_true", help="start on the whole screen")
     add("--mute", action="store_true", help="play no sound")
     parsed = parser.parse_args(None if args is None else list(map(str, args)))

@@ -55,10 +55,10 @@ def read_replay(path: str | os.PathLike[str]) -> Replay:
     try:
         replay = msgspec.convert(payload, Replay)
     except msgspec.ValidationError as error:
-        raise SaveError(f"{os.fspath(path)} is a damaged replay: {error}") from None
+        raise SaveError(f"{os.fspath(path)} is damaged: {error}") from None
     if replay.steps - len(replay.hashes) not in (0, 1):
         raise SaveError(
-            f"{os.fspath(path)} is a damaged replay: it has {replay.steps} steps but {len(replay.hashes)} hashes"
+            f"{os.fspath(path)} is damaged: it has {replay.steps} steps but {len(replay.hashes)} hashes"
         )
     return replay
 

@@ -13,7 +13,7 @@ class FixedClock:
         self._owed = 0.0
 
     def advance(self, elapsed: float, scale: float = 1.0) -> int:
-        """Return how many steps to run for a frame that took `elapsed` seconds, at `scale` times the speed."""
+        """Return how many steps to run for a frame that took `elapsed` seconds, sped up by `scale`."""
         self._owed += max(elapsed, 0.0) * scale
         steps = int((self._owed + TIME_TOLERANCE) / self.dt)
         self._owed -= steps * self.dt

@@ -23,7 +23,7 @@ class NoDisplay(RuntimeError):
 
 
 class Window:
-    """A resizable window that opens at a whole multiple of the game's size, and the renderer that fills it."""
+    """A resizable window that opens at a whole multiple of the game's size, and its renderer."""
 
     def __init__(self, title: str, size: tuple[int, int], backend: Backend, *, pixel_perfect: bool) -> None:
         _start_display()
@@ -31,7 +31,9 @@ class Window:
 
         def make(opengl: bool) -> pygame.Window:
             centred = pygame.WINDOWPOS_CENTERED
-            self._window = pygame.Window(title, points, centred, opengl=opengl, resizable=True, allow_high_dpi=True)
+            self._window = pygame.Window(
+                title, points, centred, opengl=opengl, resizable=True, allow_high_dpi=True
+            )
             return self._window
 
         self.renderer = Renderer.open(make, *size, backend=backend, pixel_perfect=pixel_perfect)

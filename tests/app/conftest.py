@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from ecs_engine.app.app import App
@@ -13,3 +15,12 @@ def play():
         return app
 
     return run
+
+
+@pytest.fixture
+def sit():
+    """Open a world in a window, and return its Desk. One step has run."""
+    from tests.app.desk import Desk
+
+    with ExitStack() as desks:
+        yield lambda *args, **settings: desks.enter_context(Desk(*args, **settings))

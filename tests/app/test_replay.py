@@ -35,7 +35,8 @@ def test_the_version_1_replay_still_plays(play):
 
 def test_a_fresh_process_replays_without_pygame(recorded):
     script = (
-        "import sys; from ecs_engine.app.app import App; from tests.app.scenes import title; App(title()).run();"
+        "import sys; from ecs_engine.app.app import App; from tests.app.scenes import title;"
+        "App(title()).run();"
         "assert not {'pygame', 'OpenGL', 'numba'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", script, "--replay", recorded]
@@ -54,7 +55,9 @@ def test_a_replay_does_not_depend_on_the_players_bindings(recorded, play):
 
 
 def test_the_first_step_that_differs_is_reported(recorded, play):
-    quicker = World([Rule(lambda world: world.input.pressed("confirm") and world.scenes.switch(level, speed=3))])
+    quicker = World(
+        [Rule(lambda world: world.input.pressed("confirm") and world.scenes.switch(level, speed=3))]
+    )
     with pytest.raises(SystemExit, match=r"run\.replay differs at step 6 of 40"):
         play(quicker, "--replay", recorded)
 
@@ -97,7 +100,11 @@ def test_every_cut_and_every_flipped_byte_is_refused_by_name(recorded):
 
 @pytest.mark.parametrize(
     ("version", "edit", "message"),
-    [(VERSION + 1, {}, "newer"), (VERSION, {"steps": 99}, "99 steps but 40 hashes"), (VERSION, {"inputs": 1}, "inputs")],
+    [
+        (VERSION + 1, {}, "newer"),
+        (VERSION, {"steps": 99}, "99 steps but 40 hashes"),
+        (VERSION, {"inputs": 1}, "inputs"),
+    ],
 )
 def test_a_well_packed_file_with_wrong_content_is_refused(recorded, version, edit, message):
     write_document(recorded, KIND, version, msgspec.to_builtins(read_replay(recorded)) | edit)

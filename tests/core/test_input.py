@@ -14,7 +14,9 @@ def states(world, action, steps, player=1):
     for _ in range(steps):
         world.step()
         checks = {"P": world.input.pressed, "H": world.input.held, "R": world.input.released}
-        words.append("".join(letter for letter, check in checks.items() if check(action, player=player)) or "-")
+        words.append(
+            "".join(letter for letter, check in checks.items() if check(action, player=player)) or "-"
+        )
     return " ".join(words)
 
 
@@ -191,7 +193,11 @@ def test_key_names_follow_sdl_scancodes():
     spelt = {"enter": "return", "quote": "apostrophe", "backquote": "grave"}
     for code, control in KEYS.items():
         name = control.removeprefix("key:")
-        name = spelt.get(name, name).replace("left_bracket", "leftbracket").replace("right_bracket", "rightbracket")
+        name = (
+            spelt.get(name, name)
+            .replace("left_bracket", "leftbracket")
+            .replace("right_bracket", "rightbracket")
+        )
         for ours, theirs in {"left_": "l", "right_": "r", "meta": "gui", "_": "", "keypad": "kp_"}.items():
             name = name.replace(ours, theirs)
         assert getattr(pygame, f"KSCAN_{name.upper()}") == code

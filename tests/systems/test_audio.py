@@ -81,7 +81,9 @@ def test_an_animation_trigger_plays_a_sound(assets):
     with Sandbox([AnimationSystem(), MarkerSystem(), AudioSystem(listener := Listener())], assets) as world:
         triggers = [{"name": "step", "frame": 1}, {"name": "blink", "frame": 0}]
         world.add_sheet("hero", 2, clips={"walk": {"frames": [0, 1], "fps": 10, "triggers": triggers}})
-        world.spawn(Transform(), Sprite("hero"), Animator("walk"), Markers(), TriggerSounds({"step": "a.wav"}))
+        world.spawn(
+            Transform(), Sprite("hero"), Animator("walk"), Markers(), TriggerSounds({"step": "a.wav"})
+        )
         world.spawn(Transform(), Sprite("hero"), Animator("walk"), Markers())
         world.run(seconds=1)
     assert listener.heard == [("a.wav", 1, 0)] * 5

@@ -51,7 +51,9 @@ class Panels:
         self._unit = 1.0
         """Game pixels to a pixel of the writing."""
 
-    def show(self, summary: list[str], timings: list[tuple[str, str]], entity: list[str], box: Box | None) -> None:
+    def show(
+        self, summary: list[str], timings: list[tuple[str, str]], entity: list[str], box: Box | None
+    ) -> None:
         renderer, detail = self._window.renderer, self._window.detail
         self._unit = ceil(renderer.height * detail / MOST_PIXELS - 0.01) / detail
         width, height = renderer.width / self._unit, renderer.height / self._unit
@@ -72,7 +74,10 @@ class Panels:
     def _write(self, label: int, lines: list[str], left: float, down: float, wrap: float = 0) -> float:
         """Return the height that the lines take."""
         place, text = self.world.get(label, Transform), self.world.get(label, Text)
-        place.x, place.y = (left + MARGIN) * self._unit, self._window.renderer.height - (down + MARGIN) * self._unit
+        place.x, place.y = (
+            (left + MARGIN) * self._unit,
+            self._window.renderer.height - (down + MARGIN) * self._unit,
+        )
         place.scale_x = place.scale_y = self._unit
         text.text, text.wrap = "\n".join(lines), wrap
         return measure_text(self.world, text)[1]

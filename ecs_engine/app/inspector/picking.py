@@ -44,7 +44,9 @@ def screen_box(world: World, entity: int) -> Box | None:
     points = np.vstack([origin, _sprite_corners(world, entity, row), origin + _shape_corners(world, entity)])
     shown = _to_screen(world, row, points)
     if parallax := world.try_get(entity, Parallax):
-        shown = _to_screen(world, row, points + np.array([*view_of(world).parallax_shift(parallax.x, parallax.y), 0]))
+        shown = _to_screen(
+            world, row, points + np.array([*view_of(world).parallax_shift(parallax.x, parallax.y), 0])
+        )
     if not np.isfinite(shown).all():
         return None
     left, bottom = np.minimum(shown.min(axis=0), shown[0] - REACH).tolist()
@@ -54,7 +56,9 @@ def screen_box(world: World, entity: int) -> Box | None:
 
 def _to_screen(world: World, rows: Rows, points: Array) -> Array:
     anchored, x, y = screen_anchors(world, rows)
-    return np.where(anchored[:, None], points[:, :2] + np.column_stack([x, y]), view_of(world).to_screen(points))
+    return np.where(
+        anchored[:, None], points[:, :2] + np.column_stack([x, y]), view_of(world).to_screen(points)
+    )
 
 
 def _sprite_corners(world: World, entity: int, row: Rows) -> Array:
@@ -66,7 +70,9 @@ def _sprite_corners(world: World, entity: int, row: Rows) -> Array:
     pivot = np.multiply(sprite.pivot.value, frame.size) if isinstance(sprite.pivot, Pivot) else sprite.pivot
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * frame.trimmed_size + frame.offset
     right, down = (corners - (frame.pivot if pivot is None else pivot)).T
-    return sprite_points(world, row.repeat(4), -right if sprite.flip_x else right, down if sprite.flip_y else -down)
+    return sprite_points(
+        world, row.repeat(4), -right if sprite.flip_x else right, down if sprite.flip_y else -down
+    )
 
 
 def _shape_corners(world: World, entity: int) -> Array:

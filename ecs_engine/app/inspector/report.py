@@ -33,12 +33,17 @@ class Timings:
         for system, seconds in (world._timings or {}).items():
             name = type(system).__name__.removesuffix("System") or "System"
             latest[name] = latest.get(name, 0.0) + seconds
-        self._seconds = {name: _smoothed(self._seconds.get(name), seconds) for name, seconds in latest.items()}
+        self._seconds = {
+            name: _smoothed(self._seconds.get(name), seconds) for name, seconds in latest.items()
+        }
 
     def rows(self) -> list[tuple[str, str]]:
         """The total and then each system, slowest first."""
         ranked = sorted(self._seconds.items(), key=lambda item: -round(item[1], 5))
-        return [(name, f"{1000 * seconds:.2f} ms") for name, seconds in [("All", sum(self._seconds.values())), *ranked]]
+        return [
+            (name, f"{1000 * seconds:.2f} ms")
+            for name, seconds in [("All", sum(self._seconds.values())), *ranked]
+        ]
 
 
 def describe_entity(world: World, entity: int) -> list[str]:
@@ -46,7 +51,9 @@ def describe_entity(world: World, entity: int) -> list[str]:
         return [f"Entity {entity} is gone"]
     lines = [f"Entity {entity}"]
     for kind, instance in store_of(world).components(entity).items():
-        values = " ".join(f"{name}={_show(getattr(instance, name, None))}" for name in _public_names(instance))
+        values = " ".join(
+            f"{name}={_show(getattr(instance, name, None))}" for name in _public_names(instance)
+        )
         lines.append(f"▶ {kind.__name__} {values}".rstrip())
     return lines
 
@@ -59,7 +66,10 @@ def _public_names(instance: object) -> list[str]:
     """Its fields, and for the engine's components also properties such as `Animator.frame`."""
     kind = type(instance)
     if dataclasses.is_dataclass(instance):
-        names = [field.name for field in sorted(dataclasses.fields(instance), key=lambda field: field.kw_only is True)]
+        names = [
+            field.name
+            for field in sorted(dataclasses.fields(instance), key=lambda field: field.kw_only is True)
+        ]
     else:
         names = [*getattr(instance, "__dict__", ()), *getattr(kind, "__slots__", ())]
     if kind.__module__.startswith("ecs_engine.components"):
