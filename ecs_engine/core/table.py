@@ -13,6 +13,10 @@ GROWTH = 1.25
 
 _ABSENT, _LISTED, _NEW = 0, 1, 2
 
+# glibc hands freed memory back to the system once 128 KB is spare, so numpy's temporaries would fault their
+# pages in again on every step. Freeing one large, untouched block raises that limit: see mallopt(3).
+np.empty(1 << 24, np.uint8)
+
 
 class Keeper(Protocol):
     entities: Array

@@ -54,7 +54,7 @@ def local_markers(world: World, rows: Rows, names: Array | int, slots: Array | N
         return LocalMarkers(present, zero, zero, present, zero, zero, zero, zero)
     x, y, left, top, width, height = (column[found] for column in library.markers.values())
     is_rect = present & ~np.isnan(width)
-    pivot_x, pivot_y = _pivots(world, rows, slots)
+    pivot_x, pivot_y = pivots_of(world, rows, slots)
     flip_x, flip_y = sprites["flip_x"][rows], sprites["flip_y"][rows]
     left, top = left - pivot_x, pivot_y - top
     return LocalMarkers(
@@ -88,7 +88,7 @@ def place_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
     return points
 
 
-def _pivots(world: World, rows: Rows, slots: Array) -> tuple[Array, Array]:
+def pivots_of(world: World, rows: Rows, slots: Array) -> tuple[Array, Array]:
     frames = clip_library(world).slots
     kind, x, y = store_of(world).table(Sprite)["pivot"][rows].T
     of_sheet, fraction = kind == PIVOT_OF_SHEET, kind == PIVOT_FRACTION

@@ -29,39 +29,44 @@ class Poses(NamedTuple):
         return Poses(*(column[index] for column in self))
 
 
+_IDENTITY = 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0
+
+
 def world_poses(world: World, rows: slice | Rows, read: ReadField | None = None) -> Poses:
     """The poses of rows that have a Transform. `read` stands in for its columns, to interpolate."""
     store = store_of(world)
     table = store.table(Transform)
-    read = read or (lambda field, index: table[field][index])
+    read = read or (lambda field, index: _gather(table[field], index))
     if not len(store.table(Parent)):
         return _local_poses(rows, read)
     tree = tree_of(world)
-    nodes = tree.nodes(rows)
-    in_tree = nodes >= 0
-    if not in_tree.any():
+    above = _gather(tree.branch_above, rows)
+    if above.max(initial=-1) < 0:
         return _local_poses(rows, read)
-    composed = Poses(*map(np.array, _local_poses(tree.rows, read)))
-    for below, above in tree.jumps:
-        for column, values in zip(composed, compose(composed.take(above), composed.take(below)), strict=True):
-            column[below] = values
-    if in_tree.all():
-        return composed.take(nodes)
-    return Poses(
-        *(np.where(in_tree, a[nodes], b) for a, b in zip(composed, _local_poses(rows, read), strict=True))
-    )
+    # The spare last element is what a row without a parent reads, at -1.
+    frames = Poses(*map(np.append, _local_poses(tree.branches, read), _IDENTITY))
+    for lower, upper in tree.branch_jumps:
+        for column, values in zip(frames, compose(frames.take(upper), frames.take(lower)), strict=True):
+            column[lower] = values
+    return _compose_into(Poses(*(column.take(above) for column in frames)), _local_poses(rows, read))
 
 
 def compose(outer: Poses, inner: Poses) -> Poses:
-    return Poses(
-        outer.x + outer.xx * inner.x + outer.xy * inner.y,
-        outer.y + outer.yx * inner.x + outer.yy * inner.y,
-        outer.z + inner.z,
-        outer.xx * inner.xx + outer.xy * inner.yx,
-        outer.xx * inner.xy + outer.xy * inner.yy,
-        outer.yx * inner.xx + outer.yy * inner.yx,
-        outer.yx * inner.xy + outer.yy * inner.yy,
-    )
+    return _compose_into(Poses(*map(np.array, outer)), inner)
+
+
+def _compose_into(outer: Poses, inner: Poses) -> Poses:
+    """Overwrites `outer`: fresh arrays of this size cost more in page faults than the sums do."""
+    np.add(outer.z, inner.z, out=outer.z)
+    for origin, from_x, from_y in ((outer.x, outer.xx, outer.xy), (outer.y, outer.yx, outer.yy)):
+        origin += from_x * inner.x
+        origin += from_y * inner.y
+        sheared = from_x * inner.xy
+        from_x *= inner.xx
+        from_x += from_y * inner.yx
+        from_y *= inner.yy
+        from_y += sheared
+    return outer
 
 
 def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
@@ -78,12 +83,21 @@ def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
     return np.column_stack([pose.x + pose.xx * right, pose.y + pose.yx * right, pose.z + height * up])
 
 
+def _gather(column: Array, index: slice | Rows) -> Array:
+    """`take` is twice as quick as indexing by an array."""
+    return column[index] if isinstance(index, slice) else column.take(index)
+
+
 def _local_poses(rows: slice | Rows, read: ReadField) -> Poses:
     x, y, z = read("x", rows), read("y", rows), read("z", rows)
     rotation, scale_x, scale_y = read("rotation", rows), read("scale_x", rows), read("scale_y", rows)
-    if not rotation.any():
+    turned = np.flatnonzero(rotation != 0)
+    if not len(turned):
         zero = np.zeros(len(x))
         return Poses(x, y, z, scale_x, zero, zero, scale_y)
-    radians = np.radians(rotation)
-    cos, sin = np.cos(radians), np.sin(radians)
-    return Poses(x, y, z, cos * scale_x, -sin * scale_y, sin * scale_x, cos * scale_y)
+    # A sine costs as much as forty products, even the sine of 0.
+    radians = rotation.take(turned) * (np.pi / 180)
+    cos, sin = np.ones(len(x)), np.zeros(len(x))
+    cos[turned], sin[turned] = np.cos(radians), np.sin(radians)
+    xx, xy = cos * scale_x, -sin * scale_y
+    return Poses(x, y, z, xx, xy, np.multiply(sin, scale_x, out=sin), np.multiply(cos, scale_y, out=cos))

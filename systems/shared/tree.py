@@ -17,6 +17,12 @@ class Tree:
         """Sorted by row. A node is an index into this."""
         self.jumps: list[tuple[Rows, Rows]] = []
         """Rounds of (nodes, their ancestors 1, 2, 4... levels up): any depth takes few array operations."""
+        self.branches: Rows = np.zeros(0, np.intp)
+        """The rows that have children, which are few beside the leaves."""
+        self.branch_jumps: list[tuple[Rows, Rows]] = []
+        """Like `jumps`, as indices into `branches`."""
+        self.branch_above: Rows = np.zeros(0, np.intp)
+        """For each row, its parent's index in `branches`, or -1."""
         self._links: Array = np.zeros(0, np.int64)
         self._built_for: tuple[int, ...] = ()
         self._node_of: Rows = np.zeros(0, np.intp)
@@ -43,6 +49,10 @@ class Tree:
         up = np.full(len(rows), -1, np.intp)
         up[node_of[children.rows]] = node_of[above]
         self.jumps = _jumps(up, store.entities[rows])
+        self.branches = np.flatnonzero(np.bincount(above))
+        self.branch_above = np.full(len(node_of), -1, np.intp)
+        self.branch_above[children.rows] = np.searchsorted(self.branches, above)
+        self.branch_jumps = _jumps(self.branch_above[self.branches], store.entities[self.branches])
         self.rows, self._node_of, self._links, self._built_for = rows, node_of, links.copy(), built_for
 
 

@@ -101,7 +101,7 @@ def encode_array(array: Array) -> list[Any]:
 
 
 class Decoder:
-    """Raises ValueError, TypeError or LookupError at what it cannot read. `preferred` classes settle names."""
+    """Raises at what it cannot read. Where a name fits several classes, the `preferred` ones win."""
 
     def __init__(self, preferred: Collection[type]) -> None:
         self._preferred = preferred

@@ -8,8 +8,8 @@ from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, partial
 from pathlib import PurePath
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
-from typing import Any
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any, get_origin
 
 import esper
 import numpy as np
@@ -32,6 +32,9 @@ _MACHINERY = (
     World,
     esper.Processor,
 )
+_CONTAINERS = (list, dict, set, deque)
+_HEAP_TYPE = 1 << 9
+"""The flag that CPython sets on classes that are made at run time."""
 _PYGAME_SEQUENCES = ("Color", "FRect", "Rect", "Vector2", "Vector3")
 
 
@@ -47,8 +50,10 @@ def is_machinery(kind: type) -> bool:
 @per_class
 def is_shared(kind: type) -> bool:
     """Whether a copy of the state can hold the very same object."""
-    frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
-    return bool(frozen) or issubclass(kind, _IMMUTABLE) or is_machinery(kind)
+    if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
+        held = [get_origin(field.annotation) or field.annotation for field in fields_of(kind)]
+        return not any(annotation in _CONTAINERS for annotation in held)
+    return issubclass(kind, _IMMUTABLE) or is_machinery(kind)
 
 
 def is_pygame_sequence(kind: type) -> bool:
@@ -60,12 +65,8 @@ def has_only_a_dict(kind: type) -> bool:
     """Whether `vars` is all there is to an instance, which allows copying many at once."""
     bases = kind.__mro__[:-1]
     written_in_python = all(base.__flags__ & _HEAP_TYPE and not is_pygame_sequence(base) for base in bases)
-    container = issubclass(kind, (list, dict, set, deque))
+    container = issubclass(kind, _CONTAINERS)
     return bool(kind.__dictoffset__) and written_in_python and not container and not _slots(kind)
-
-
-_HEAP_TYPE = 1 << 9
-"""The flag that CPython sets on classes that are made at run time."""
 
 
 def attributes(instance: Any) -> dict[str, Any]:
@@ -102,13 +103,10 @@ def set_attributes(instance: Any, values: dict[str, Any]) -> None:
 
 @per_class
 def _slots(kind: type) -> tuple[str, ...]:
-    descriptor = type(vars(_Slotted)["slot"])
     written = [base for base in kind.__mro__ if "__slots__" in vars(base)]
-    return tuple(name for base in written for name, value in vars(base).items() if type(value) is descriptor)
-
-
-class _Slotted:
-    __slots__ = ("slot",)
+    return tuple(
+        name for base in written for name, value in vars(base).items() if type(value) is MemberDescriptorType
+    )
 
 
 @per_class
@@ -136,6 +134,8 @@ class Copier:
         if isinstance(value, tuple):
             items = self.each(list(value))
             return tuple.__new__(kind, items)
+        if kind is set:
+            return self._remember(value, value.copy())
         if kind in (list, dict):
             return self._copy_container(value)
         if id(value) in self._pinned():

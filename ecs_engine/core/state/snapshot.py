@@ -40,7 +40,9 @@ class Snapshot:
     _layout: Layout
     _values: dict[type, _Values]
     _resources: dict[type, tuple[Any, dict[str, Any]]]
+    _seed: int
     _random: Mapping[str, Any] | None
+    """None while it is still as seeded."""
     _last_events: list[Batch]
     _waiting_events: list[Batch]
 
@@ -79,6 +81,7 @@ def take_snapshot(world: World) -> Snapshot:
             kind: (value, {} if is_shared(kind) else copier.values(attributes(value)))
             for kind, value in state_resources(world).items()
         },
+        world._seed,
         random.bit_generator.state if random else None,
         log.last.copy(),
         [] if log.in_step else log.current.copy(),
@@ -103,6 +106,7 @@ def restore_snapshot(world: World, snapshot: Snapshot) -> None:
     for kind, members in layouts.current(store).members.items():
         _write(store.tables[kind], store.select(kind), members.instances, snapshot._values[kind], copier)
     _restore_resources(world, snapshot, copier)
+    world._seed = snapshot._seed
     if snapshot._random:
         world.random.bit_generator.state = snapshot._random
     elif np.random.Generator in world._resources:
