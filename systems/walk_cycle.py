@@ -78,8 +78,8 @@ class WalkCycleSystem(System):
         require_finite(transform, rows, "x", "y", "rotation")
         frames = self._frames(rows)
         known = cycle["_tracked"][rows] & (cycle["_frame"][rows] == frames)
-        dx = (transform["x"][rows] - cycle["_x"][rows]) * known
-        dy = (transform["y"][rows] - cycle["_y"][rows]) * known
+        dx = (transform["x"].take(rows) - cycle["_x"].take(rows)) * known
+        dy = (transform["y"].take(rows) - cycle["_y"].take(rows)) * known
         self._remember(rows, frames)
         if len(store.table(Body)):
             # A body also moves with the platform that it rides, which its Velocity leaves out.

@@ -44,9 +44,7 @@ class Skeletons:
             )
         # It raises for a missing parent and for a cycle, so the climb to the roots ends.
         tree_of(world)
-        selection = store.select(RigPart, Transform)
-        self.index = selection.index
-        rows = selection.rows
+        self.rows = rows = store.select(RigPart, Transform).rows
         self._span = slice(rows.min(), rows.max() + 1) if len(rows) else slice(0, 0)
         self.names: Array = part["name"][rows]
         parents = _parents(world, rows)

@@ -39,18 +39,18 @@ class RigSystem(System):
             return
         skeletons = self._skeletons
         skeletons.refresh(self.world)
-        index, swings = skeletons.index, swings_of(cycle, cycle.rows)
-        swing = part["swing"][index]
-        x, y, rotation = (offsets.take(skeletons.swing_cells) * swing for offsets in swings[:3])
-        x += part["x"][index]
-        y += part["y"][index]
-        rotation += part["rotation"][index]
+        rows, swings = skeletons.rows, swings_of(cycle, cycle.rows)
+        swing = part["swing"].take(rows)
+        x, y, rotation = (offsets.take(skeletons.swing_cells) * swing for offsets in swings.limbs)
+        x += part["x"].take(rows)
+        y += part["y"].take(rows)
+        rotation += part["rotation"].take(rows)
         if not np.isfinite(x.sum() + y.sum() + rotation.sum()):
-            require_finite(part, index, "x", "y", "rotation", "swing")
+            require_finite(part, rows, "x", "y", "rotation", "swing")
         self._blend_gestures(x, y, rotation)
         if swings.bob.any():
             y += swings.bob.take(skeletons.bob_cells)
-        transform["x"][index], transform["y"][index], transform["rotation"][index] = x, y, rotation
+        transform["x"][rows], transform["y"][rows], transform["rotation"][rows] = x, y, rotation
 
     def _blend_gestures(self, *pose: Array) -> None:
         store = store_of(self.world)
@@ -71,7 +71,7 @@ class RigSystem(System):
         player_of_row[rigs] = np.arange(len(rigs))
         players = player_of_row[skeletons.roots]
         part = store.table(RigPart)
-        rests = part["x"][skeletons.index], part["y"][skeletons.index], np.zeros(len(players))
+        rests = part["x"][skeletons.rows], part["y"][skeletons.rows], np.zeros(len(players))
         for track, name in enumerate(gesture.parts):
             moved = np.flatnonzero((players >= 0) & (skeletons.names == code_of(name)))
             player = players[moved]

@@ -11,37 +11,38 @@ from ecs_engine.core.table import Table
 LIMBS = ("left_leg", "right_leg", "left_arm", "right_arm")
 LEFT_LEG, RIGHT_LEG, LEFT_ARM, RIGHT_ARM, NO_LIMB = range(5)
 LEGS = slice(LEFT_LEG, RIGHT_LEG + 1)
+_SETTINGS = ("phase", "weight", "stride", "lift", "arm_swing", "bob", "leg_length")
 
 
 class Swings(NamedTuple):
-    """Offsets from rest, by limb and by rig. NO_LIMB and one spare rig at the end hold zeros."""
+    """Offsets from rest. NO_LIMB, and one spare rig at the end, hold zeros."""
 
-    x: Array
-    y: Array
-    rotation: Array
+    limbs: Array
+    """x, y and rotation, each by limb and by rig."""
     bob: Array
-    """By rig alone."""
+    """By rig."""
 
 
 def swings_of(cycle: Table, rows: Rows) -> Swings:
-    require_finite(cycle, rows, "stride", "lift", "arm_swing", "bob", "phase", "weight")
-    phase, weight = cycle["phase"][rows], cycle["weight"][rows]
+    settings = np.array([cycle[field].take(rows) for field in _SETTINGS])
+    if not np.isfinite(settings).all():
+        require_finite(cycle, rows, *_SETTINGS)
+    phase, weight, stride, lift, arm_swing, dip, length = settings
     sin, cos = np.sin(2 * np.pi * phase), np.cos(2 * np.pi * phase)
-    swings = Swings(*np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))  # type: ignore[call-arg]
-    x, y, rotation, bob = (values[..., :-1] for values in swings)
+    swings = Swings(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
+    (x, y, rotation), bob = swings.limbs[..., :-1], swings.bob[:-1]
 
-    x[LEFT_LEG] = weight * cycle["stride"][rows] * sin
+    x[LEFT_LEG] = weight * stride * sin
     x[RIGHT_LEG] = -x[LEFT_LEG]
     # A foot is in the air only while it comes forward. The other way round is a moonwalk.
-    lift = weight * cycle["lift"][rows] * cos
+    lift *= weight * cos
     y[LEFT_LEG], y[RIGHT_LEG] = lift * (cos > 0), -lift * (cos < 0)
-    rotation[RIGHT_ARM] = weight * cycle["arm_swing"][rows] * _triangle(phase)
+    rotation[RIGHT_ARM] = weight * arm_swing * _triangle(phase)
     rotation[LEFT_ARM] = -rotation[RIGHT_ARM]
-    bob[:] = -weight * cycle["bob"][rows] * sin * sin
+    bob[:] = -weight * dip * sin * sin
 
-    length = cycle["leg_length"][rows]
     if length.any():
-        require(cycle, "leg_length", rows, (length >= 0) & (length < np.inf), "it must be 0 or more")
+        require(cycle, "leg_length", rows, length >= 0, "it must be 0 or more")
         _turn_legs(x[LEGS], y[LEGS], rotation[LEGS], length)
     return swings
 

@@ -35,6 +35,6 @@ def shorter_way(gap: Array, around: Array | float = 360.0) -> Array:
 
 
 def wrapped(values: Array, around: Array | float) -> Array:
-    """From 0 up to `around`, and never `around` itself, which `%` gives for a tiny negative value."""
-    rest = values % around
-    return np.where(rest < around, rest, 0.0)
+    """From 0 up to `around`. `%` is many times slower, and gives `around` for a tiny negative value."""
+    rest = values - np.floor(values / around) * around
+    return np.where((rest >= 0) & (rest < around), rest, 0.0)
