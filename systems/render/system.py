@@ -28,13 +28,9 @@ class Drawer(Protocol):
 
 
 DRAWERS: tuple[Callable[[World], Drawer], ...] = (
-    TileDrawer,
     SceneryDrawer,
     TileDrawer,
     SpriteDrawer,
-    ParticleDrawer,
-    BarDrawer,
-    TextDrawer,
     ParticleDrawer,
     BarDrawer,
     TextDrawer,
