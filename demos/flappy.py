@@ -94,7 +94,7 @@ def scenery(world: World) -> tuple[int, int]:
         ("ground", EARTH, -6, 1),
     ):
         sprite = Sprite(f"flappy/{picture}.png", pivot=Pivot.BOTTOM_LEFT, layer=layer)
-        world.spawn(Transform(-120, y), sprite, Backdrop(), Parallax(x=rate))
+        world.spawn(Transform(-220, y), sprite, Backdrop(), Parallax(x=rate))
     bird = world.spawn(
         Transform(0, 145),
         Velocity(x=FLY_SPEED),

@@ -18,7 +18,7 @@ from ecs_engine.components import (
     Volumes,
 )
 from ecs_engine.events import MenuChosen, MenuMoved, PlaySound, TweenFinished
-from ecs_engine.systems import standard_systems
+from ecs_engine.systems import measure_text, standard_systems
 
 INK, PAPER, MIST, GOLD = (33, 26, 51), (255, 250, 240), (205, 217, 232), (255, 210, 77)
 
@@ -76,8 +76,9 @@ class PauseSystem(System):
 
 class ResumeSystem(System):
     def process(self, dt: float) -> None:
-        if self.world.input.pressed("pause") or self.world.input.pressed("cancel"):
-            self.world.scenes.pop()
+        controls, scenes = self.world.input, self.world.scenes
+        if (controls.pressed("pause") or controls.pressed("cancel")) and not scenes.requests:
+            scenes.pop()
 
 
 @dataclass(kw_only=True)
@@ -101,7 +102,8 @@ class Screens:
         world.spawn(
             Tween("Transform.y", 68, 1.2, Ease.IN_OUT_SINE, delay=0.9, yoyo=True, times=0, target=logo)
         )
-        label(world, self.controls, Pivot.BOTTOM_MIDDLE, 0, 5)
+        hint = world.get(label(world, self.controls, Pivot.BOTTOM_MIDDLE, 0, 4), Text)
+        _veil(world, Pivot.BOTTOM_MIDDLE, measure_text(world, hint)[1] + 6)
         # The moment of the choice seeds the game: each round differs, and a replay still repeats it.
         _menu(
             world,
@@ -127,7 +129,7 @@ class Screens:
         choices = {
             "Resume": world.scenes.pop,
             "Restart": lambda: _leave(world, self.play, world.steps),
-            "Mute or unmute": lambda: _toggle_sound(world),
+            "Sound on/off": lambda: _toggle_sound(world),
             "Title": lambda: _leave(world, self.title),
         }
         _menu(world, -26, choices)
@@ -157,16 +159,16 @@ class Screens:
     def _overlay(self, heading: str, color: tuple[int, ...]) -> World:
         world = new_world()
         world.spawn(Music(self.music, volume=0.3))
-        veil = Sprite("ui/particle_square.png", tint=INK, alpha=0)
-        world.spawn(
-            Transform(scale_x=200, scale_y=100),
-            ScreenAnchor(Pivot.CENTER),
-            veil,
-            Tween("Sprite.alpha", 0.8, 0.15),
-        )
+        world.add(_veil(world, Pivot.CENTER, 300), Tween("Sprite.alpha", 0.75, 0.15, start=0))
         words = label(world, heading, Pivot.CENTER, 0, 100, size=30, color=color)
         world.add(words, Tween("Transform.y", 84, 0.3, Ease.OUT_BACK))
         return world
+
+
+def _veil(world: World, point: Pivot, height: float) -> int:
+    """Darken a band across the screen, by stretching a square of 3 pixels."""
+    square = Sprite("ui/particle_square.png", pivot=point, tint=INK, alpha=0.75)
+    return world.spawn(Transform(scale_x=200, scale_y=height / 3), ScreenAnchor(point), square)
 
 
 def _menu(world: World, y: float, choices: dict[str, Callable[[], None]]) -> int:

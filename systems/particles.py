@@ -81,7 +81,8 @@ def _by_effect(table: Table, rows: Rows) -> dict[ParticleEffect, Rows]:
         if id(effect) not in by_identity:
             if not isinstance(effect, ParticleEffect):
                 raise EntityError(
-                    f"entity {table.entity_at(row)} has Emitter.effect = {effect!r}, but it must be a ParticleEffect"
+                    f"entity {table.entity_at(row)} has Emitter.effect = {effect!r}, "
+                    "but it must be a ParticleEffect"
                 )
             by_identity[id(effect)] = groups.setdefault(effect, [])
         by_identity[id(effect)].append(row)

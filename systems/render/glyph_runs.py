@@ -32,6 +32,11 @@ _KEY_LENGTH = len(_LAYOUT_FIELDS) + 4
 _NO_SELECTION = -1
 
 
+def fonts_version(world: World, table: Table, rows: Rows) -> int:
+    """Changes when a font may have been reloaded. A world that uses none need have no assets."""
+    return world.assets.version if table["font"][rows].any() else 0
+
+
 class GlyphRuns:
     """Indexed by row and compared by content, so it does not matter which entity a row held before."""
 
@@ -53,7 +58,7 @@ class GlyphRuns:
         """`scale` is the target's pixels to a screen pixel."""
         if len(self.runs) < len(table.instances):
             self._grow(len(table.instances))
-        setting = self._world.assets.version if table["font"][rows].any() else 0, ceil(scale)
+        setting = fonts_version(self._world, table, rows), ceil(scale)
         sweep = setting != self._setting or len(self.atlas.pages) > self._page_limit
         if sweep:
             self._setting, self.atlas = setting, Atlas()

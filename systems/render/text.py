@@ -8,18 +8,19 @@ from ecs_engine.components.menu import Menu
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.text import Text
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.names import NO_NAME
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.systems.render.glyph_runs import INK, PAGE, RECT, SOURCE, GlyphRuns
+from ecs_engine.systems.render.glyph_runs import INK, PAGE, RECT, SOURCE, GlyphRuns, fonts_version
+from ecs_engine.systems.render.sprites import REGION
 from ecs_engine.systems.render.tints import faded
+from ecs_engine.systems.shared.anchors import anchor_points
 from ecs_engine.systems.shared.history import drawn_poses
+from ecs_engine.systems.shared.poses import Poses
 from ecs_engine.systems.shared.text import corner_offsets, pivot_fractions, plane_frames, screen_frames
-
-REBASE_STEP = 4096
-"""World units. Origins are given from the multiple of this nearest the camera, where float32 is precise."""
 
 
 class _Labels(NamedTuple):
@@ -39,35 +40,37 @@ class _LabelBatch:
     """Keeps its quads while their labels stay the same, and their pictures while only places change."""
 
     def __init__(self) -> None:
-        self._labels: _Labels | None = None
+        self.quads: Quads | None = None
+        self._contents: list[bytes] = []
+        self._looks: list[bytes] = []
 
-    def quads(self, labels: _Labels, runs: GlyphRuns) -> Quads:
-        same = [
-            self._labels is not None and np.array_equal(labels[i], self._labels[i])
-            for i in range(len(labels))
-        ]
-        self._labels = labels
-        if not all(same[:4]):
-            self._rebuild(labels, runs)
-        if not all(same):
-            quads, frames = self._quads, labels.frames.astype(np.float32).repeat(self._counts, axis=0)
-            quads.origin[:, :2], quads.right[:, :2], quads.up[:, :2] = (
-                frames[:, 0],
-                frames[:, 1],
-                frames[:, 2],
-            )
-            quads.tint[:] = labels.inks.take(self._ink_places)
-            quads.touch(Quads.PLACE)
-            quads.touch(Quads.AXES)
-        return self._quads
+    def update(self, labels: _Labels, chosen: Array, runs: GlyphRuns) -> None:
+        if not chosen.any():
+            self.quads = None
+            return
+        labels = labels if chosen.all() else _Labels(*(part[chosen] for part in labels))
+        *contents, frames, inks = (part.tobytes() for part in labels)
+        if self.quads is None or contents != self._contents:
+            self.quads, self._contents, self._looks = self._pictures(labels, runs), contents, []
+        if [frames, inks] != self._looks:
+            self._place(self.quads, labels)
+            self._looks = [frames, inks]
 
-    def _rebuild(self, labels: _Labels, runs: GlyphRuns) -> None:
+    def _place(self, quads: Quads, labels: _Labels) -> None:
+        frames = labels.frames.astype(np.float32).repeat(self._counts, axis=0)
+        for axis, vectors in enumerate((quads.origin, quads.right, quads.up)):
+            vectors[:, :2] = frames[:, axis]
+        quads.tint[:] = labels.inks.take(self._ink_places)
+        quads.touch(Quads.PLACE)
+        quads.touch(Quads.AXES)
+
+    def _pictures(self, labels: _Labels, runs: GlyphRuns) -> Quads:
         parts = runs.runs[labels.rows].tolist()
         run = np.concatenate(parts)
         self._counts = np.fromiter(map(len, parts), np.intp)
         owners = np.arange(len(parts)).repeat(self._counts)
         self._ink_places = owners * labels.inks.shape[1] + run[:, INK].astype(np.intp)
-        self._quads = Quads(
+        return Quads(
             list(runs.atlas.pages),
             np.zeros((len(run), 2)),
             run[:, SOURCE],
@@ -85,6 +88,7 @@ class TextDrawer:
         self._world = world
         self._runs = GlyphRuns(world)
         self._in_world, self._on_hud = _LabelBatch(), _LabelBatch()
+        self._inputs: list[object] = []
 
     def draw(self, canvas: Canvas) -> None:
         world, view, store = self._world, canvas.view, store_of(self._world)
@@ -93,34 +97,50 @@ class TextDrawer:
             return
         rows = store.select(Text, Transform).rows
         rows = rows[table["visible"][rows]]
-        fractions = pivot_fractions(world, table, rows)
-        self._runs.update(table, rows, fractions[:, 0], max(canvas.scale))
+        poses, flat = drawn_poses(world, rows, snap=view.snap), world.dimensions == 2
+        base = [round(along / REGION) * REGION for along in view.center[:2]] if flat else [0, 0]
+        inputs = [
+            base if flat else view,
+            view.width,
+            view.height,
+            canvas.scale,
+            *self._read(table, rows, poses),
+        ]
+        if inputs != self._inputs:
+            self._update(canvas, table, rows, poses, base)
+            self._inputs = inputs
+        if self._in_world.quads is not None:
+            canvas.draw(self._in_world.quads, DrawPass.ENTITIES, offset=base, screen=not flat)
+        if self._on_hud.quads is not None:
+            canvas.draw(self._on_hud.quads, DrawPass.HUD)
 
-        poses = drawn_poses(world, rows, snap=view.snap)
-        anchored, frames = screen_frames(world, view, rows, poses)
-        filtered = table["font"][rows] != 0
-        # A filtered glyph between two pixels is a blur.
-        frames[anchored & filtered, 0] = np.floor(frames[anchored & filtered, 0] + 0.5)
-        base = np.zeros(2)
-        if world.dimensions == 2:
-            base = np.rint(np.divide(view.center[:2], REBASE_STEP)) * REBASE_STEP
+    def _read(self, table: Table, rows: Rows, poses: Poses) -> list[object]:
+        """All in the world that decides how these rows look, in a form that is quick to compare."""
+        world, menus = self._world, store_of(self._world).table(Menu)
+        arrays = [rows, *poses, anchor_points(world, rows), menus.rows]
+        arrays += [column[rows] for column in table.columns.values()]
+        arrays += [menus[field][menus.rows] for field in ("selected", "color")]
+        texts = list(map(table.objects["text"].__getitem__, rows.tolist()))
+        return [texts, fonts_version(world, table, rows), *(array.tobytes() for array in arrays)]
+
+    def _update(self, canvas: Canvas, table: Table, rows: Rows, poses: Poses, base: list[int]) -> None:
+        world, runs = self._world, self._runs
+        fractions = pivot_fractions(world, table, rows)
+        runs.update(table, rows, fractions[:, 0], max(canvas.scale))
+        anchored, frames = screen_frames(world, canvas.view, rows, poses)
+        if world.dimensions == 2 and not anchored.all():
             frames[~anchored] = plane_frames(poses)[~anchored]
             frames[~anchored, 0] -= base
-        frames[:, 0] += np.einsum(
-            "na,nab->nb", corner_offsets(self._runs.sizes[rows], fractions), frames[:, 1:]
-        )
-
-        modes = filtered * Mode.SMOOTH.value
-        labels = _Labels(
-            rows, self._runs.revisions[rows], table["layer"][rows], modes, frames, self._inks(table, rows)
-        )
-        if not anchored.all() and canvas.shows(DrawPass.ENTITIES):
-            quads = self._in_world.quads(_Labels(*(part[~anchored] for part in labels)), self._runs)
-            canvas.draw(quads, DrawPass.ENTITIES, offset=base.tolist(), screen=world.dimensions == 3)
-        if anchored.any() and canvas.shows(DrawPass.HUD):
-            canvas.draw(
-                self._on_hud.quads(_Labels(*(part[anchored] for part in labels)), self._runs), DrawPass.HUD
-            )
+        filtered = table["font"][rows] != NO_NAME
+        if filtered.any():
+            # A filtered glyph between two pixels is a blur.
+            frames[anchored & filtered, 0] = np.floor(frames[anchored & filtered, 0] + 0.5)
+        corners = corner_offsets(runs.sizes[rows], fractions)
+        frames[:, 0] += corners[:, :1] * frames[:, 1] + corners[:, 1:] * frames[:, 2]
+        modes, inks = filtered * Mode.SMOOTH.value, self._inks(table, rows)
+        labels = _Labels(rows, runs.revisions[rows], table["layer"][rows], modes, frames, inks)
+        self._in_world.update(labels, ~anchored, runs)
+        self._on_hud.update(labels, anchored, runs)
 
     def _inks(self, table: Table, rows: Rows) -> Array:
         menus, fill = store_of(self._world).table(Menu), table["color"][rows]

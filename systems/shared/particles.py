@@ -1,4 +1,4 @@
-"""The particles in flight. Each keeps only how it started and its age, so its path is the same at any step."""
+"""The particles in flight. Each keeps only its start and its age, so its path is the same at any step."""
 
 import math
 from dataclasses import dataclass, field

@@ -18,11 +18,11 @@ BOUNCE_WIDTH = 2.75
 
 
 def _expo(t: Array) -> Array:
-    return (np.exp2(10 * t) - 1) / 1023
+    return np.asarray((np.exp2(10 * t) - 1) / 1023)
 
 
 def _elastic(t: Array) -> Array:
-    return _expo(t) * np.cos((1 - t) * 2 * np.pi / ELASTIC_PERIOD)
+    return np.asarray(_expo(t) * np.cos((1 - t) * 2 * np.pi / ELASTIC_PERIOD))
 
 
 def _bounce(t: Array) -> Array:

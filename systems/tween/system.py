@@ -103,7 +103,8 @@ def _timing(table: Table, index: slice | Rows, played: Array) -> tuple[Array, Ar
 def _play(table: Table, track: Track, rows: Rows, played: Array, progress: Array) -> None:
     starts, ends = table["start"], table["to"]
     start_kinds = starts[:, 0][rows]
-    rule = f"{track.table.kind.__name__}.{track.field} is a {'colour' if track.end_kind == END_COLOR else 'number'}"
+    noun = "colour" if track.end_kind == END_COLOR else "number"
+    rule = f"{track.table.kind.__name__}.{track.field} is a {noun}"
     require(table, "to", rows, ends[:, 0][rows] == track.end_kind, rule)
     require(table, "start", rows, (start_kinds == track.end_kind) | (start_kinds == END_UNSET), rule)
 

@@ -95,8 +95,9 @@ def _end_kind(table: Table, row: int, field: str) -> int:
     usable = _usable_fields(table, row)
     if field not in usable:
         raise EntityError(
-            f"entity {table.entity_at(row)}: a Tween names '{table.kind.__name__}.{field}', but the numbers and "
-            f"colours of {table.kind.__name__} are: {', '.join(usable) or 'none'}.{did_you_mean(field, usable)}"
+            f"entity {table.entity_at(row)}: a Tween names '{table.kind.__name__}.{field}', "
+            f"but the numbers and colours of {table.kind.__name__} are: {', '.join(usable) or 'none'}."
+            f"{did_you_mean(field, usable)}"
         )
     return usable[field]
 

@@ -39,7 +39,7 @@ def paragraphs_of(text: str) -> list[str]:
 def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing: float = 1) -> Block:
     """With `wrap`, no line is wider than that unless it holds a single cluster. `align` is from 0 to 1."""
     lines = [
-        _line(face, clusters)._replace(paragraph=index)
+        _line(face, clusters, index)
         for index, paragraph in enumerate(paragraphs_of(text))
         for clusters in _lines_of(face, paragraph, wrap)
     ]
@@ -60,11 +60,11 @@ def _lines_of(face: Face, paragraph: str, wrap: float) -> list[list[str]]:
     return [left_to_right(piece, right_to_left) for piece in pieces]
 
 
-def _line(face: Face, clusters: list[str]) -> Line:
+def _line(face: Face, clusters: list[str], paragraph: int = 0) -> Line:
     if not clusters:
-        return Line([], [], 0)
+        return Line([], [], 0, paragraph)
     pens = list(accumulate(map(face.step, clusters, clusters[1:]), initial=0))
-    return Line(clusters, pens, pens[-1] + face.width(clusters[-1]))
+    return Line(clusters, pens, pens[-1] + face.width(clusters[-1]), paragraph)
 
 
 def _wrapped(face: Face, clusters: list[str], wrap: float) -> list[list[str]]:

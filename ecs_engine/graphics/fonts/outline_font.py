@@ -80,8 +80,11 @@ class OutlineFace:
         try:
             self._coverage = pygame.freetype.Font(io.BytesIO(self._file.data), self._size)
             self._font = pygame.font.Font(io.BytesIO(self._file.data), self._size)
-        except (pygame.error, OSError, ValueError) as error:
-            raise AssetError(f"{self._file.name} is not a TrueType or OpenType font: {error}") from None
+        # pygame.freetype answers a damaged file with SystemError.
+        except (pygame.error, OSError, ValueError, SystemError):
+            raise AssetError(
+                f"{self._file.name} is not a TrueType or OpenType font, or is cut short"
+            ) from None
 
     def _shaping(self, text: str) -> pygame.font.Font:
         try:

@@ -32,10 +32,15 @@ class PixelFace:
         return trimmed(_picture(cluster).repeat(self.stroke, 0).repeat(self.stroke, 1), 0, 0)
 
     def step(self, cluster: str, following: str) -> int:
-        return self.width(cluster) + LETTER_GAP * self.stroke
+        return (_width(cluster) + LETTER_GAP) * self.stroke
 
     def width(self, cluster: str) -> int:
-        return int(_picture(cluster).shape[1]) * self.stroke
+        return _width(cluster) * self.stroke
+
+
+@lru_cache(maxsize=1024)
+def _width(cluster: str) -> int:
+    return int(_picture(cluster).shape[1])
 
 
 @lru_cache(maxsize=1024)
@@ -46,7 +51,7 @@ def _picture(cluster: str) -> Mask:
         return drawn[cluster]
     if cluster.isspace():
         return np.zeros((LINE_HEIGHT, SPACE_WIDTH), np.uint8)
-    letter, *marks = unicodedata.normalize("NFD", cluster)
+    letter, *marks = list(unicodedata.normalize("NFD", cluster))
     if letter != "i" or any(mark in MARKS_ABOVE for mark in marks):
         letter = letter.translate(_SAME_SHAPE)
     if letter not in drawn or not all(mark in MARKS_ABOVE or mark in MARKS_BELOW for mark in marks):

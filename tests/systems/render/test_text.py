@@ -9,8 +9,11 @@ from ecs_engine import AssetError, Drawing, DrawPass, EntityError
 from ecs_engine.components import Align, Camera, Menu, Parent, Pivot, ScreenAnchor, Sprite, Text, Transform
 from ecs_engine.core.component import clone
 from ecs_engine.core.world import store_of
+from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.view import View
 from ecs_engine.systems import measure_text
 from ecs_engine.systems.render import glyph_runs
+from ecs_engine.systems.render.text import TextDrawer
 from tests.drawing import backend, covered, solid, stage  # noqa: F401
 from tests.graphics.test_fonts import FREE_SANS
 
@@ -260,3 +263,29 @@ def test_mistakes_are_named(stage, tmp_path, text, error, message):
     with pytest.raises(error, match=message):
         scene.world.spawn(Transform(), clone(text))
         scene.draw()
+
+
+def test_font_file_is_drawn_at_the_targets_density_in_the_same_place(stage, tmp_path):
+    world = with_font(stage(8, 8), tmp_path).world
+    world.spawn(Transform(), Text("H", font="sans.ttf", size=40, outline=RED))
+    drawer, quads = TextDrawer(world), []
+    for scale in (1, 3):
+        canvas = Canvas(View(64, 64, (0, 0, 0)), DrawPass.GAME, scale=(scale, scale))
+        drawer.draw(canvas)
+        quads.append(canvas.calls()[0].batch)
+    coarse, fine = quads
+    assert fine.rect == pytest.approx(coarse.rect, abs=2)
+    assert fine.source[:, 2:] == pytest.approx(3 * (fine.rect[:, 2:] - fine.rect[:, :2]), abs=0.01)
+
+
+def test_text_on_the_screen_follows_a_changed_anchor_and_in_3d_a_moved_camera(stage):
+    scene = stage(64, 48, dimensions=3)
+    camera, anchor = Transform(), ScreenAnchor(CORNER)
+    scene.world.spawn(camera, Camera())
+    scene.world.spawn(Transform(), Text("H", pivot=CORNER, color=RED))
+    scene.world.spawn(Transform(), anchor, Text("H"))
+    scene.draw()
+    camera.x = 10
+    assert covered(scene.draw(), RED) == (22, 26, 27, 33)
+    anchor.point = Pivot.BOTTOM_RIGHT
+    assert covered(scene.draw(), WHITE) == (59, 2, 64, 9)
