@@ -124,7 +124,7 @@ def _far_planet() -> Canvas:
 def files() -> Files:
     return {
         "planet.png": _disc(),
-        "profile.json": json.dumps(profile().tolist()) + "\n",
+        "profile.json": json.dumps(np.round(profile() - RADIUS, 2).tolist()) + "\n",
         "sky.png": _sky(),
         "far_planet.png": _far_planet(),
     }
