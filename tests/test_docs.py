@@ -21,7 +21,7 @@ def run(folder, *arguments):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_snippets_run(page, tmp_path):
-    """A block that starts with `# name.ext` is that file. The other Python blocks of a page are one program."""
+    """A block that starts with `# name.ext` is that file. The other Python blocks make one program."""
     text = page.read_text("utf-8")
     program = [""] * (text.count("\n") + 1)
     for block in BLOCK.finditer(text):

@@ -3,9 +3,9 @@
 A context is listed in esper only while it is current, so that a `World` nobody refers to is collected.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 import esper
 
@@ -30,14 +30,64 @@ class _Ids:
         return self.next - 1
 
 
+class _Members:
+    """Stands in for the set of entities that esper keeps for a component type.
+
+    Those sets would take a fifth of an entity's memory, and their order depends on their history.
+    """
+
+    def __init__(self, context: "EsperContext", kind: type) -> None:
+        self._context, self._kind = context, kind
+
+    def __iter__(self) -> Iterator[int]:
+        context, kind = self._context, self._kind
+        if context.changed_behind_back():
+            return iter(sorted([entity for entity, held in context.entities.items() if kind in held]))
+        return iter(context.index.having(kind))
+
+    def __len__(self) -> int:
+        """esper only picks the type to loop over by this, and forgets a type at 0."""
+        return 1 + self._context.index.count(self._kind)
+
+    def add(self, entity: int) -> None:
+        """`EsperContext.entities` is the record."""
+
+    discard = add
+
+
+class _MembersByType(dict[type, _Members]):
+    """Has every type."""
+
+    def __init__(self, context: "EsperContext") -> None:
+        self._context = context
+
+    def __contains__(self, kind: object) -> bool:
+        return True
+
+    def __missing__(self, kind: type) -> _Members:
+        return self.setdefault(kind, _Members(self._context, kind))
+
+    def get(self, kind: type) -> _Members:  # type: ignore[override]
+        return self[kind]
+
+
+class Index(Protocol):
+    """Who has a type of component, as of the last change that was seen."""
+
+    def having(self, kind: type) -> list[int]: ...
+
+    def count(self, kind: type) -> int: ...
+
+
 class EsperContext:
     _current: "EsperContext | None" = None
 
-    def __init__(self) -> None:
+    def __init__(self, index: Index) -> None:
+        self.index = index
         self.name = f"{_PREFIX}{next(_serial)}"
         self.ids = _Ids()
         self.entities: dict[int, dict[type, Any]] = {}
-        self.members: dict[type, set[int]] = {}
+        self._members = _MembersByType(self)
         self.doomed: set[int] = set()
         """Entities given to `esper.delete_entity`, which defers."""
         self.processors: list[esper.Processor] = []
@@ -75,23 +125,12 @@ class EsperContext:
         self.mark_seen()
         return restarted
 
-    def link(self, entity: int, kind: type, instance: object) -> None:
-        self.entities[entity][kind] = instance
-        try:
-            self.members[kind].add(entity)
-        except KeyError:
-            self.members[kind] = {entity}
-
-    def unlink(self, entity: int, kind: type) -> None:
-        del self.entities[entity][kind]
-        self.members[kind].discard(entity)
-
     def activate(self) -> None:
         if esper._entities is self.entities:
             return
         if self.name not in esper._context_map:
             record: Any = (
-                *(self.ids, self.members, self.entities, self.doomed, self._single_cache, self._multi_cache),
+                *(self.ids, self._members, self.entities, self.doomed, self._single_cache, self._multi_cache),
                 *(self.processors, self.processor_by_type, False, *self._times_and_handlers),
             )
             esper._context_map[self.name] = record

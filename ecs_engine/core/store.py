@@ -1,8 +1,10 @@
 """Which entity has which row and which components, kept in step with esper."""
 
 import weakref
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,7 +26,7 @@ class Store:
     """Rows are reused, lowest first. No result may depend on a row's number, only on spawn order."""
 
     def __init__(self) -> None:
-        self.context = EsperContext()
+        self.context = EsperContext(self)
         self.entities: Array = np.zeros(0, np.int64)
         """The entity in each row, or NO_ENTITY."""
         self.row_of: dict[int, int] = {}
@@ -99,15 +101,14 @@ class Store:
             heappush(self._free_rows, row)
             raise
         context.ids.next += 1
-        context.entities[entity] = {}
+        context.entities[entity] = ready
         self.entities[row] = entity
         self.row_of[entity] = row
         for kind, instance in ready.items():
             self.tables[kind].attach(row, instance)
-            context.link(entity, kind, instance)
         self._changed()
         if self.added:
-            self._notify(self.added, entity, ready)
+            self._notify(self.added, entity, dict(ready))
         return entity
 
     def spawn_many(self, count: int, prototypes: tuple[Any, ...]) -> list[int]:
@@ -133,7 +134,6 @@ class Store:
         records: list[dict[type, Any]] = [{} for _ in entities]
         context.entities.update(zip(entities, records, strict=True))
         for kind, prototype in by_kind.items():
-            context.members.setdefault(kind, set()).update(entities)
             for record, instance in zip(records, self.tables[kind].attach_many(rows, prototype), strict=True):
                 record[kind] = instance
         self._changed()
@@ -164,7 +164,7 @@ class Store:
                 table.attach(row, table.prepare(row, old, entity))
             raise
         table.attach(row, instance)
-        self.context.link(entity, kind, instance)
+        components[kind] = instance
         self._changed(entity)
         if old is not None:
             self.removed.call(kind, entity, old)
@@ -175,6 +175,12 @@ class Store:
         self._changed(entity)
         self.removed.call(kind, entity, instance)
         return instance
+
+    def having(self, kind: type) -> list[int]:
+        return self.entities[self.tables[kind].rows].tolist() if kind in self.tables else []
+
+    def count(self, kind: type) -> int:
+        return self.tables[kind].count if kind in self.tables else 0
 
     def living(self) -> Array:
         """Every entity, in spawn order."""
@@ -194,10 +200,10 @@ class Store:
         row, table = self.row_of[entity], self.table(type(instance))
         instance = table.prepare(row, instance, entity)
         table.attach(row, instance)
-        self.context.link(entity, table.kind, instance)
+        self.context.entities[entity][table.kind] = instance
 
     def take_quietly(self, entity: int, kind: type) -> Any:
-        self.context.unlink(entity, kind)
+        del self.context.entities[entity][kind]
         return self.tables[kind].detach(self.row_of[entity])
 
     def announce_changes(self, entities: Iterable[int]) -> None:
@@ -248,11 +254,12 @@ class Store:
         for entity in sorted(context.entities.keys() - self.row_of.keys()):
             row = self.row_of[entity] = self._take_row()
             self.entities[row] = entity
-        for kind, members in list(context.members.items()):
+        for kind, count in Counter(chain.from_iterable(context.entities.values())).items():
             table = self.table(kind)
-            if len(members) == len(table):
+            if count == len(table):
                 continue
-            for entity in members.difference(self.entities[table.rows].tolist()):
+            members = {entity for entity, record in context.entities.items() if kind in record}
+            for entity in members.difference(self.having(kind)):
                 row, record = self.row_of[entity], context.entities[entity]
                 try:
                     if table.columnar and type(record[kind]) is not kind:
@@ -262,7 +269,7 @@ class Store:
                     record[kind] = table.prepare(row, record[kind], entity)
                 except EntityError as error:
                     failure = failure or error
-                    context.unlink(entity, kind)
+                    del record[kind]
                 else:
                     table.attach(row, record[kind])
                     joined[entity] = joined.get(entity, {}) | {kind: record[kind]}
@@ -273,7 +280,6 @@ class Store:
         components = context.entities.pop(entity)
         for kind in components:
             self.tables[kind].detach(row)
-            context.members[kind].discard(entity)
         self._release_row(row)
         self._changed(entity)
         return components

@@ -145,6 +145,11 @@ class AgainstAModel(RuleBasedStateMachine):
             self.world.restore(snapshot)
         self.kept = self.world.snapshot(), {entity: dict(values) for entity, values in self.model.items()}
 
+    @rule(kind=KINDS)
+    def ask_esper_first(self, kind):
+        expected = [(entity, values[kind]) for entity, values in self.model.items() if kind in values]
+        assert [(e, c.x) for e, c in esper.get_component(kind) if esper.entity_exists(e)] == expected
+
     @rule()
     def check(self):
         """A rule, so that several raw changes can pile up unseen."""
@@ -153,7 +158,7 @@ class AgainstAModel(RuleBasedStateMachine):
             matching = [entity for entity, values in self.model.items() if {*kinds} <= values.keys()]
             expected = [(entity, [self.model[entity][kind] for kind in kinds]) for entity in matching]
             assert [(e, [c.x for c in found]) for e, found in self.world.query(*kinds)] == expected
-            assert sorted((e, [c.x for c in found]) for e, found in esper.get_components(*kinds)) == expected
+            assert [(e, [c.x for c in found]) for e, found in esper.get_components(*kinds)] == expected
 
     @invariant()
     def ids_only_rise(self):

@@ -7,7 +7,9 @@ spoil its recorded replays.
 import dataclasses
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,10 +19,13 @@ from ecs_engine.core.fields import NAME, Array, fields_of
 from ecs_engine.core.names import name_hashes
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.encoding import Encoder
-from ecs_engine.core.state.objects import is_machinery
+from ecs_engine.core.state.objects import has_only_a_dict, is_machinery, is_shared
 from ecs_engine.core.state.snapshot import default_of, state_resources
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
+
+
+_SCALARS = {bool, int, float, str, type(None)}
 
 
 class _Describer(Encoder):
@@ -58,17 +63,30 @@ def _digest(plain: object) -> bytes:
 def _table_parts(table: Table, selection: Selection, entities: Array, describe: _Describer) -> Iterator[Any]:
     yield entities[selection.rows].data
     if not table.columnar:
-        yield [describe(table.instances[row]) for row in selection.rows.tolist()]
+        instances = list(map(table.instances.__getitem__, selection.rows.tolist()))
+        yield _flat_records(table.kind, instances) or list(map(describe, instances))
         return
     defaults = _stored_defaults(table.kind)
     for field in sorted(table.fields, key=lambda field: field.name):
         if not field.stored:
-            values = table.objects[field.name]
-            yield field.name, [describe(values[row]) for row in selection.rows.tolist()]
+            values = list(map(table.objects[field.name].__getitem__, selection.rows.tolist()))
+            yield field.name, list(map(describe, values))
             continue
         column = table[field.name][selection.index]
         if field.name not in defaults or (column != defaults[field.name]).any():
             yield field.name, (name_hashes()[column] if field.stored is NAME else column).tobytes()
+
+
+def _flat_records(kind: type, instances: list[Any]) -> bytes | None:
+    """A quick way for the usual dataclass, which holds only numbers and text."""
+    if not has_only_a_dict(kind) or is_shared(kind) or issubclass(kind, tuple):
+        return None
+    records = list(map(vars, instances))
+    with suppress(OverflowError, TypeError):
+        held = set(map(type, chain.from_iterable(record.values() for record in records)))
+        if all(issubclass(other, np.generic) for other in held - _SCALARS):
+            return msgspec.msgpack.Encoder(enc_hook=np.generic.item, order="sorted").encode(records)
+    return None
 
 
 @cache
