@@ -15,13 +15,13 @@ from ecs_engine.loaders.tilemap import ImageLayer, Layer, ObjectLayer, TileLayer
 from ecs_engine.systems.render.tile_layers import ImageLayerArt, ObjectLayerArt, TileLayerArt
 from ecs_engine.systems.render.tile_quads import Look
 from ecs_engine.systems.shared.history import drawn_poses
+from ecs_engine.systems.shared.map_properties import setting
 from ecs_engine.systems.shared.maps import (
     Edits,
     LiveMap,
     ObjectSpawners,
     live_map,
     map_origin,
-    whole_property,
 )
 
 BEHIND_EVERYTHING = -(2**31)
@@ -49,8 +49,7 @@ class _MapArt:
                 art = ObjectLayerArt(file, layer, taken, mode)
             elif isinstance(layer, ImageLayer):
                 art = ImageLayerArt(file, layer, mode)
-            where = f"{file.name}: layer {layer.path!r}"
-            self.layers.append((layer, whole_property(layer.properties, "sprite_layer", int, where), art))
+            self.layers.append((layer, setting(layer.properties, "sprite_layer"), art))
 
     def catch_up(self, live: LiveMap) -> None:
         for key in live.edited_since(self._edits):

@@ -1,6 +1,5 @@
 """The maps of a world as they are now: each file, where it lies, and the tiles that the game has changed."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.fields import Rows
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.tile_grid import Cell, Indices, Point
-from ecs_engine.loaders.tilemap import CHUNK, Gids, MapObject, Properties, TileLayer, Tilemap, find_tileset
+from ecs_engine.loaders.tilemap import CHUNK, Gids, MapObject, TileLayer, Tilemap, find_tileset
 from ecs_engine.systems.shared.poses import Poses, world_poses
 
 UNCHANGED = 0xF000_0000
@@ -97,19 +96,6 @@ def map_origin(world: World, entity: int, poses: Callable[[World, Rows], Poses] 
     if not np.isfinite(x + y):
         raise EntityError(f"entity {entity} has a TileMap at ({x}, {y}), but a position must be finite")
     return x, y
-
-
-def whole_property(properties: Properties, name: str, kind: type[int], where: str) -> int | None:
-    """An int or bool property, or None if it is not set. Old versions of Tiled wrote them all as text."""
-    if name not in properties:
-        return None
-    value = properties[name]
-    text = str(value).strip().lower().removesuffix(".0")
-    if kind is bool and text in ("true", "false", "1", "0"):
-        return text in ("true", "1")
-    if kind is int and re.fullmatch(r"-?[0-9]{1,10}", text) and -(2**31) <= int(text) < 2**32:
-        return int(text)
-    raise AssetError(f"{where}: property {name!r} is {value!r:.40}. Give it the type {kind.__name__}.")
 
 
 def filled_cells(gids: Gids, place: Cell) -> tuple[Indices, Indices, Gids]:

@@ -19,10 +19,7 @@ from ecs_engine.loaders.tilemap import (
     Tilemap,
     Tileset,
 )
-from ecs_engine.systems.shared.maps import whole_property
-
-SWITCHES = ("solid", "one_way", "sensor", "ladder")
-"""The properties that make a tile without shapes, or an object, collide."""
+from ecs_engine.systems.shared.map_properties import SWITCHES, setting
 
 DECIMALS = 6
 """Corners are rounded to millionths of a pixel, so that those of neighbouring tiles are equal."""
@@ -64,15 +61,14 @@ class _Says(NamedTuple):
 def collides(tilemap: Tilemap, layer: Layer) -> bool:
     """A layer that scrolls at its own pace is not where it is drawn, so it is only scenery."""
     is_in_place = tilemap.grid.orientation == "orthogonal" and layer.parallax == (1, 1)
-    where = f"{tilemap.name}: layer {layer.path!r}"
-    return is_in_place and whole_property(layer.properties, "solid", bool, where) != 0
+    return is_in_place and setting(layer.properties, "solid") != 0
 
 
 def tile_solids(tilemap: Tilemap, layer: Layer, gid: int, item: MapObject | None = None) -> list[Solid]:
     """The shapes of a tile from its cell's lower left corner or, for the tile object `item`, on the map."""
     tile = tilemap.tile(gid)
     solids: list[Solid] = []
-    for shape, surface in _tile_surfaces(tilemap, layer, tilemap.tileset(gid), tile, item):
+    for shape, surface in _tile_surfaces(layer, tilemap.tileset(gid), tile, item):
         if shape is None and item is None:
             outline = _box(tilemap.grid.tile_width, tilemap.grid.tile_height)
         else:
@@ -87,9 +83,8 @@ def object_solids(tilemap: Tilemap, layer: Layer, item: MapObject) -> list[Solid
     """The shapes of an object, on the map."""
     if item.gid:
         return tile_solids(tilemap, layer, item.gid, item)
-    where = f"{tilemap.name}: layer {layer.path!r}: object {item.id}"
     sayings = [_Says(item.class_name or item.name, item.properties), _layer_says(layer)]
-    surface = _surface(sayings, where) if _is_switched_on(sayings, where) else None
+    surface = _surface(sayings) if _is_switched_on(sayings) else None
     return list(_cut(surface, item.shape, np.array(item.outline))) if surface else []
 
 
@@ -104,24 +99,21 @@ def sensor_names(tilemap: Tilemap, layer: TileLayer) -> set[str]:
                 or "sensor" in tile.properties
                 or any("sensor" in s.properties for s in tile.shapes)
             ):
-                names |= {
-                    surface.sensor for _, surface in _tile_surfaces(tilemap, layer, tileset, tile, None)
-                }
+                names |= {surface.sensor for _, surface in _tile_surfaces(layer, tileset, tile, None)}
     return {name for name in names if name is not None}
 
 
 def _tile_surfaces(
-    tilemap: Tilemap, layer: Layer, tileset: Tileset, tile: Tile, item: MapObject | None
+    layer: Layer, tileset: Tileset, tile: Tile, item: MapObject | None
 ) -> Iterator[tuple[MapObject | None, Surface]]:
     """Each shape of a tile that collides, where None stands for the whole of it."""
-    where = f"{tilemap.name}: layer {layer.path!r}: tile {tile.id} of {tileset.name!r}"
     own = item or tile
     outer = [_Says(own.class_name, own.properties), _Says(tileset.class_name, tileset.properties)]
     outer.append(_layer_says(layer))
     for shape in tile.shapes:
-        if surface := _surface([_Says(shape.class_name, shape.properties), *outer], where):
+        if surface := _surface([_Says(shape.class_name, shape.properties), *outer]):
             yield shape, surface
-    if not tile.shapes and _is_switched_on(outer, where) and (surface := _surface(outer, where)):
+    if not tile.shapes and _is_switched_on(outer) and (surface := _surface(outer)):
         yield None, surface
 
 
@@ -147,27 +139,27 @@ def _thickened(start: Point, end: Point) -> list[Point]:
     return [start, end, (end[0] + right, end[1] - down), (start[0] + right, start[1] - down)]
 
 
-def _is_switched_on(sayings: list[_Says], where: str) -> bool:
-    return any(next(_values(sayings, name, bool, where), False) for name in SWITCHES)
+def _is_switched_on(sayings: list[_Says]) -> bool:
+    return any(next(_values(sayings, name), False) for name in SWITCHES)
 
 
-def _surface(sayings: list[_Says], where: str) -> Surface | None:
+def _surface(sayings: list[_Says]) -> Surface | None:
     """The innermost value of each property counts, except that `solid` is off if it is off anywhere."""
-    if not all(_values(sayings, "solid", bool, where)):
+    if not all(_values(sayings, "solid")):
         return None
-    one_way, sensor, ladder = (bool(next(_values(sayings, name, bool, where), 0)) for name in SWITCHES[1:])
+    one_way, sensor, ladder = (bool(next(_values(sayings, name), 0)) for name in SWITCHES[1:])
     from_sensor = dropwhile(lambda says: "sensor" not in says.properties, sayings)
     name = next((says.class_name for says in from_sensor if says.class_name), "")
     return Surface(
         one_way=one_way,
         ladder=ladder,
         sensor=name if sensor else None,
-        layer=next(_values(sayings, "collision_layer", int, where), 1),
-        mask=next(_values(sayings, "collision_mask", int, where), ALL_LAYERS),
+        layer=next(_values(sayings, "collision_layer"), 1),
+        mask=next(_values(sayings, "collision_mask"), ALL_LAYERS),
     )
 
 
-def _values(sayings: Iterable[_Says], name: str, kind: type[int], where: str) -> Iterator[int]:
+def _values(sayings: Iterable[_Says], name: str) -> Iterator[int]:
     for says in sayings:
-        if (value := whole_property(says.properties, name, kind, where)) is not None:
+        if (value := setting(says.properties, name)) is not None:
             yield value

@@ -8,6 +8,7 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import store_of
 from ecs_engine.loaders.tilemap import Tilemap
 from ecs_engine.systems.shared.level_shapes import LevelShapes
+from ecs_engine.systems.shared.map_properties import warn_of_unreadable_settings
 from ecs_engine.systems.shared.maps import ObjectSpawners, live_map, map_origin
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
@@ -29,7 +30,8 @@ class TileMapSystem(System):
     """Spawns the objects of each map, and gives physics the shapes of those that are orthogonal.
 
     Reads TileMap, Transform and the functions from `register_object`. Writes LevelShapes, and spawns and
-    despawns entities with FromMap and MapSensor. It runs as a step begins, and again before anything moves.
+    despawns entities with FromMap and MapSensor. Objects spawn as a step begins. Shapes are
+    brought up to date then, and again before anything moves.
     """
 
     phase = Phase.MOTION
@@ -50,12 +52,12 @@ class TileMapSystem(System):
             self._built.popitem()[1].collision.clear()
 
     def before_step(self) -> None:
-        self.process(0)
-
-    def process(self, dt: float) -> None:
         if len(self._maps):
             for entity, (component,) in self.world.query(TileMap):
                 self._populate(entity, component)
+        self._refresh_shapes()
+
+    def process(self, dt: float) -> None:
         self._refresh_shapes()
 
     def _populate(self, entity: int, component: TileMap) -> None:
@@ -95,6 +97,7 @@ class TileMapSystem(System):
         built = self._built.get(entity)
         if built is None or built.file is not file:
             collision = MapCollision(self.world.resource(LevelShapes), entity, file)
+            warn_of_unreadable_settings(file)
             if built:
                 built.collision.clear()
             built = self._built[entity] = _Built(file, collision, checksums(file))

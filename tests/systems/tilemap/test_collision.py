@@ -3,7 +3,7 @@ import pytest
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import MapSensor, TileMap
-from ecs_engine.core.errors import AssetError, EntityError
+from ecs_engine.core.errors import EntityError
 from ecs_engine.systems.shared.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap import TileMapSystem, Tiles, register_object
 from tests.loaders.tiled.maps import object_layer, points, props, save_map, tile_layer, tileset
@@ -88,11 +88,13 @@ def test_a_shapes_own_properties_win_over_its_tiles(level):
     assert boxes(world, layer=2, mask=8) == [(0, 0, 16, 8)]
 
 
-def test_a_property_of_the_wrong_type_is_named(level):
-    with pytest.raises(
-        AssetError, match=r"level.tmj: layer 'ground': tile 0 of 'tiles': property 'one_way' is 'up'"
-    ):
-        level(tile_layer([[1]]), tiles=[tile(0, box(), one_way="up")]).step()
+def test_a_property_of_the_wrong_type_is_ignored_with_one_warning(level, caplog):
+    world = level(tile_layer([[1]]), tiles=[tile(0, box(), one_way="up"), tile(1, one_way="up")])
+    world.run(2)
+    assert boxes(world, one_way=False) == [(0, 0, 16, 16)]
+    assert caplog.messages == [
+        "level.tmj: tileset 'tiles': tile 0: ignoring property 'one_way', which is 'up'. Give it the type bool."
+    ]
 
 
 def test_sensors_belong_to_an_entity_named_for_what_has_the_property(level):
