@@ -64,8 +64,14 @@ class HitSphere:
     _play: Int32 = 0
     _cycle: int = 0
     _flipped: bool = False
+    _centre: _Vector = (0, 0, 0)
     _reach: _Vector = (0, 0, 0)
     """Where it last was, from its topmost parent: so it comes along when that is put somewhere else."""
+
+    @property
+    def live(self) -> bool:
+        """Whether it could strike at the end of the last step."""
+        return self._swing != 0
 
 
 @component

@@ -10,6 +10,8 @@ from ecs_engine.graphics.batches import Call
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
 from ecs_engine.systems.render.bars import BarDrawer
+from ecs_engine.systems.render.hit_spheres import HitSphereDrawer
+from ecs_engine.systems.render.navmesh import NavMeshDrawer
 from ecs_engine.systems.render.particles import ParticleDrawer
 from ecs_engine.systems.render.scenery import SceneryDrawer
 from ecs_engine.systems.render.sprites import SpriteDrawer
@@ -34,6 +36,8 @@ DRAWERS: tuple[Callable[[World], Drawer], ...] = (
     ParticleDrawer,
     BarDrawer,
     TextDrawer,
+    NavMeshDrawer,
+    HitSphereDrawer,
 )
 """Within one layer of one pass, later drawers cover earlier ones."""
 

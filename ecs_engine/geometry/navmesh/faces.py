@@ -72,7 +72,7 @@ def patches_of(points: list[Point], ring: list[int], face: int, name: NameFace) 
         ring, corners = ring[::-1], corners[::-1]
     if size and is_convex(corners) and lies_on(plane := _plane_through(corners), corners):
         return [Patch(ring, plane, face)]
-    triangles = triangulate(corners)
+    triangles = triangulate(corners) if len(ring) > 2 else []
     if not triangles:
         shown = ", ".join(map(spell, given[:4])) + (", ..." if len(given) > 4 else "")
         raise MeshError(f"{name(face)}, with corners {shown}, {_fault(corners, triangles is None)}")

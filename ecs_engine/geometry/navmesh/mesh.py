@@ -1,9 +1,11 @@
 """The navigation mesh, as games see it."""
 
 import math
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,7 +21,7 @@ from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
 from ecs_engine.geometry.navmesh.surface import locate, place
-from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, SQUEEZE
+from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, SQUEEZE
 
 Point = tuple[float, float, float]
 
@@ -83,6 +85,15 @@ class NavMesh:
         return tuple(tuple(_raised(cell, edge[:2]) for edge in cell.edges) for cell in self._cells)
 
     @cached_property
+    def triangles(self) -> NDArray[np.float64]:
+        """The cells as an (n, 3, 3) array of corners, which is what a `Floor` draws."""
+        fans = np.array([(cell[0], *pair) for cell in self.cells for pair in pairwise(cell[1:])])
+        normals = np.cross(fans[:, 1] - fans[:, 0], fans[:, 2] - fans[:, 0])
+        triangles: NDArray[np.float64] = fans[normals[:, 2] > ROUNDING]
+        triangles.flags.writeable = False
+        return triangles
+
+    @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
         """For each cell, the cells with which it shares an edge."""
         return tuple(tuple(sorted({edge.to for edge in cell.edges} - {BORDER})) for cell in self._cells)
@@ -134,6 +145,10 @@ class NavMesh:
         return build_floor(self._cells)
 
     @cached_property
+    def _signature(self) -> int:
+        return zlib.crc32(self.vertices.tobytes() + self._corners.tobytes() + self._face_ends.tobytes()) + 1
+
+    @cached_property
     def _spaces(self) -> dict[float, Space]:
         return {}
 
@@ -147,6 +162,11 @@ def loaded_mesh(vertices: ArrayLike, faces: list[list[int]], name: NameFace, ori
 
 def origin_of(mesh: NavMesh) -> Origin | None:
     return Origin(*mesh._origin) if mesh._origin else None
+
+
+def signature_of(mesh: NavMesh) -> int:
+    """Never 0, the same for equal meshes, and all but surely different for others."""
+    return mesh._signature
 
 
 def floor_of(mesh: NavMesh) -> Floor:

@@ -1,0 +1,153 @@
+"""Kernels that plan followers' paths and walk them."""
+
+import math
+from typing import NamedTuple
+
+from ecs_engine.components.navigation import NO_GOAL, ROUTE_CORNERS, PathStatus
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.navmesh.paths import find_path
+from ecs_engine.geometry.navmesh.records import Floor, Space
+from ecs_engine.geometry.navmesh.tolerances import WELD
+
+Point = tuple[float, float, float]
+
+_IDLE, _WALKING, _ARRIVED, _NO_WAY = map(int, PathStatus)
+
+CORNER_CUT = 0.5
+"""Radii. A step may carry on this far round a corner: enough to keep the pace, too little to cross a wall."""
+
+_GOLDEN = (math.sqrt(5) - 1) / 2
+"""Its multiples spread evenly, so followers that set off together do not all plan again in one step."""
+
+
+class Errands(NamedTuple):
+    """An element for each follower."""
+
+    rows: Rows
+    entities: Array
+    feet: Array
+    goals: Array
+    """Like `PathFollower.goal`, with an entity's position filled in: infinite if it is gone."""
+
+
+class Columns(NamedTuple):
+    """Indexed by row."""
+
+    vx: Array
+    vy: Array
+    speed: Array
+    stop_distance: Array
+    replan_interval: Array
+    status: Array
+    route: Array
+    next: Array
+    length: Array
+    beyond: Array
+    aim: Array
+    expected: Array
+    astray: Array
+    wait: Array
+    mesh: Array
+    radius: Array
+
+
+@kernel
+def steer_all(
+    floor: Floor, space: Space, mesh: int, radius: float, group: Rows, errands: Errands, c: Columns, dt: float
+) -> None:
+    """Set the Velocity and the status of the followers in `group`, which are all of one radius."""
+    for i in group:
+        row, goals = errands.rows[i], errands.goals
+        if goals[i, 3] == NO_GOAL:
+            if c.status[row] != _IDLE:
+                c.status[row], c.length[row], c.aim[row, 3], c.vx[row], c.vy[row] = (
+                    _IDLE,
+                    0,
+                    NO_GOAL,
+                    0.0,
+                    0.0,
+                )
+            continue
+        feet = errands.feet[i, 0], errands.feet[i, 1], errands.feet[i, 2]
+        goal = goals[i, 0], goals[i, 1], goals[i, 2]
+        c.wait[row] -= dt
+        is_new = c.mesh[row] != mesh or c.radius[row] != radius or c.aim[row, 3] != goals[i, 3]
+        if is_new or _is_stale(c, row, feet, goal, goals[i, 3] > 0, dt):
+            _remember(c, row, space.corners, find_path(floor, space, radius, feet, goal))
+            c.mesh[row], c.radius[row], c.astray[row] = mesh, radius, False
+            c.aim[row, 0], c.aim[row, 1], c.aim[row, 2], c.aim[row, 3] = (
+                goal[0],
+                goal[1],
+                goal[2],
+                goals[i, 3],
+            )
+            c.wait[row] = c.replan_interval[row] * (0.75 + 0.5 * (errands.entities[i] * _GOLDEN % 1))
+        x, y = _advance(c, row, feet[0], feet[1], dt)
+        c.vx[row], c.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
+        c.expected[row, 0], c.expected[row, 1], c.expected[row, 2] = x, y, feet[2]
+
+
+@kernel
+def _is_stale(c: Columns, row: int, feet: Point, goal: Point, is_chase: bool, dt: float) -> bool:
+    stride = c.speed[row] * dt
+    pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
+    lifted = abs(feet[2] - c.expected[row, 2])
+    fled = abs(goal[0] - c.aim[row, 0]) + abs(goal[1] - c.aim[row, 1]) + abs(goal[2] - c.aim[row, 2])
+    if pushed > WELD:
+        c.astray[row] = True
+    if max(pushed, lifted) > c.radius[row] + 2 * stride or (fled > 0 and not is_chase) or fled == math.inf:
+        return True
+    if c.status[row] == _WALKING and c.next[row] == c.length[row]:
+        return True
+    if not (c.astray[row] or fled > WELD):
+        return False
+    # An arrival is never declared on an old path.
+    might_arrive = (
+        c.length[row] and _way_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + fled
+    )
+    return bool(c.wait[row] <= 0 or might_arrive)
+
+
+@kernel
+def _remember(c: Columns, row: int, corners: Array, count: int) -> None:
+    c.next[row], c.length[row], c.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
+    for index in range(count):
+        if index < ROUTE_CORNERS:
+            for axis in range(3):
+                c.route[row, 3 * index + axis] = corners[index, axis]
+        else:
+            dx, dy = corners[index, 0] - corners[index - 1, 0], corners[index, 1] - corners[index - 1, 1]
+            c.beyond[row] += math.sqrt(dx * dx + dy * dy)
+
+
+@kernel
+def _way_left(c: Columns, row: int, x: float, y: float) -> float:
+    left: float = c.beyond[row]
+    for index in range(c.next[row], c.length[row]):
+        to_x, to_y = c.route[row, 3 * index], c.route[row, 3 * index + 1]
+        left += math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
+        x, y = to_x, to_y
+    return left
+
+
+@kernel
+def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
+    """Set the status, and return where this step should end."""
+    if c.length[row] == 0:
+        c.status[row] = _NO_WAY
+        return x, y
+    to_go = _way_left(c, row, x, y) - c.stop_distance[row]
+    stride, walked = min(c.speed[row] * dt, to_go), 0.0
+    while walked < stride and c.next[row] < c.length[row]:
+        dx, dy = c.route[row, 3 * c.next[row]] - x, c.route[row, 3 * c.next[row] + 1] - y
+        leg = math.sqrt(dx * dx + dy * dy)
+        if leg > stride - walked:
+            x, y, walked = x + dx * (stride - walked) / leg, y + dy * (stride - walked) / leg, stride
+        else:
+            x, y, walked = x + dx, y + dy, walked + leg
+            c.next[row] += 1
+            if walked > WELD:
+                stride = min(stride, walked + CORNER_CUT * c.radius[row])
+    c.status[row] = _ARRIVED if to_go - walked <= WELD else _WALKING
+    return x, y

@@ -1,0 +1,24 @@
+"""The debug overlay of hit spheres."""
+
+from ecs_engine.components.color import pack_color
+from ecs_engine.components.combat import HitSphere
+from ecs_engine.core.world import World, store_of
+from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.passes import DrawPass
+
+LIVE_COLOR = pack_color((255, 40, 120))
+
+
+class HitSphereDrawer:
+    """Outlines the hit spheres that are live, along with the shapes that they can strike."""
+
+    def __init__(self, world: World) -> None:
+        self._spheres, self._dimensions = store_of(world).table(HitSphere), world.dimensions
+
+    def draw(self, canvas: Canvas) -> None:
+        spheres = self._spheres
+        if not spheres.count or not canvas.shows(DrawPass.SHAPES):
+            return
+        if len(rows := spheres.rows[spheres["_swing"][spheres.rows] != 0]):
+            centres = spheres["_centre"][rows, : self._dimensions]
+            canvas.circles(centres, spheres["radius"][rows], LIVE_COLOR, DrawPass.SHAPES)

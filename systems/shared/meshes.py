@@ -1,0 +1,71 @@
+"""The world's navigation mesh, and the discs that stand for entities on it."""
+
+import numpy as np
+
+from ecs_engine.components.navigation import NavBody
+from ecs_engine.core.checks import require
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.world import World, store_of
+from ecs_engine.geometry.navmesh.mesh import NavMesh, origin_of
+from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS
+from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE
+from ecs_engine.systems.shared.clips import assets_version
+from ecs_engine.systems.shared.shape_sizes import shape_sizes
+
+
+class _MeshReloads:
+    """The version of the assets at which the world's mesh was last looked up."""
+
+    assets_version: int | None = None
+
+
+def find_mesh(world: World) -> NavMesh | None:
+    mesh: NavMesh | None = world._resources.get(NavMesh)
+    return mesh
+
+
+def required_mesh(world: World, row: int, kind: type) -> NavMesh:
+    """The mesh, swapped for a new one if its file was reloaded. The error blames the `kind` in `row`."""
+    mesh = find_mesh(world)
+    if mesh is None:
+        raise EntityError(
+            f"entity {store_of(world).entities[row]} has a {kind.__name__}, but the world has no NavMesh: "
+            "give it one with add_resource"
+        )
+    reloads, version = world.resource(_MeshReloads), assets_version(world)
+    if reloads.assets_version not in (None, version) and (origin := origin_of(mesh)):
+        mesh = world.add_resource(world.assets.navmesh(origin.name, up=origin.up, scale=origin.scale))
+    reloads.assets_version = version
+    return mesh
+
+
+class Footprints:
+    """For some rows, until a shape or a NavBody comes or goes: the disc on which each one stands."""
+
+    def __init__(self, world: World, rows: Rows) -> None:
+        sizes = shape_sizes(world, rows)
+        self.shapeless = np.flatnonzero(~sizes.present)
+        self.feet = sizes.offsets
+        """From the Transform to the middle of the disc."""
+        self.feet[:, 2] -= sizes.halves[:, 2] + sizes.radii
+        self._bodies = store_of(world).table(NavBody)
+        self.bodies = np.flatnonzero(self._bodies.has(rows))
+        """The places in `rows` that have a NavBody."""
+        self.rows, self.body_rows = rows, rows[self.bodies]
+        self._of_shapes = np.fmin(np.fmax(sizes.halves[:, :2].max(axis=1) + sizes.radii, 0), MAX_COORDINATE)
+        self._given: bytes | None = None
+        self._radii = self._of_shapes
+
+    def radii(self) -> Array:
+        """The same array until a NavBody's radius is changed."""
+        given = self._bodies["radius"][self.body_rows]
+        if given.tobytes() != self._given:
+            valid = (given >= 0) & (given <= MAX_COORDINATE)
+            require(
+                self._bodies, "radius", self.body_rows, valid, f"it must be from 0 to {MAX_COORDINATE:,.0f}"
+            )
+            radii = self._of_shapes.copy()
+            radii[self.bodies] = np.where(given > 0, given, radii[self.bodies])
+            self._radii, self._given = np.maximum(radii, MIN_RADIUS), given.tobytes()
+        return self._radii

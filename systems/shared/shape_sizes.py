@@ -1,0 +1,79 @@
+"""Every kind of shape as a box with rounded edges, and how far entities went in this step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.components.placement import Parent, Transform, Velocity
+from ecs_engine.components.shapes import AABB, SHAPES, Capsule, Polygon
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.store import Store
+from ecs_engine.core.table import Table
+from ecs_engine.core.world import World, store_of
+from ecs_engine.systems.shared.poses import world_poses
+from ecs_engine.systems.shared.travel import step_starts
+
+
+class ShapeSizes(NamedTuple):
+    """A shape is the points within `radii` of a box. A Polygon's box is its bounds. Zeros where there is none."""
+
+    present: Array
+    offsets: Array
+    halves: Array
+    radii: Array
+
+
+def shapes_version(store: Store) -> int:
+    """Rises when any shape comes, goes or is changed."""
+    return sum([table.version + table.edits for table in map(store.table, SHAPES)])
+
+
+def shape_sizes(world: World, rows: Rows) -> ShapeSizes:
+    store, count = store_of(world), len(rows)
+    sizes = ShapeSizes(np.zeros(count, bool), np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count))
+    for kind in SHAPES:
+        table = store.table(kind)
+        if not table.count:
+            continue
+        at = np.flatnonzero(table.has(rows))
+        own = rows[at]
+        sizes.present[at], sizes.offsets[at] = True, table["offset"][own]
+        if kind is AABB:
+            sizes.halves[at] = vectors(table, own, ("width", "height", "depth")) / 2
+        elif kind is Polygon:
+            for index, row in zip(at.tolist(), own.tolist(), strict=True):
+                points = np.array(table.objects["points"][row], float)
+                sizes.offsets[index, :2] += (points.max(axis=0) + points.min(axis=0)) / 2
+                sizes.halves[index, :2] = np.ptp(points, axis=0) / 2
+        else:
+            sizes.radii[at] = table["radius"][own]
+        if kind is Capsule:
+            sizes.halves[at, world.dimensions - 1] = table["length"][own] / 2
+    return sizes
+
+
+def vectors(table: Table, rows: Rows, fields: tuple[str, str, str] = ("x", "y", "z")) -> Array:
+    """Three columns as a new (n, 3) array."""
+    packed = np.empty((len(rows), 3))
+    for axis, field in enumerate(fields):
+        packed[:, axis] = table[field][rows]
+    return packed
+
+
+def world_points(world: World, rows: Rows) -> Array:
+    """Where rows are once their parents are applied, as a new (n, 3) array."""
+    store = store_of(world)
+    if store.table(Parent).has(rows).any():
+        return np.column_stack(world_poses(world, rows)[:3])
+    return vectors(store.table(Transform), rows)
+
+
+def step_moves(world: World, rows: Rows, shapeless: Array, dt: float) -> Array:
+    """How far motion and collision have taken each Transform. `shapeless` lists the places with no shape."""
+    store = store_of(world)
+    moves: Array = vectors(store.table(Transform), rows) - step_starts(world, rows)
+    if len(shapeless):
+        velocities = store.table(Velocity)
+        moving = shapeless[velocities.has(rows[shapeless])]
+        moves[moving] = vectors(velocities, rows[moving]) * dt
+    return moves

@@ -1,0 +1,242 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from ecs_engine import AssetError
+from ecs_engine.components import (
+    AABB,
+    Animator,
+    Capsule,
+    Health,
+    HitSphere,
+    Parent,
+    Polygon,
+    Sphere,
+    Sprite,
+    Team,
+    Transform,
+    Velocity,
+)
+from ecs_engine.core.errors import EntityError
+from ecs_engine.events import Hit
+from ecs_engine.systems import HitSystem, standard_systems, teleport
+from tests.systems.combat.ring import boxer, dummy, health, struck
+
+
+def test_c15_one_swing_hits_each_target_once_and_never_at_an_old_place(world):
+    near = dummy(world, 36)
+    hero, _ = boxer(world)
+    far = dummy(world, 46)
+    world.run(30)
+    assert world.recorded(Hit) == [Hit(hero, near, 10), Hit(hero, far, 10)]
+    assert health(world, near, far, hero) == [90, 90, 100]
+    world.add(hero, Velocity(x=-200))
+    world.run(30)
+    world.get(hero, Animator).restart()
+    world.run(30)
+    assert health(world, near, far) == [90, 90]
+
+
+def test_a_sphere_is_live_only_on_its_frames(world):
+    _, fist = boxer(world)
+    live = [world.step() or world.get(fist, HitSphere).live for _ in range(30)]
+    assert np.flatnonzero(live).tolist() == list(range(11, 17))
+
+
+def test_a_clip_that_has_ended_does_not_stay_live(world):
+    boxer(world, frames=None)
+    world.run(30)
+    dummy(world, 12)
+    world.run(5)
+    assert not struck(world)
+
+
+@pytest.mark.parametrize("dt", [1 / 144, 0.25, 5])
+@pytest.mark.parametrize("speed", [1, -1])
+def test_frames_that_a_step_skips_still_hit_once(world, dt, speed):
+    hero, _ = boxer(world)
+    world.get(hero, Animator).speed = speed
+    target, _ = dummy(world, 40), dummy(world, 20)
+    for _ in range(int(1 / dt) + 1):
+        world.step(dt)
+    assert struck(world) == [target]
+
+
+@pytest.mark.parametrize("dt", [1 / 60, 5])
+def test_a_fist_is_swept_between_its_live_frames(world, dt):
+    boxer(world, frames=(1, 2))
+    between = dummy(world, 25)
+    for _ in range(30):
+        world.step(dt)
+    assert struck(world) == [between]
+
+
+@pytest.mark.parametrize("frames", [[2], None])
+def test_each_loop_and_each_restart_is_a_new_swing(world, frames):
+    hero, _ = boxer(world, playing="flurry", clip="flurry", frames=frames)
+    dummy(world, 40)
+    world.run(3 * 24 - 8)
+    assert len(struck(world)) == 3
+    world.get(hero, Animator).frame = 2
+    world.step()
+    assert len(struck(world)) == 4
+
+
+def test_fist_and_foot_each_ride_their_own_marker_and_the_art_can_decide_when(world):
+    hero, _ = boxer(world, playing="idle")
+    world.spawn(Parent(hero), HitSphere(3, 25, marker="foot"))
+    ahead, behind = dummy(world, 40), dummy(world, -20)
+    for world.get(hero, Animator).clip, expected in (
+        ("idle", [100, 100]),
+        ("kick", [100, 75]),
+        ("punch", [90, 75]),
+    ):
+        world.run(30)
+        assert health(world, ahead, behind) == expected
+
+
+def test_turning_round_mid_swing_moves_the_fist_without_sweeping(world):
+    hero, _ = boxer(world)
+    behind, _ = dummy(world, -40), dummy(world, -15)
+    world.run(13)
+    world.get(hero, Sprite).flip_x = True
+    world.run(10)
+    assert struck(world) == [behind]
+
+
+@pytest.mark.parametrize("put", [teleport, lambda world, e, x, y: setattr(world.get(e, Transform), "x", x)])
+def test_being_put_elsewhere_mid_swing_sweeps_nothing_on_the_way(world, put):
+    hero, _ = boxer(world, Velocity())
+    _, there = dummy(world, 300), dummy(world, 540)
+    world.run(13)
+    put(world, hero, 500, 0)
+    world.run(10)
+    assert struck(world) == [there]
+
+
+def test_its_own_team_is_spared(world):
+    boxer(world, Team("staff"))
+    _, foe, loner = dummy(world, 40, Team("staff")), dummy(world, 40, Team("robots")), dummy(world, 40)
+    crate = world.spawn(Transform(40), AABB(4, 4, 4), Team())
+    world.spawn(Transform(40), AABB(4, 4, 4))
+    world.run(30)
+    assert struck(world) == [foe, loner, crate]
+
+
+def test_spheres_along_a_bone_are_switched_by_hand_and_hit_as_one(world):
+    hero = dummy(world, 0)
+    arm = world.spawn(Transform(), Parent(hero))
+    blade = [world.spawn(Transform(x), Parent(arm), HitSphere(6, 5, active=False)) for x in (0, 30, 34)]
+    target = dummy(world, 0, y=32)
+    for _ in range(2):
+        for active, rotation in (False, 90), (True, 0), (True, 90), (True, 91):
+            world.get(arm, Transform).rotation = rotation
+            for sphere in blade:
+                world.get(sphere, HitSphere).active = active
+            world.step()
+    assert world.recorded(Hit) == [Hit(hero, target, 5)] * 2
+
+
+@pytest.mark.parametrize("shape", [(), (Sphere(1, sensor=True),)])
+def test_a_bullet_cannot_skip_a_target_and_spares_its_owner_and_team(world, shape):
+    hero, _, foe = dummy(world, 0, Team("staff")), dummy(world, 50, Team("staff")), dummy(world, 100)
+    world.spawn(Transform(), Velocity(x=30_000), HitSphere(1, owner=hero), *shape)
+    world.run(3)
+    assert world.recorded(Hit) == [Hit(hero, foe, 1)]
+
+
+def test_a_bullet_that_outlives_its_owner_still_hurts(world):
+    hero, foe = dummy(world, 0), dummy(world, 100)
+    bullet = world.spawn(Transform(), Velocity(x=600), HitSphere(1, owner=hero))
+    world.step()
+    world.despawn(hero)
+    world.run(15)
+    assert world.recorded(Hit) == [Hit(bullet, foe, 1)]
+
+
+def test_a_fast_target_cannot_skip_a_sphere(world):
+    world.spawn(Transform(100), HitSphere(1))
+    runner = dummy(world, 0, Velocity(x=30_000))
+    world.step()
+    assert struck(world) == [runner]
+
+
+@pytest.mark.parametrize(
+    ("shape", "touching"),
+    [
+        (Sphere(3), (3, 4)),
+        (Sphere(3, offset=(10, 0)), (13, 4)),
+        (Capsule(3, 10), (3, 9)),
+        (AABB(4, 6, 6), (2 + 1.2, 3 + 1.6)),
+    ],
+)
+@pytest.mark.parametrize(("further", "hits"), [(0, 1), (0.02, 0)])
+def test_each_shape_is_hit_at_its_true_surface(world, shape, touching, further, hits):
+    world.spawn(Transform(), shape, Team())
+    x, up = touching
+    world.spawn(Transform(x + further, *([0, up] if world.dimensions == 3 else [up, 99])), HitSphere(2))
+    world.step()
+    assert len(struck(world)) == hits
+
+
+@pytest.mark.parametrize("winding", [1, -1])
+@pytest.mark.parametrize(("at", "hits"), [((5, 5), 1), ((22, 16), 1), ((22, 16.1), 0), ((35, 25), 0)])
+def test_a_polygon_is_hit_by_its_outline(ecs_sandbox, winding, at, hits):
+    world = ecs_sandbox([HitSystem()])
+    world.spawn(Transform(), Polygon([(0, 0), (40, 0), (0, 30)][::winding]), Health(1))
+    world.spawn(Transform(*at), HitSphere(2))
+    world.step()
+    assert len(struck(world)) == hits
+
+
+def test_a_hit_says_where_it_landed(world):
+    boxer(world)
+    dummy(world, 47)
+    world.run_until(Hit)
+    assert world.events(Hit)[0].position == approx((42, 0, 0))
+
+
+def test_random_sweeps_agree_with_sampling(ecs_sandbox):
+    world, rng = ecs_sandbox(standard_systems(), dimensions=3), np.random.default_rng(1)
+    centres, starts, ends = rng.uniform(0, 60, (3, 40, 3))
+    targets = [world.spawn(Transform(*centre), Capsule(5, 10), Team()) for centre in centres]
+    balls = [
+        world.spawn(Transform(*a), Velocity(*(b - a) * 60), HitSphere(2))
+        for a, b in zip(starts, ends, strict=True)
+    ]
+    world.step()
+    apart = np.linspace(starts, ends, 800)[:, :, None] - centres
+    apart[..., 2] -= apart[..., 2].clip(-5, 5)
+    expected = {(balls[i], targets[j]) for i, j in np.argwhere(np.linalg.norm(apart, axis=3).min(0) <= 7)}
+    assert len(expected) > 64 and {(hit.attacker, hit.target) for hit in world.events(Hit)} == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"marker": "fsit"}, "entity 2 has HitSphere.marker = 'fsit', but boxer has: .*Did you mean 'fist'"),
+        ({"clip": "pnuch"}, "Did you mean 'punch'"),
+        ({"frames": [4]}, "on frame 4, but 'punch' in boxer has frames 0 to 3"),
+    ],
+)
+def test_a_name_that_the_sheet_lacks_is_reported_before_any_swing(world, settings, message):
+    boxer(world, playing="idle", **settings)
+    with pytest.raises(AssetError, match=message):
+        world.step()
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ((HitSphere(1),), "no place"),
+        ((Transform(), HitSphere(-1)), "HitSphere.radius = -1"),
+        ((Transform(), HitSphere(1, marker="fist")), "no Sprite"),
+        ((Transform(), HitSphere(1, frames=[1])), "no Animator"),
+        ((Transform(), HitSphere(1, frames=2)), "frames are indices"),
+        ((Transform(), HitSphere(1, frames=[-1])), "frames are indices"),
+    ],
+)
+def test_a_sphere_that_cannot_work_names_its_entity(world, parts, message):
+    with pytest.raises(EntityError, match=f"entity 1.*{message}"):
+        world.spawn(*parts)
+        world.step()
