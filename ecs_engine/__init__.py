@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ecs_engine.core.state.snapshot import Snapshot
     from ecs_engine.core.system import Phase, System
     from ecs_engine.core.world import World
+    from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.passes import DrawPass
     from ecs_engine.graphics.renderer import Renderer
     from ecs_engine.loaders.assets import Assets
@@ -35,6 +36,7 @@ _HOMES = {
     "Input": "core.input.state",
     "MapObject": "loaders.tilemap",
     "MissingError": "core.errors",
+    "NavMesh": "geometry.navmesh.mesh",
     "Phase": "core.system",
     "Renderer": "graphics.renderer",
     "SaveError": "core.errors",
@@ -59,6 +61,7 @@ __all__ = [
     "Input",
     "MapObject",
     "MissingError",
+    "NavMesh",
     "Phase",
     "Renderer",
     "SaveError",

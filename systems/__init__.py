@@ -4,11 +4,17 @@ from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.attachment import AttachmentSystem
 from ecs_engine.systems.camera import CameraSystem
 from ecs_engine.systems.click_to_walk import ClickToWalkSystem
+from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
+from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
+from ecs_engine.systems.combat.hits import HitSystem
+from ecs_engine.systems.combat.knockback import KnockbackSystem
 from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.menu import MenuSystem
+from ecs_engine.systems.navigation.bodies import NavBodySystem
+from ecs_engine.systems.navigation.follower import PathFollowerSystem
 from ecs_engine.systems.particles import ParticleSystem
 from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
@@ -34,12 +40,20 @@ __all__ = [
     "CameraSystem",
     "ClickToWalkSystem",
     "GestureSystem",
+    "HealthSystem",
     "HierarchySystem",
+    "HitStopMotionSystem",
+    "HitStopSystem",
+    "HitSystem",
+    "InvulnerabilitySystem",
+    "KnockbackSystem",
     "LifetimeSystem",
     "MarkerSystem",
     "MenuSystem",
+    "NavBodySystem",
     "ParticleSystem",
     "Particles",
+    "PathFollowerSystem",
     "PlayerInputSystem",
     "PolarSystem",
     "RenderSystem",

@@ -2,27 +2,27 @@
 
 from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
 from ecs_engine.events.audio import PlaySound
-from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
+from ecs_engine.events.combat import Died, Hit
 from ecs_engine.events.menu import MenuChosen, MenuMoved
+from ecs_engine.events.navigation import Arrived, NoWay
 from ecs_engine.events.planet import Interacted, WalkFinished
 from ecs_engine.events.rig import Footstep, GestureCue, GestureFinished
 from ecs_engine.events.tween import TweenFinished
 
 __all__ = [
     "AnimationFinished",
-    "Collision",
-    "Crushed",
+    "Arrived",
+    "Died",
     "Footstep",
     "GestureCue",
     "GestureFinished",
+    "Hit",
     "Interacted",
     "MarkerTriggered",
     "MenuChosen",
     "MenuMoved",
+    "NoWay",
     "PlaySound",
-    "SensorEntered",
-    "SensorExited",
-    "Side",
     "TimerFired",
     "TweenFinished",
     "WalkFinished",
