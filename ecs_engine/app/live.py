@@ -89,6 +89,7 @@ class LivePlay:
             self._step()
         if game.stack.changes != changes:
             self._clock.fill()
+            self._pacer.restart()
         return self._clock.alpha
 
     def _step(self) -> None:

@@ -31,6 +31,10 @@ class Pacer:
         previous, self._last = self._last, self._now()
         return self._smoothed(self._last - previous)
 
+    def restart(self) -> None:
+        """Leave out the time since the last frame, so that the game does not hurry to make up for loading."""
+        self._last = self._now()
+
     def _smoothed(self, measured: float) -> float:
         """What rounding takes off is paid back a little each frame, so the game keeps time with the wall."""
         whole = round(measured / self._period) * self._period

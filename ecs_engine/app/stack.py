@@ -27,6 +27,8 @@ class SceneStack:
         self.feed = feed_of(first.input)
         self.ended = False
         self.changes = 0
+        self.listeners: list[Callable[[], None]] = []
+        """Called after each change of scene."""
         self._equip = equip
         equip(self.scenes[0])
 
@@ -45,6 +47,8 @@ class SceneStack:
             # A player who starts to run in the very step in which the level changes must keep running.
             self.feed.mute_new_presses(lambda name: not self.feed.bindings.steers(name))
             self.top.activate()
+            for listener in self.listeners:
+                listener()
             if any(request.action != "push" for request in requests):
                 # A world is full of cycles, and a change of scene is where a pause goes unnoticed.
                 gc.collect()

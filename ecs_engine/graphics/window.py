@@ -32,7 +32,7 @@ class Window:
         def make(opengl: bool) -> pygame.Window:
             centred = pygame.WINDOWPOS_CENTERED
             self._window = pygame.Window(
-                title, points, centred, opengl=opengl, resizable=True, allow_high_dpi=True
+                title, points, centred, opengl=opengl, resizable=True, allow_high_dpi=True, hidden=True
             )
             return self._window
 
@@ -43,6 +43,9 @@ class Window:
         """That of the quickest display, since the window may be moved to any."""
         if self.renderer.backend == "gl":
             sdl().SDL_GL_SetSwapInterval(1)
+        # SDL may make the window anew for its first frame, which would flash if it were showing.
+        self.renderer.present()
+        self._window.show()
         # With text input on, a held key opens the accent picker on macOS, and an input method eats keys.
         pygame.key.stop_text_input()
 

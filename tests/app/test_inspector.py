@@ -87,7 +87,7 @@ def test_a_click_shows_an_entity_live_and_does_not_reach_the_game(sit, backend):
     desk.click(100, 160)
     assert "Pawn x=4 jumps=0 clicked_at=0" in written(desk)
     desk.frames()
-    assert all(part in written(desk) for part in ("Pawn x=6", "1 entities", "0 draw calls", "Rule", " ms"))
+    assert all(part in written(desk) for part in ("Pawn x=6", "Entities: 1,", "Draw calls: 0", "Rule", " ms"))
     assert desk.renderer.pixels()[:20, :100, :3].max() > 200
     desk.world.despawn(1)
     assert "Entity 1 is gone" in written(desk)

@@ -81,6 +81,18 @@ def test_bindings_carry_over_and_a_later_scene_does_not_undo_a_rebinding(play):
     assert (world.resource(Volumes).music, world.resource(Screen).width) == (0.25, 320)
 
 
+def test_the_number_of_players_lasts_until_a_scene_sets_another(play):
+    def match(*counts):
+        world = at_once(lambda scenes: scenes.switch(match, *counts[1:]))
+        if counts and counts[0]:
+            world.input.players = counts[0]
+        return world
+
+    seen = []
+    play(match(None, 2, None, 1), "--frames", "4", bot=lambda world: seen.append(world.input.players))
+    assert seen == [1, 2, 2, 1]
+
+
 def test_requests_are_carried_out_in_order(play):
     def give_up():
         return at_once(lambda scenes: (scenes.pop(), scenes.switch(level, speed=5)))

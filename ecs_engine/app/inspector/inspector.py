@@ -40,12 +40,12 @@ class Inspector:
         self._panels: Panels | None = None
         self._history = History()
         self._timings = Timings()
-        self._scene_changes = game.stack.changes
         self._passes: DrawPass | None = None
         """What the keys have chosen, for every scene."""
         self._moves: list[int] = []
         """Steps (1) and rewinds (-1) that were asked for."""
         self._direction = self._frames_held = self._scroll = 0
+        game.stack.listeners.append(self._follow_scene)
 
     def handle(self, event: pygame.Event) -> bool:
         """Return whether the event was meant for the inspector and not for the game."""
@@ -65,13 +65,8 @@ class Inspector:
         return False
 
     def after_step(self) -> None:
-        stack = self._game.stack
-        if stack.changes != self._scene_changes:
-            self._scene_changes, self.selected = stack.changes, None
-            self._history, self._timings = History(), Timings()
-            self._apply_settings()
         if not self._game.recording:
-            self._history.remember(stack.top, watched=self.open)
+            self._history.remember(self._game.stack.top, watched=self.open)
 
     def run_paused(self) -> None:
         self._frames_held += 1
@@ -106,10 +101,14 @@ class Inspector:
         if self._panels:
             self._panels.world.close()
 
+    def _follow_scene(self) -> None:
+        self.selected, self._history, self._timings = None, History(), Timings()
+        self._apply_settings()
+
     def _key_down(self, key: int) -> bool:
         world = self._game.stack.top
         if key == pygame.KSCAN_F1:
-            self.open, self.paused = not self.open, False
+            self.open, self.paused, self._timings = not self.open, False, Timings()
         elif key in PASS_KEYS:
             self._passes = world.resource(Drawing).passes ^ PASS_KEYS[key]
         elif self.open and key == pygame.KSCAN_BACKSLASH:
@@ -139,8 +138,8 @@ class Inspector:
     def _summary(self, world: World, draw_calls: int) -> list[str]:
         return [
             f"{'PAUSED' if self.paused else 'Running'}: step {world.steps}, {world.time:.2f} s",
-            f"{len(world)} entities, {self._timings.frame_rate:.0f} fps",
-            f"{draw_calls} draw calls ({self._window.renderer.backend})",
+            f"Entities: {len(world)}, {self._timings.frame_rate:.0f} fps",
+            f"Draw calls: {draw_calls} ({self._window.renderer.backend})",
             self._rewind_line(world),
             "\\ pause   ] step   [ rewind",
             "Click or Tab selects",

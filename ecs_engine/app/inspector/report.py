@@ -2,7 +2,9 @@
 
 import dataclasses
 import reprlib
+from collections.abc import Mapping
 from enum import Enum
+from itertools import islice
 from time import perf_counter
 
 from ecs_engine.core.world import World, store_of
@@ -77,11 +79,14 @@ def _public_names(instance: object) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name.startswith("_")]
 
 
-def _show(value: object) -> str:
+def _show(value: object, depth: int = 2) -> str:
     if isinstance(value, Enum):
         return str(value.name)
     if isinstance(value, float):
         return f"{round(value, 2) + 0.0:.10g}"
-    if isinstance(value, tuple) and len(value) <= 4:
-        return f"({','.join(map(_show, value))})"
+    if depth and isinstance(value, tuple) and len(value) <= 4:
+        return f"({','.join(_show(item, depth - 1) for item in value)})"
+    if depth and isinstance(value, Mapping):
+        shown = [f"{key}: {_show(item, depth - 1)}" for key, item in islice(value.items(), _brief.maxdict)]
+        return f"{{{', '.join(shown + ['...'] * (len(value) > len(shown)))}}}"
     return _brief.repr(value)

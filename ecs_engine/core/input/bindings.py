@@ -4,6 +4,9 @@ from ecs_engine.core.input.controls import is_pad
 
 Controls = tuple[str, ...]
 
+DEAD_ZONE = 0.2
+"""A share of a stick's travel. A worn stick comes to rest up to about this far from its centre."""
+
 _PADS: dict[str, Controls] = {
     **{way: (f"pad:{way}", f"pad:left_stick_{way}") for way in ("left", "right", "up", "down")},
     "jump": ("pad:a",),
@@ -29,13 +32,17 @@ _KEYS = {
 
 class Bindings:
     def __init__(self) -> None:
-        self.players = 1
-        self.dead_zone = 0.2
+        self.chosen_players: int | None = None
+        self.dead_zone = DEAD_ZONE
         self.actions = dict.fromkeys(_PADS)
         """An ordered set."""
         self.axes = {"move_x": ("left", "right"), "move_y": ("down", "up")}
         self.chosen: dict[tuple[str, int], Controls] = {}
         """What the game bound, by action and player, in place of the defaults."""
+
+    @property
+    def players(self) -> int:
+        return self.chosen_players or 1
 
     def controls(self, action: str, player: int) -> Controls:
         if (action, player) in self.chosen:
@@ -56,10 +63,10 @@ class Bindings:
         )
 
     def add_missing(self, other: "Bindings") -> None:
-        """Take what another scene set up, without undoing any earlier choice, which may be the player's."""
-        self.players = max(self.players, other.players)
+        """Take what another scene set up, without undoing an earlier binding, which may be the player's."""
+        self.chosen_players = other.chosen_players or self.chosen_players
         self.actions |= other.actions
         self.axes |= other.axes
         self.chosen = other.chosen | self.chosen
-        if self.dead_zone == Bindings().dead_zone:
+        if self.dead_zone == DEAD_ZONE:
             self.dead_zone = other.dead_zone

@@ -99,7 +99,7 @@ class Input:
     def players(self, count: int) -> None:
         if not isinstance(count, int) or count < 1:
             raise ValueError(f"players must be a whole number, 1 or more, not {count!r}")
-        self._feed.bindings.players = count
+        self._feed.bindings.chosen_players = count
 
     @property
     def dead_zone(self) -> float:
