@@ -3,8 +3,10 @@
 from ecs_engine.components.animation import Animator, Attached, Markers
 from ecs_engine.components.audio import Music, TriggerSounds, Volumes
 from ecs_engine.components.bar import Bar
+from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
+from ecs_engine.components.controller import Controller, Intent, MarkerBox
 from ecs_engine.components.lifetime import Lifetime
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
@@ -23,6 +25,7 @@ from ecs_engine.components.planet import (
 from ecs_engine.components.player import PlayerInput
 from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
+from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
 from ecs_engine.components.sprite import Backdrop, Parallax, Pivot, ScreenAnchor, Sprite
 from ecs_engine.components.text import Align, Text
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
@@ -30,14 +33,19 @@ from ecs_engine.components.timer import Timer
 from ecs_engine.components.tween import Ease, Tween
 
 __all__ = [
+    "AABB",
+    "ALL_LAYERS",
     "Align",
     "Animator",
     "Attached",
     "Backdrop",
     "Bar",
     "Block",
+    "Body",
     "Camera",
+    "Capsule",
     "ClickToWalk",
+    "Controller",
     "Ease",
     "Emitter",
     "Floor",
@@ -47,12 +55,14 @@ __all__ = [
     "Health",
     "HitSphere",
     "HitStop",
+    "Intent",
     "Interactable",
     "Invulnerability",
     "KeepOnTop",
     "Knockback",
     "Lifetime",
     "MapSensor",
+    "MarkerBox",
     "Markers",
     "Menu",
     "Music",
@@ -66,10 +76,14 @@ __all__ = [
     "Planet",
     "PlayerInput",
     "Polar",
+    "Polygon",
     "Pose",
+    "Response",
     "RigPart",
     "ScreenAnchor",
     "Shadow",
+    "Shape",
+    "Sphere",
     "Spin",
     "Sprite",
     "Team",

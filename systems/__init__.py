@@ -13,6 +13,7 @@ from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.menu import MenuSystem
+from ecs_engine.systems.motion import MotionSystem
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
 from ecs_engine.systems.particles import ParticleSystem
@@ -50,6 +51,7 @@ __all__ = [
     "LifetimeSystem",
     "MarkerSystem",
     "MenuSystem",
+    "MotionSystem",
     "NavBodySystem",
     "ParticleSystem",
     "Particles",

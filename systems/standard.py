@@ -14,6 +14,7 @@ from ecs_engine.systems.hierarchy import HierarchySystem
 from ecs_engine.systems.lifetime import LifetimeSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.menu import MenuSystem
+from ecs_engine.systems.motion import MotionSystem
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
 from ecs_engine.systems.particles import ParticleSystem
@@ -46,6 +47,7 @@ def standard_systems() -> list[System]:
         PathFollowerSystem(),
         KnockbackSystem(),
         HitStopMotionSystem(),
+        MotionSystem(),
         NavBodySystem(),
         WalkCycleSystem(),
         RigSystem(),

@@ -2,6 +2,7 @@
 
 from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
 from ecs_engine.events.audio import PlaySound
+from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
 from ecs_engine.events.combat import Died, Hit
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.events.navigation import Arrived, NoWay
@@ -12,6 +13,8 @@ from ecs_engine.events.tween import TweenFinished
 __all__ = [
     "AnimationFinished",
     "Arrived",
+    "Collision",
+    "Crushed",
     "Died",
     "Footstep",
     "GestureCue",
@@ -23,6 +26,9 @@ __all__ = [
     "MenuMoved",
     "NoWay",
     "PlaySound",
+    "SensorEntered",
+    "SensorExited",
+    "Side",
     "TimerFired",
     "TweenFinished",
     "WalkFinished",
