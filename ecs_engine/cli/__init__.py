@@ -1,0 +1,69 @@
+"""The `ecs-engine` command."""
+
+import argparse
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from ecs_engine.core.errors import AssetError, did_you_mean
+
+__all__ = ["main"]
+
+DEMOS = {
+    "platformer": "a level with slopes, lifts, ladders, enemies and a grappling hook",
+    "flappy": "a one-button game",
+    "brawler": "a 2.5D fight through an office",
+    "planet": "point and click around a small planet",
+}
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    options, game_args = parser.parse_known_args(args)
+    if options.command == "new" and game_args:
+        parser.error(f"unrecognized arguments: {' '.join(game_args)}")
+    try:
+        if options.command == "demo":
+            _demo(options.name, game_args)
+        elif options.command == "view":
+            from ecs_engine.cli.viewer import make_app
+
+            make_app(options.file).run(game_args)
+        elif options.command == "new":
+            from ecs_engine.cli.scaffold import write_game
+
+            print(write_game(options.folder))
+        else:
+            parser.print_help()
+    except AssetError as error:
+        raise SystemExit(f"ecs-engine: {error}") from None
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ecs-engine", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=version("ecs-engine-2d"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    flags = (
+        "The flags of any game may follow: --headless, --frames N, --screenshot FILE, --record FILE, "
+        "--replay FILE, --renderer auto|gl|software, --fullscreen, --mute."
+    )
+    demo = commands.add_parser("demo", help="play a demo, or list them", epilog=flags, allow_abbrev=False)
+    demo.add_argument("name", nargs="?", metavar="NAME", help=", ".join(DEMOS))
+    view = commands.add_parser(
+        "view", help="play a sprite sheet, reloading live", epilog=flags, allow_abbrev=False
+    )
+    view.add_argument("file", type=Path, metavar="FILE")
+    new = commands.add_parser("new", help="write a small game to start from")
+    new.add_argument("folder", type=Path, metavar="FOLDER")
+    return parser
+
+
+def _demo(name: str | None, game_args: list[str]) -> None:
+    listing = "\n".join(f"  {demo:<12}{about}" for demo, about in DEMOS.items())
+    if name is None:
+        print(f"Play one with `ecs-engine demo NAME`:\n{listing}")
+    elif name in DEMOS:
+        import_module(f"ecs_engine.demos.{name}").make_app().run(game_args)
+    else:
+        raise SystemExit(f"ecs-engine: there is no demo {name!r}.{did_you_mean(name, DEMOS)}\n{listing}")
