@@ -12,6 +12,7 @@ from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free
 from ecs_engine.systems.render.bars import BarDrawer
 from ecs_engine.systems.render.hit_spheres import HitSphereDrawer
 from ecs_engine.systems.render.navmesh import NavMeshDrawer
+from ecs_engine.systems.render.overlays import OverlayDrawer
 from ecs_engine.systems.render.particles import ParticleDrawer
 from ecs_engine.systems.render.scenery import SceneryDrawer
 from ecs_engine.systems.render.sprites import SpriteDrawer
@@ -36,6 +37,7 @@ DRAWERS: tuple[Callable[[World], Drawer], ...] = (
     ParticleDrawer,
     BarDrawer,
     TextDrawer,
+    OverlayDrawer,
     NavMeshDrawer,
     HitSphereDrawer,
 )
@@ -88,12 +90,9 @@ class RenderSystem(System):
     def _prepare(self, scale: tuple[float, float]) -> list[Call]:
         """All of a frame's work that comes before the renderer's."""
         world = self.world
-        self._history.begin_frame(store_of(world), world.alpha)
-        try:
+        with self._history.frame(store_of(world), world.alpha):
             view, passes = view_of(world, shaken=True), world.resource(Drawing).passes
             canvas = Canvas(view, passes, scale=scale, has_depth=world.dimensions == 3)
             for drawer in self._drawers:
                 drawer.draw(canvas)
             return canvas.calls()
-        finally:
-            self._history.end_frame()

@@ -1,5 +1,8 @@
 """Where things were a step ago, so that a frame between two steps can draw them in between."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ecs_engine.components.camera import Camera
@@ -7,7 +10,7 @@ from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.store import NO_ENTITY, Store
 from ecs_engine.core.table import Table
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World, log_of, store_of
 from ecs_engine.systems.shared.poses import Poses, world_poses
 
 _REMEMBERED = {
@@ -73,7 +76,7 @@ class History:
         self._parents: Array = np.zeros(0, np.int64)
         self._restores = -1
         self._teleported: set[int] = set()
-        self._alpha = 1.0
+        self._alpha: float | None = None
 
     def remember(self, store: Store) -> None:
         """Call as a step begins."""
@@ -88,11 +91,18 @@ class History:
     def forget(self, entity: int) -> None:
         self._teleported.add(entity)
 
-    def begin_frame(self, store: Store, alpha: float) -> None:
-        """Call before `read`."""
-        self._alpha = alpha if self._restores == store.restores else 1.0
-        if self._alpha >= 1:
-            return
+    @contextmanager
+    def frame(self, store: Store, alpha: float) -> Iterator[None]:
+        """Inside this block, `read` looks `alpha` of the way through the last step."""
+        if self._restores == store.restores:
+            self._catch_up(store)
+            self._alpha = alpha
+        try:
+            yield
+        finally:
+            self._alpha = None
+
+    def _catch_up(self, store: Store) -> None:
         jumped = [store.row_of[entity] for entity in self._teleported if entity in store.row_of]
         before, now = self._parents, _parents_by_row(store)
         if len(before) != len(now) or (len(now) and (before != now).any()):
@@ -103,16 +113,14 @@ class History:
         for past in self._pasts.values():
             past.catch_up(store, jumped)
 
-    def end_frame(self) -> None:
-        self._alpha = 1.0
-
     def read(self, table: Table, field: str, index: slice | Rows, alpha: float | None = None) -> Array:
         """A column as this frame shows it, or as it was `alpha` of the way through the step."""
         now: Array = table[field][index]
-        if self._alpha >= 1:
+        alpha = self._alpha if alpha is None else alpha
+        if self._alpha is None or alpha is None or alpha >= 1:
             return now
         before = self._pasts[table.kind].columns[field][index]
-        if not (before != now).any():
+        if not np.count_nonzero(before != now):
             return now
         with np.errstate(invalid="ignore"):
             back: Array = before - now
@@ -123,7 +131,7 @@ class History:
                 back[before * now < 0] = 0
             if not np.isfinite(back.sum()):
                 back[~np.isfinite(back)] = 0
-        back *= 1 - (self._alpha if alpha is None else alpha)
+        back *= 1 - alpha
         back += now
         return back
 
@@ -142,3 +150,13 @@ def drawn_poses(world: World, rows: slice | Rows, *, snap: bool = False, alpha: 
         return np.floor(values + 0.5) if snap and field in ("x", "y", "z") else values
 
     return world_poses(world, rows, read)
+
+
+def drawn_position(world: World, entity: int) -> tuple[float, ...]:
+    """Where this frame shows an entity, for a RENDER system that draws beside it. In a step: where it is."""
+    world.get(entity, Transform)
+    store = store_of(world)
+    row = store.row_of[entity]
+    with world.resource(History).frame(store, 1 if log_of(world).in_step else world.alpha):
+        pose = drawn_poses(world, slice(row, row + 1))
+    return tuple(float(column[0]) for column in pose[: world.dimensions])

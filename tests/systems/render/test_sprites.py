@@ -12,6 +12,7 @@ from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.system import System
 from ecs_engine.loaders.sheet import Frame, Rect, Sheet
 from ecs_engine.systems.animation import AnimationSystem
+from ecs_engine.systems.shared.history import drawn_position
 from ecs_engine.systems.shared.screen import Screen
 from ecs_engine.systems.shared.teleports import teleport
 from tests.drawing import BLUE, GREEN, RED, WHITE, backend, covered, solid, stage  # noqa: F401
@@ -179,6 +180,8 @@ def test_a_frame_between_steps_is_drawn_between_them_but_never_from_a_stale_plac
     assert covered(s.draw(0))[0] == 10
     world.step(1)
     assert [covered(s.draw(alpha))[0] for alpha in (0, 0.25, 1)] == [10, 12, 18]
+    s.draw(0.5)
+    assert drawn_position(world, entity) == (14, 0)
     snapshot = world.snapshot()
     teleport(world, entity, 40, 0)
     assert covered(s.draw(0.25))[0] == 40
