@@ -23,6 +23,7 @@ from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.shared.gestures import define_gesture
 from ecs_engine.systems.shared.ground import ground_distance
+from ecs_engine.systems.shared.history import drawn_position
 from ecs_engine.systems.shared.particles import Particles, burst
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.text import measure_text
@@ -69,6 +70,7 @@ __all__ = [
     "WalkerSystem",
     "burst",
     "define_gesture",
+    "drawn_position",
     "ground_distance",
     "measure_text",
     "nearest_interactable",
