@@ -40,9 +40,11 @@ class Mixer:
             return
         import pygame
 
-        if recording not in self._sounds:
-            self._sounds[recording] = _decode(recording)
-        if sound := self._sounds[recording]:
+        try:
+            sound = self._sounds[recording]
+        except KeyError:
+            sound = self._sounds[recording] = _decode(recording)
+        if sound:
             channel = pygame.mixer.find_channel(True)
             channel.play(sound)
             channel.set_volume(volume * min(1 - pan, 1), volume * min(1 + pan, 1))

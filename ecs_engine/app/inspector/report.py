@@ -79,7 +79,7 @@ def _public_names(instance: object) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name.startswith("_")]
 
 
-def _show(value: object, depth: int = 2) -> str:
+def _show(value: object, depth: int = 3) -> str:
     if isinstance(value, Enum):
         return str(value.name)
     if isinstance(value, float):

@@ -1,5 +1,7 @@
 """Which controls work which actions, and which actions make up which axes."""
 
+from functools import cache
+
 from ecs_engine.core.input.controls import is_pad
 
 Controls = tuple[str, ...]
@@ -47,11 +49,10 @@ class Bindings:
     def controls(self, action: str, player: int) -> Controls:
         if (action, player) in self.chosen:
             return self.chosen[action, player]
-        pads = tuple(filter(is_pad, self.chosen.get((action, 1), _PADS.get(action, ()))))
-        if action not in _KEYS or player > 2:
-            return pads
-        keys = _KEYS[action][0 if self.players == 1 else player]
-        return (*(f"key:{key}" for key in keys.split()), *pads)
+        keys = _default_keys(action, 0 if self.players == 1 else player)
+        if (action, 1) in self.chosen:
+            return (*keys, *filter(is_pad, self.chosen[action, 1]))
+        return keys + _PADS.get(action, ())
 
     def steers(self, name: str) -> bool:
         """Whether an action or a control is part of an axis."""
@@ -70,3 +71,9 @@ class Bindings:
         self.chosen = other.chosen | self.chosen
         if self.dead_zone == DEAD_ZONE:
             self.dead_zone = other.dead_zone
+
+
+@cache
+def _default_keys(action: str, column: int) -> Controls:
+    columns = _KEYS.get(action, ())
+    return tuple(f"key:{key}" for key in columns[column].split()) if column < len(columns) else ()
