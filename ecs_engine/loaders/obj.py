@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -112,7 +113,7 @@ def _corner(value: str, vertices_so_far: int, line: int) -> int:
 
 def _up_axis(vertices: Array, faces: list[list[int]]) -> str:
     """A floor is mostly level, so it looks largest from above."""
-    fans = [(face[0], b, c) for face in faces for b, c in zip(face[1:-1], face[2:], strict=True)]
+    fans = [(face[0], b, c) for face in faces for b, c in pairwise(face[1:])]
     a, b, c = vertices[np.transpose(fans)]
     with np.errstate(all="ignore"):
         _, from_y, from_z = np.abs(np.cross(b - a, c - a)).sum(axis=0)

@@ -53,6 +53,7 @@ class _Columns(NamedTuple):
     response: Array
     restitution: Array
     grounded: Array
+    ground: Array
     floor: Array
     mesh: Array
     cell: Array
@@ -89,7 +90,7 @@ class NavBodySystem(System):
         columns = _Columns(
             *(transforms[axis] for axis in "xyz"),
             *(velocities[axis] for axis in "xyz"),
-            *(bodies[field] for field in ("response", "restitution", "grounded")),
+            *(bodies[field] for field in ("response", "restitution", "grounded", "ground")),
             *(nav[field] for field in ("floor", "_mesh", "_cell", "_feet", "_fitted_radius", "_standing")),
         )
         moves, radii = step_moves(world, rows, self._footprints.shapeless, dt), self._footprints.radii()
@@ -158,7 +159,7 @@ def _deflected(vx: float, vy: float, moved: Slide, reverse: bool, bounce: float)
 def _land(c: _Columns, row: int, sole: float, has_velocity: bool, has_body: bool, bounce: float) -> None:
     """Stop a fall at the floor, and keep one that was standing on it down a ramp."""
     rising = c.vz[row] if has_velocity else 0.0
-    is_on_a_shape = has_body and c.grounded[row]
+    is_on_a_shape = has_body and c.grounded[row] and c.ground[row] != 0
     follows = c.standing[row] and rising <= 0 and not is_on_a_shape
     gap = c.z[row] + sole - c.floor[row]
     touches = follows or gap <= (WELD if rising <= 0 else 0.0)
@@ -168,5 +169,5 @@ def _land(c: _Columns, row: int, sole: float, has_velocity: bool, has_body: bool
             rising = -rising * bounce if -rising * bounce > _REST_SPEED and not follows else 0.0
             c.vz[row] = rising
     c.standing[row] = touches and rising <= 0
-    if has_body and c.standing[row]:
-        c.grounded[row] = True
+    if has_body:
+        c.grounded[row] = c.standing[row] or is_on_a_shape

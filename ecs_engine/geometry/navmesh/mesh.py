@@ -74,15 +74,15 @@ class NavMesh:
 
         An outline of (x, y) points cuts every level. One of (x, y, z) points cuts the level that it stands on.
         """
-        return NavMesh.from_polygons(*cut_out(self._cells, footprints))
+        return NavMesh.from_polygons(*cut_out(self._merged, footprints))
 
     def __repr__(self) -> str:
-        return f"<NavMesh: {len(self._face_ends)} faces in {len(self._cells)} cells>"
+        return f"<NavMesh: {len(self._face_ends)} faces in {len(self._merged)} cells>"
 
     @cached_property
     def cells(self) -> tuple[tuple[Point, ...], ...]:
         """The flat, convex polygons that the faces were merged into, counter-clockwise from above."""
-        return tuple(tuple(_raised(cell, edge[:2]) for edge in cell.edges) for cell in self._cells)
+        return tuple(tuple(_raised(cell, edge[:2]) for edge in cell.edges) for cell in self._merged)
 
     @cached_property
     def triangles(self) -> NDArray[np.float64]:
@@ -96,33 +96,33 @@ class NavMesh:
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
         """For each cell, the cells with which it shares an edge."""
-        return tuple(tuple(sorted({edge.to for edge in cell.edges} - {BORDER})) for cell in self._cells)
+        return tuple(tuple(sorted({edge.to for edge in cell.edges} - {BORDER})) for cell in self._merged)
 
     @cached_property
     def border(self) -> tuple[tuple[Point, Point], ...]:
         """The edges with floor on one side only, which is their left."""
-        edges = ((cell, cell.edges[index]) for cell in self._cells for index in cell.bends)
+        edges = ((cell, cell.edges[index]) for cell in self._merged for index in cell.bends)
         return tuple((_raised(cell, edge[:2]), _raised(cell, edge[2:4])) for cell, edge in edges)
 
     def height(self, point: Sequence[float]) -> float | None:
         """The height of the floor straight below a point, or None if the point is off the mesh."""
         x, y, z = _point(point)
         cell = locate(self._floor, x, y, z)
-        return None if cell == NOWHERE else height_on(self._cells[cell].plane, (x, y))
+        return None if cell == NOWHERE else height_on(self._merged[cell].plane, (x, y))
 
     def nearest(self, point: Sequence[float], radius: float = 0) -> Point:
         """The nearest place on the floor, pushed `radius` clear of the border as far as there is room."""
         cell, x, y = place(self._floor, *_point(point))
         if _radius(radius):
             cell, x, y = push_out(self._floor, cell, x, y, float(radius))
-        return _raised(self._cells[cell], (x, y))
+        return _raised(self._merged[cell], (x, y))
 
     def move(self, point: Sequence[float], by: Sequence[float], radius: float = 0) -> Point:
         """Where a disc at `point` ends up after a move, sliding along the border."""
         radius, (dx, dy, _) = max(_radius(radius), MIN_RADIUS), _point(by)
         cell, x, y = push_out(self._floor, *place(self._floor, *_point(point)), radius)
         moved = slide(self._floor, cell, x, y, dx, dy, radius)
-        return _raised(self._cells[moved.cell], (moved.x, moved.y))
+        return _raised(self._merged[moved.cell], (moved.x, moved.y))
 
     def path(self, start: Sequence[float], goal: Sequence[float], radius: float = 0) -> list[Point] | None:
         """The corners of a short way that keeps `radius` from the border, or None if there is none.
@@ -135,14 +135,14 @@ class NavMesh:
         return list(map(tuple, space.corners[:count].tolist())) if count else None
 
     @cached_property
-    def _cells(self) -> list[Cell]:
+    def _merged(self) -> list[Cell]:
         """Only a mesh that was read from a save gets here."""
         faces = [face.tolist() for face in np.split(self._corners, self._face_ends[:-1])]
         return build_cells(self.vertices, as_faces(faces, self.vertices, "face {}".format), "face {}".format)
 
     @cached_property
     def _floor(self) -> Floor:
-        return build_floor(self._cells)
+        return build_floor(self._merged)
 
     @cached_property
     def _signature(self) -> int:
@@ -179,7 +179,7 @@ def space_of(mesh: NavMesh, radius: float) -> Space:
     if radius not in spaces:
         if len(spaces) == MAX_SPACES:
             del spaces[next(iter(spaces))]
-        spaces[radius] = erode(mesh._cells, mesh._floor, radius - SQUEEZE)
+        spaces[radius] = erode(mesh._merged, mesh._floor, radius - SQUEEZE)
     return spaces[radius]
 
 
@@ -205,7 +205,7 @@ def _construct(
         _corners=np.array([index for ring in rings for index in ring], np.int64),
         _face_ends=np.cumsum([len(ring) for ring in rings], dtype=np.int64),
         _origin=tuple(origin) if origin else None,
-        _cells=build_cells(points, rings, name),
+        _merged=build_cells(points, rings, name),
     )
 
 

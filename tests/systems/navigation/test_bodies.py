@@ -21,7 +21,7 @@ def on(ecs_sandbox):
     return on
 
 
-def fighter(world, x, y, feet=0, body=None, **velocity):
+def fighter(world, x, y, /, feet=0, body=None, **velocity):
     parts = Velocity(**velocity), Gravity(y=0, z=-980), Capsule(5, 10), body or Body(), NavBody()
     return world.spawn(Transform(x, y, feet + 10), *parts)
 
