@@ -24,6 +24,9 @@ texel edge on a pixel's centre, where rounding noise would otherwise pick the te
 DEPTH_TOLERANCE = 0.05
 """World units. Surfaces this close count as one plane, on which draw order decides, so they never flicker."""
 
+DECAL_REACH = 6.0
+"""World units of depth. A shadow wraps over the foot of a ramp, but stops at the edge of a desk."""
+
 _stamps = count(1)
 _shared: WeakValueDictionary[int, "Texture"] = WeakValueDictionary()
 
@@ -207,3 +210,7 @@ class Call(NamedTuple):
     """(3, 4): from the batch's points to the target's pixels, from the lower left, and a depth."""
     tint: int
     depth_tested: bool
+    decal: bool
+    """Drawn only where a solid surface is within DECAL_REACH of it."""
+    seamless: bool
+    """Its quads abut, and must not part."""

@@ -57,12 +57,13 @@ class Canvas:
         parallax: tuple[float, float] = (1, 1),
         tint: int = UNTINTED,
         screen: bool = False,
+        decal: bool = False,
         part: tuple[int, int] | None = None,
     ) -> None:
         """Add a batch, or the `part` of its draw order from one place up to another.
 
         It is in screen pixels if `screen` is set or the pass is the HUD. Quads that were arranged in layers
-        of their own ignore `layer`.
+        of their own ignore `layer`. In 3D a `decal` shows only where it lies on something solid.
         """
         order, own = (batch.order, batch.layers) if isinstance(batch, Quads) else (None, None)
         start, stop = part or (0, len(batch if order is None else order))
@@ -73,9 +74,11 @@ class Canvas:
         if any(offset):
             matrix[:, 3] += matrix[:, : len(offset)] @ offset
         in_world = draw_pass in _WORLD
-        call = Call(batch, start, stop, matrix, int(tint), self._has_depth and in_world and not screen)
+        deep, tiles = self._has_depth and in_world and not screen, draw_pass is DrawPass.TILES and not screen
+        call = Call(batch, start, stop, matrix, int(tint), deep, decal=deep and decal, seamless=tiles)
         stage, rank = 0 if in_world else draw_pass.value, (draw_pass.value, len(self._entries))
-        self._entries.append(_Entry(stage, rank, *(own or ((int(layer),), (start, stop))), call))
+        layers, starts = own or ((int(layer),), (start, stop))
+        self._entries.append(_Entry(stage, rank, layers, starts, call))
 
     def lines(
         self, starts: ArrayLike, ends: ArrayLike, color: ArrayLike, draw_pass: DrawPass, *, width: float = 1

@@ -35,7 +35,10 @@ class GLUnavailable(RuntimeError):
 
 
 class Renderer:
-    """Made by `offscreen`, or by an App. `width` and `height` are the game's screen, whatever the window's."""
+    """Draws worlds with OpenGL or in software, in a window or in memory.
+
+    It is made by `offscreen`, or by an App. `width` and `height` are those of the game's screen.
+    """
 
     def __init__(
         self,
@@ -60,7 +63,9 @@ class Renderer:
     @classmethod
     def offscreen(cls, width: int, height: int, backend: Backend = "auto") -> Self:
         """Draw into memory, with no display. "auto" is OpenGL where there is any."""
-        renderer = cls.open(_hidden_window, width, height, backend, pixel_perfect=True)
+        # SDL would turn SIGTERM into an event that nobody reads.
+        with _environment("SDL_NO_SIGNAL_HANDLERS", "1"):
+            renderer = cls.open(_hidden_window, width, height, backend, pixel_perfect=True)
         renderer._visible = False
         return renderer
 
@@ -84,17 +89,19 @@ class Renderer:
             raise ValueError(
                 f"a screen is 1 to {LARGEST_SIDE} whole pixels a side, not {width!r} by {height!r}"
             )
-        size = int(width), int(height)
+        size, failure = (int(width), int(height)), None
         if backend != "software":
             try:
                 return cls(*_open_gl(make_window, size), size, backend="gl", pixel_perfect=pixel_perfect)
             except GLUnavailable as error:
                 if backend == "gl":
                     raise
-                _warn_once(str(error.__cause__))
+                failure = str(error.__cause__)
         from ecs_engine.graphics.software.device import SoftwareDevice
 
         window = make_window(False)
+        if failure is not None:
+            _warn_once(failure)
         return cls(
             SoftwareDevice(window, size), window, size, backend="software", pixel_perfect=pixel_perfect
         )
@@ -161,7 +168,7 @@ class Renderer:
 
 
 def begin_world(renderer: Renderer, background: tuple[int, ...]) -> tuple[float, float]:
-    """Clear, unless a world is already drawn in this frame. Returns the picture's pixels to a screen pixel."""
+    """Clear, unless a world is already drawn in this frame. Returns the scale, as `Canvas` takes it."""
     if renderer._size is None or not renderer._layering:
         renderer._size = renderer.width, renderer.height
         if renderer.backend == "gl" and not renderer._pixel_perfect:
@@ -207,13 +214,20 @@ def _start_video() -> None:
     try:
         pygame.display.init()
     except pygame.error:
-        if "SDL_VIDEODRIVER" in os.environ:
-            raise
-        os.environ["SDL_VIDEODRIVER"] = "offscreen"
-        try:
+        with _environment("SDL_VIDEODRIVER", "offscreen"):
             pygame.display.init()
-        finally:
-            del os.environ["SDL_VIDEODRIVER"]
+
+
+@contextmanager
+def _environment(name: str, default: str) -> Iterator[None]:
+    """Set a variable for a while, unless the user has."""
+    unset = name not in os.environ
+    os.environ.setdefault(name, default)
+    try:
+        yield
+    finally:
+        if unset:
+            del os.environ[name]
 
 
 def _hidden_window(opengl: bool) -> "pygame.Window | None":

@@ -22,7 +22,7 @@ class Viewport:
 
     @staticmethod
     def fit(window: Size, drawable: Size, game: Size, pixel_perfect: bool = False) -> "Viewport":
-        """Centre the game at the largest scale that fits: a whole one, if `pixel_perfect` and there is room."""
+        """Centre the game at the largest scale that fits: if `pixel_perfect`, a whole one from 1 up."""
         # A minimised window has no size.
         across, down = max(drawable[0], 1), max(drawable[1], 1)
         scale = min(across / game[0], down / game[1])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_engine.components.animation import Animator
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array
 from ecs_engine.core.names import name_count, text_of
@@ -15,23 +16,37 @@ _TURNED_BACK = Flip.Y | Flip.DIAGONAL
 
 
 class Frames:
-    """A cell is an index into `pictures`, `sizes` and `pivots`. A picture's rect is about the sheet's pivot."""
+    """A cell indexes `pictures`, `sizes` and `pivots`. A picture's rect is about the sheet's pivot."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._assets_version = 0
         self._ever_had: dict[int, int] = {}
+        self._previous: list[Texture] = []
         self._clear()
+
+    def _clear(self) -> None:
+        self.textures: list[Texture] = []
+        self.pictures: Array = np.zeros(0, PICTURE)
+        self.sizes: Array = np.zeros((2, 0), np.float32)
+        self.pivots: Array = np.zeros((2, 0), np.float32)
+        self._first: Array = np.zeros(0, np.intp)
+        self._count: Array = np.zeros(0, np.int32)
 
     def refresh(self) -> bool:
         """Start again if any asset was reloaded, and say so."""
         if not self.textures or self._world.assets.version == self._assets_version:
             return False
+        # Holding the old textures a while keeps the unchanged sheets from being uploaded again.
+        self._previous = self.textures
         self._clear()
         return True
 
     def cells(self, sheets: Array, frames: Array, entities: Array) -> Array:
-        """The cell of each name code and frame. A frame that a reload took away gives the sheet's last."""
+        """The cell of each name code and frame.
+
+        A frame past the end gives the last, if a reload took it away or an Animator is about to mend it.
+        """
         if len(self._count) < name_count():
             extra = 0, name_count() - len(self._count)
             self._first, self._count = np.pad(self._first, extra), np.pad(self._count, extra)
@@ -42,7 +57,8 @@ class Frames:
                 self._add(int(sheets[at]), sheet_of(self._world, int(sheets[at]), int(entities[at])))
             counts = self._count.take(sheets)
             for at in np.flatnonzero((frames >= counts) | (frames < 0)).tolist():
-                if not 0 <= frames[at] < self._ever_had[int(sheets[at])]:
+                lost = frames[at] < self._ever_had[int(sheets[at])]
+                if frames[at] < 0 or not (lost or self._world.try_get(int(entities[at]), Animator)):
                     raise EntityError(
                         f"entity {entities[at]} shows frame {frames[at]}, "
                         f"but {text_of(sheets[at])} has frames 0 to {counts[at] - 1}"
@@ -50,16 +66,6 @@ class Frames:
             frames = np.minimum(frames, counts - 1)
         cells: Array = self._first.take(sheets) + frames
         return cells
-
-    def _clear(self) -> None:
-        # Holding the old textures until the next reload keeps unchanged sheets from being uploaded again.
-        self._previous: list[Texture] = getattr(self, "textures", [])
-        self.textures: list[Texture] = []
-        self.pictures: Array = np.zeros(0, PICTURE)
-        self.sizes: Array = np.zeros((2, 0), np.float32)
-        self.pivots: Array = np.zeros((2, 0), np.float32)
-        self._first: Array = np.zeros(0, np.intp)
-        self._count: Array = np.zeros(0, np.int32)
 
     def _add(self, code: int, sheet: Sheet) -> None:
         self._assets_version = self._world.assets.version

@@ -84,7 +84,8 @@ class SceneryDrawer:
             mode=Mode.DISC,
         )
         shadows.right[:, 2], shadows.up[:, 2] = slopes.T
-        canvas.draw(shadows, DrawPass.ENTITIES, layer=UNDERNEATH)
+        on_scenery = bool(self._meshes) and canvas.shows(DrawPass.TILES)
+        canvas.draw(shadows, DrawPass.ENTITIES, layer=UNDERNEATH, decal=on_scenery)
 
     def _ground_under(self, points: Array) -> tuple[Array, Array]:
         ground = self._scenery.ground()

@@ -21,6 +21,8 @@ REGION = 16384
 """World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that
 are much larger lose parts of a pixel."""
 
+_NONE: Array = np.zeros(0, np.bool_)
+
 
 class SpriteDrawer:
     def __init__(self, world: World) -> None:
@@ -29,7 +31,7 @@ class SpriteDrawer:
         self._in_world = SpriteBatch(world, self._frames, standing=world.dimensions == 3)
         self._on_hud = SpriteBatch(world, self._frames, standing=False)
         self._rows: Rows = np.zeros(0, np.intp)
-        self._anchored: Array | None = None
+        self._anchored = _NONE
 
     def draw(self, canvas: Canvas) -> None:
         rows = self._store.select(Sprite, Transform).rows
@@ -47,12 +49,12 @@ class SpriteDrawer:
                 self._draw_hud(canvas)
 
     def _share_out(self, rows: Rows) -> None:
-        anchored = anchor_points(self._world, rows) >= 0 if len(self._store.table(ScreenAnchor)) else None
-        same = anchored is self._anchored or np.array_equal(anchored, self._anchored)  # type: ignore[arg-type]
+        anchored = anchor_points(self._world, rows) >= 0 if len(self._store.table(ScreenAnchor)) else _NONE
+        same = np.array_equal(anchored, self._anchored)
         if rows is not self._rows or not same:
             self._rows, self._anchored = rows, anchored
-            self._in_world.hold(rows if anchored is None else rows[~anchored])
-            self._on_hud.hold(rows[:0] if anchored is None else rows[anchored])
+            self._in_world.hold(rows if anchored is _NONE else rows[~anchored])
+            self._on_hud.hold(rows[:0] if anchored is _NONE else rows[anchored])
 
     def _draw_world(self, canvas: Canvas) -> None:
         batch, view = self._in_world, canvas.view

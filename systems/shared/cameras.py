@@ -66,7 +66,7 @@ def aim_of(world: World, camera: Camera) -> Point | None:
 
 
 def confine(world: World, camera: Camera, center: Point, zoom: float, rotation: float) -> Point:
-    """The nearest centre whose view is in bounds. In 3D, where walls rise above them, they hold the centre."""
+    """The nearest centre whose view is in bounds. In 3D, where walls rise, they hold just the centre."""
     if camera.bounds is None:
         return center
     left, bottom, right, top = camera.bounds

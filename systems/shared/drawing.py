@@ -25,10 +25,10 @@ class Stroke(NamedTuple):
 
 
 class Drawing:
-    """A world resource. `passes` are the passes that are shown: `drawing.passes ^= DrawPass.SHAPES`.
+    """A world resource for a game's own lines, boxes and circles, and for which `passes` are shown.
 
     What is drawn during a step shows until the next step, and anything else for one frame. Points are in the
-    world, or in the HUD pass on the screen. Widths are in screen pixels. It needs a RenderSystem to do anything.
+    world, or in the HUD pass on the screen. Widths are in screen pixels. With no RenderSystem it is idle.
     """
 
     def __init__(self) -> None:
@@ -88,7 +88,7 @@ class Drawing:
             raise ValueError(f"draw_pass must be one pass, such as DrawPass.HUD, not {draw_pass!r}")
         if not math.isfinite(sum(stroke.numbers)) or not 0 <= stroke.width < math.inf:
             raise ValueError(
-                f"cannot draw at {stroke.numbers[:3]} with {stroke.numbers[3:]} and a width of {stroke.width}: "
+                f"cannot draw at {stroke.numbers[:3]} with {stroke.numbers[3:]}, {stroke.width} wide: "
                 "every number must be finite, and the width not negative"
             )
         if self._receiver:

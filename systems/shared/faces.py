@@ -68,10 +68,10 @@ def floor_faces(store: Store, rows: Rows) -> Faces:
     lying = (normal[:, 2] >= WALL * np.linalg.norm(normal, axis=1))[:, None]
     x, y, z = corners.transpose(2, 0, 1)
     texels = np.stack(
-        [np.where(lying | (normal[:, 1:2] >= normal[:, :1]), x, y), -np.where(lying, y, z)], axis=2
+        [np.where(lying | (normal[:, 1:2] >= normal[:, :1]), x, y), np.where(lying, -y, -z)], axis=2
     )
-    looks = (table[field][rows] for field in ("sheet", "frame", "tint"))
-    return Faces(corners, texels, rows, *looks, np.ones(len(rows), np.bool_))  # type: ignore[call-arg]
+    sheet, frame, tint = (table[field][rows] for field in ("sheet", "frame", "tint"))
+    return Faces(corners, texels, rows, sheet, frame, tint, np.ones(len(rows), np.bool_))
 
 
 def block_faces(store: Store, rows: Rows) -> Faces:

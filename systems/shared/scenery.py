@@ -23,7 +23,7 @@ _MAKERS = {Floor: floor_faces, Block: block_faces}
 
 
 class Scenery:
-    """A cache. Whatever has ever changed is among the `moving` faces, so that `still` is seldom made again."""
+    """A cache. Whatever has ever changed is `moving`, so that `still` is seldom made again."""
 
     def __init__(self) -> None:
         self.still: Faces | None = None
@@ -76,7 +76,7 @@ def _faces(store: Store, rows: dict[type, Rows], poses_of: Callable[[Rows], Pose
 
 
 def nearest_crossings(triangles: Array, points: Array) -> tuple[Array, Array]:
-    """For each (x, y, w), the triangle over or under (x, y) whose third coordinate there is the least above w.
+    """For each (x, y, w), the triangle across (x, y) whose third coordinate there is the least above w.
 
     Returns that coordinate, or inf where there is none, and its (n, 2) slope along x and y.
     """

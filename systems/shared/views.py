@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,10 +26,7 @@ def view_of(world: World, *, shaken: bool = False) -> View:
     screen, table, flat = world.resource(Screen), store_of(world).table(Camera), world.dimensions == 2
     row = next((row for row in table.rows.tolist()[::-1] if table.instances[row].active), None)
     if row is None:
-        x, y = screen.width / 2, screen.height / 2
-        return View(
-            screen.width, screen.height, (x, y, 0) if flat else (x, 0, y), pitch=STRAIGHT_DOWN if flat else 0
-        )
+        return _plain_view(screen.width, screen.height, flat)
     entity, camera, history = table.entity_at(row), table.instances[row], world.resource(History)
     check_camera(world, entity, camera)
     zoom, yaw, pitch = (
@@ -41,8 +39,9 @@ def view_of(world: World, *, shaken: bool = False) -> View:
     snap = camera.pixel_snap and not rotation
     if snap:
         center = _snapped(world, entity, camera, center)
-    angles = (0, STRAIGHT_DOWN) if flat else (yaw, pitch)
-    view = View(screen.width, screen.height, center, zoom, rotation, *angles, snap, center[:2])
+    if flat:
+        yaw, pitch = 0, STRAIGHT_DOWN
+    view = View(screen.width, screen.height, center, zoom, rotation, yaw, pitch, snap, center[:2])
     return _shaken(view, camera.shake, world.time) if shaken and camera.shake else view
 
 
@@ -67,6 +66,12 @@ def screen_to_floor(world: World, x: float, y: float) -> tuple[float, float, flo
     """
     view = view_of(world)
     return ground_along(world, view.to_world((x, y)), view.axes[2])
+
+
+@lru_cache(maxsize=8)
+def _plain_view(width: int, height: int, flat: bool) -> View:
+    x, y = width / 2, height / 2
+    return View(width, height, (x, y, 0)) if flat else View(width, height, (x, 0, y), pitch=0)
 
 
 def _snapped(world: World, entity: int, camera: Camera, center: Point) -> Point:

@@ -3,11 +3,13 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from ecs_engine import graphics
+from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.world import World
@@ -180,6 +182,16 @@ def test_streamed_quads_take_all_eight_flips_from_a_texture_that_grows(stage, mo
         expected = picture.transpose(1, 0, 2) if flip & Flip.DIAGONAL else picture
         assert np.array_equal(drawn, expected[:: -1 if flip & Flip.Y else 1, :: -1 if flip & Flip.X else 1])
     assert s.renderer.gl_objects == objects
+
+
+def test_tiles_do_not_part_under_a_turned_camera(stage, monkeypatch):
+    tiles = Quads([Texture(solid(8, 8))], np.mgrid[-9:9, -9:9].reshape(2, -1).T * 8, (0, 0, 8, 8))
+    drawer = SimpleNamespace(draw=lambda canvas: canvas.draw(tiles, DrawPass.TILES))
+    monkeypatch.setattr(system, "DRAWERS", (lambda world: drawer,))
+    s, place = stage(), Transform(0.3, 0.6)
+    s.world.spawn(place, Camera(1.3))
+    for place.rotation in range(1, 90, 7):
+        assert s.draw().min() == 255
 
 
 def test_drawing_changes_no_state(stage):

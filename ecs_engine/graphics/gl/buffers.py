@@ -13,7 +13,7 @@ TEXEL = 16
 """Bytes that a shader fetches at a time: four 32-bit words."""
 
 BLOCK = 64
-"""Records. Changes are sent in whole blocks, since a call costs as much as copying some thousands of bytes."""
+"""Records. Changes are sent in whole blocks, since a call costs as much as copying thousands of bytes."""
 
 MOST_UPLOADS = 16
 """Calls for one section in one frame. Beyond it, the nearest runs of changes are sent together."""
@@ -87,6 +87,8 @@ class Buffer:
 
 def changed_runs(touched: Array) -> list[tuple[int, int]]:
     """A few (start, stop) that cover every True."""
+    if len(touched) <= 4 * BLOCK:
+        return [(0, len(touched))]
     padded = np.zeros((len(touched) // BLOCK + 1, BLOCK), np.bool_)
     padded.reshape(-1)[: len(touched)] = touched
     blocks = np.flatnonzero(padded.view(np.uint64).any(axis=1))

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from ecs_engine.core.fields import Array
-from ecs_engine.graphics.batches import DEPTH_TOLERANCE, TIE_BREAK, Call, Mesh, Quads
+from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, TIE_BREAK, Call, Mesh, Quads
 from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
 from ecs_engine.graphics.gl.atlas import Atlas
 from ecs_engine.graphics.gl.buffers import Buffer
@@ -60,7 +60,7 @@ class GLDevice:
             self._size = size
             self._attach(self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0)
             if self._has_depth:
-                self._attach(self._depth, gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT)
+                self._attach(self._depth, gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
         gl.glClearColor(color[0] / 255, color[1] / 255, color[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
@@ -78,7 +78,10 @@ class GLDevice:
         for call in calls:
             if deep:
                 (gl.glEnable if call.depth_tested else gl.glDisable)(gl.GL_DEPTH_TEST)
-            self._issue(call, solids_only=False)
+            if call.decal:
+                self._issue_decal(call)
+            else:
+                self._issue(call)
         gl.glDisable(gl.GL_DEPTH_TEST)
 
     def upload(self, calls: list[Call]) -> None:
@@ -157,25 +160,40 @@ class GLDevice:
         """Find the nearest solid surface first. All that is within tolerance of it then draws in order."""
         if not self._has_depth:
             self._has_depth = True
-            self._attach(self._depth, gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT)
+            self._attach(self._depth, gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT)
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_DEPTH_CLAMP)
         gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glDepthMask(True)
-        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         gl.glColorMask(False, False, False, False)
         for call in calls:
             if isinstance(call.batch, Mesh) or self._buffer_of[call.batch].has_modes:
-                self._issue(call, solids_only=True)
+                self._issue(call, deeper=DEPTH_TOLERANCE, solids_only=True)
         gl.glColorMask(True, True, True, True)
         gl.glDepthMask(False)
 
-    def _issue(self, call: Call, *, solids_only: bool) -> None:
+    def _issue_decal(self, call: Call) -> None:
+        """A depth test has one side, so the stencil first marks where a surface is not too far behind."""
+        gl.glEnable(gl.GL_STENCIL_TEST)
+        gl.glStencilFunc(gl.GL_ALWAYS, 1, 1)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_REPLACE)
+        gl.glDepthFunc(gl.GL_GEQUAL)
+        gl.glColorMask(False, False, False, False)
+        self._issue(call, deeper=DECAL_REACH)
+        gl.glColorMask(True, True, True, True)
+        gl.glDepthFunc(gl.GL_LEQUAL)
+        gl.glStencilFunc(gl.GL_EQUAL, 1, 1)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
+        self._issue(call, deeper=-DECAL_REACH)
+        gl.glDisable(gl.GL_STENCIL_TEST)
+
+    def _issue(self, call: Call, *, deeper: float = 0, solids_only: bool = False) -> None:
         buffer, is_mesh = self._buffer_of[call.batch], isinstance(call.batch, Mesh)
         program = self._program(MESH if is_mesh else MODES if buffer.has_modes else PLAIN)
         across, up = 2 / self._size[0], 2 / self._size[1]
         transform = call.matrix * ((across,), (up,), (1 / DEPTH_REACH if call.depth_tested else 0,))
-        transform[:, 3] += -1, -1, DEPTH_TOLERANCE / DEPTH_REACH if solids_only else 0
+        transform[:, 3] += -1, -1, deeper / DEPTH_REACH
         gl.glUseProgram(program.name)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, buffer.texture)
         gl.glUniform4i(program.starts, *buffer.starts)

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from ecs_engine.core.fields import Array
-from ecs_engine.graphics.batches import DEPTH_TOLERANCE, Call, Mesh, Mode, Quads
+from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, Call, Mesh, Mode, Quads
 from ecs_engine.graphics.software.sampling import Box, channels, surface_of
 from ecs_engine.graphics.software.scenery import Projection
 from ecs_engine.graphics.software.stamps import Stamped, Stamps
@@ -49,9 +49,10 @@ class SoftwareDevice:
             if isinstance(call.batch, Mesh):
                 self._draw_mesh(call.batch, call.matrix)
                 continue
-            stamped = self._stamps.stamp(call.batch, call, self._size)
+            with np.errstate(invalid="ignore", over="ignore"):
+                stamped = self._stamps.stamp(call.batch, call, self._size)
             if call.depth_tested:
-                self._blit_with_depth(call.batch, stamped)
+                self._blit_with_depth(call.batch, stamped, decal=call.decal)
             else:
                 places = zip(stamped.left, stamped.top, strict=True)
                 self._target.fblits(
@@ -86,8 +87,8 @@ class SoftwareDevice:
         for box, tile in projection.parts(int(left), self._size[1] - int(bottom), self._size):
             self._blend(box, tile.colors, tile.depth + behind, solid=True)
 
-    def _blit_with_depth(self, batch: Quads, stamped: Stamped) -> None:
-        quads, corner, across, down = stamped.placed
+    def _blit_with_depth(self, batch: Quads, stamped: Stamped, *, decal: bool) -> None:
+        quads, corner, across, down, _ = stamped.placed
         normal = np.cross(across, down, axis=0)
         slope = -normal[:2] / normal[2]
         planes = np.vstack([slope, corner[2] - (slope * corner[:2]).sum(axis=0)]).T.tolist()
@@ -98,11 +99,13 @@ class SoftwareDevice:
             if box.left < box.right and box.top < box.bottom:
                 colors = np.frombuffer(surface.get_buffer(), np.uint32).reshape(height, width)
                 colors = colors[box.top - y : box.bottom - y, box.left - x : box.right - x]
-                self._blend(box, colors, box.plane(*plane), solid=solid)
+                self._blend(box, colors, box.plane(*plane), solid=solid, decal=decal)
 
-    def _blend(self, box: Box, colors: Array, depth: Array, *, solid: bool) -> None:
-        nearest = self._depth[box.index]
-        shown = colors * (depth <= nearest + DEPTH_TOLERANCE)
+    def _blend(self, box: Box, colors: Array, depth: Array, *, solid: bool, decal: bool = False) -> None:
+        nearest = self._depth[box.slices]
+        shown = colors * (
+            abs(depth - nearest) <= DECAL_REACH if decal else depth <= nearest + DEPTH_TOLERANCE
+        )
         self._target.blit(surface_of(shown), box[:2], special_flags=pygame.BLEND_PREMULTIPLIED)
         if solid:
             np.minimum(nearest, depth, out=nearest, where=shown >= _OPAQUE)

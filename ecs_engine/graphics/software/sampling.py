@@ -3,6 +3,7 @@
 A colour here is one uint32 of premultiplied blue, green, red and alpha, the order that pygame blits quickest.
 """
 
+from math import hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Box(NamedTuple):
     bottom: int
 
     @property
-    def index(self) -> tuple[slice, slice]:
+    def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     def plane(self, per_x: float, per_y: float, at_origin: float) -> Array:
@@ -74,17 +75,18 @@ def masked(colors: Array) -> Array:
 
 
 def sample(
-    picture: Array, corner: list[float], edges: list[float], box: Box, mode: int, hole: float
+    picture: Array, corner: list[float], edges: list[float], box: Box, mode: int, hole: float, margin: float
 ) -> Array:
     """The part in `box` of a picture whose top left is at `corner`.
 
-    `edges` are the x and y of its top edge, then those of its left edge.
+    `edges` are the x and y of its top edge, then of its left edge. It spreads `margin` pixels past them.
     """
     (x, y), (ax, ay, dx, dy) = corner, edges
     area = ax * dy - ay * dx
     across = box.plane(dy / area, -dx / area, (y * dx - x * dy) / area)
     down = box.plane(-ay / area, ax / area, (x * ay - y * ax) / area)
-    inside = ((across >= 0) & (across < 1)) & ((down >= 0) & (down < 1))
+    wider, taller = margin * hypot(dx, dy) / abs(area), margin * hypot(ax, ay) / abs(area)
+    inside = ((across >= -wider) & (across < 1 + wider)) & ((down >= -taller) & (down < 1 + taller))
     if mode & Mode.DISC.value:
         reach = (across * 2 - 1) ** 2 + (down * 2 - 1) ** 2
         inside &= (reach <= 1) & (reach >= hole * hole)
@@ -93,7 +95,8 @@ def sample(
     if mode & Mode.MASKED.value:
         colors = masked(colors)
     shape = box.bottom - box.top, box.right - box.left
-    return np.multiply(colors, inside, out=np.empty(shape, np.uint32))
+    result: Array = np.multiply(colors, inside, out=np.empty(shape, np.uint32))
+    return result
 
 
 def _cells(places: Array, count: int) -> Array:

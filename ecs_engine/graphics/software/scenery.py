@@ -1,4 +1,4 @@
-"""Meshes as colour and depth. An orthographic camera that pans only slides them, so they are kept in tiles."""
+"""Meshes as colour and depth. A camera that pans only slides them, so they are kept in tiles."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -59,7 +59,7 @@ class Projection:
             if (tile := self._tiles[column, row]) is not None:
                 x, y = left + column * TILE, top + row * TILE
                 box = Box(max(x, 0), max(y, 0), min(x + TILE, size[0]), min(y + TILE, size[1]))
-                inside = Box(box.left - x, box.top - y, box.right - x, box.bottom - y).index
+                inside = Box(box.left - x, box.top - y, box.right - x, box.bottom - y).slices
                 yield box, Tile(tile.colors[inside], tile.depth[inside])
 
     def _paint(self, x: int, y: int) -> Tile | None:
@@ -73,7 +73,7 @@ class Projection:
             first, second, third, depth, across, down = (
                 box.plane(*plane) for plane in self._planes[triangle].tolist()
             )
-            index = Box(box.left - x, box.top - y, box.right - x, box.bottom - y).index
+            index = Box(box.left - x, box.top - y, box.right - x, box.bottom - y).slices
             shown = np.minimum(np.minimum(first, second), third) >= -OVERLAP
             shown = shown & (depth <= tile.depth[index] + DEPTH_TOLERANCE)
             if shown.any():

@@ -21,7 +21,10 @@ EDGE_STEPS = 4
 """A turned quad's edges are rounded to this many parts of a pixel, so that near angles share a stamp."""
 
 LARGE_TURNED = 128
-"""Pixels. A turned quad that is wider is painted where it falls and not kept: its angle seldom comes again."""
+"""Pixels. A turned quad that is wider is painted where it falls: its angle seldom comes again."""
+
+SEAM = 0.9
+"""Pixels by which turned tiles overlap: more than rounding can part them."""
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -34,6 +37,7 @@ class Placed(NamedTuple):
     """(3, n): x, y and depth of the top left of the picture."""
     across: Array
     down: Array
+    margin: Array
 
 
 class Stamped(NamedTuple):
@@ -57,7 +61,7 @@ def place(batch: Quads, call: Call, size: Size) -> Placed:
     half = np.array(size)[:, None] / 2
     seen = (abs(corner[:2] + (across[:2] + down[:2]) / 2 - half) < reach + half).all(axis=0)
     seen &= across[0] * down[1] != across[1] * down[0]
-    placed = Placed(quads, corner, across, down)
+    placed = Placed(quads, corner, across, down, np.full(len(quads), SEAM * call.seamless))
     return placed if seen.all() else Placed(*(values.compress(seen, axis=-1) for values in placed))
 
 
@@ -80,9 +84,12 @@ class Stamps:
         """A surface and its place for each quad of a call that shows."""
         placed = place(batch, call, size)
         edges, low, extent, upright = _whole_pixels(placed)
-        fits = (extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0)
-        looks, tints = _looks(batch, placed.quads, edges), _tints(batch.tint[placed.quads], call.tint)
-        keys = np.where(fits, looks + tints, np.arange(len(looks), dtype=np.uint64))
+        fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
+        looks, tints = (
+            _looks(batch, placed.quads, edges) + call.seamless,
+            _tints(batch.tint[placed.quads], call.tint),
+        )
+        keys = np.where(fits, looks ^ tints.astype(np.uint64) << 8, np.arange(len(looks), dtype=np.uint64))
         distinct, which = np.unique(keys, return_inverse=True)
         examples = np.empty(len(distinct), np.intp)
         examples[which] = np.arange(len(which))
@@ -91,7 +98,7 @@ class Stamps:
         for number, (at, look, tint, kept) in enumerate(zip(examples.tolist(), *columns, strict=True)):
             surface = self._kept.get((look, tint)) if kept else None
             if surface is None and kept:
-                surface = self._keep(batch, placed.quads[at], edges[:, at], extent[:, at], look, tint)
+                surface = self._keep(batch, placed, at, edges[:, at], extent[:, at], look, tint)
             elif surface is None:
                 surface, low[:, at] = self._paint_in_place(batch, placed, at, size, tint)
             surfaces[number] = surface
@@ -99,7 +106,7 @@ class Stamps:
         return Stamped(placed, surfaces[which], left, top)
 
     def _keep(
-        self, batch: Quads, quad: int, edges: Array, extent: Array, look: int, tint: int
+        self, batch: Quads, placed: Placed, at: int, edges: Array, extent: Array, look: int, tint: int
     ) -> pygame.Surface:
         if self._weight > BUDGET:
             self.clear()
@@ -108,7 +115,7 @@ class Stamps:
         if surface is None:
             ax, ay, dx, dy = edges.tolist()
             corner = [(width - ax - dx) / 2 + TIE_BREAK / 8, (height - ay - dy) / 2 - TIE_BREAK / 8]
-            surface = self._paint(batch, quad, corner, [ax, ay, dx, dy], Box(0, 0, width, height))
+            surface = self._paint(batch, placed, at, corner, [ax, ay, dx, dy], Box(0, 0, width, height))
             self._kept[look, UNTINTED] = surface
             self._weight += width * height + OVERHEAD
         if tint != UNTINTED:
@@ -120,25 +127,25 @@ class Stamps:
     def _paint_in_place(
         self, batch: Quads, placed: Placed, at: int, size: Size, tint: int
     ) -> tuple[pygame.Surface, tuple[int, int]]:
-        corner, across, down = (values[:2, at] for values in placed[1:])
+        corner, across, down = (values[:2, at] for values in placed[1:4])
         points = np.array([corner, corner + across, corner + down, corner + across + down])
         low, high = np.floor(points.min(axis=0)).clip(0, size), np.ceil(points.max(axis=0)).clip(0, size)
         box = Box(*map(int, (*low, *high)))
-        surface = self._paint(
-            batch, placed.quads[at], corner.tolist(), [*across.tolist(), *down.tolist()], box
-        )
+        surface = self._paint(batch, placed, at, corner.tolist(), [*across.tolist(), *down.tolist()], box)
         tint_surface(surface, tint)
         return surface, (box.left, box.top)
 
     def _paint(
-        self, batch: Quads, quad: int, corner: list[float], edges: list[float], box: Box
+        self, batch: Quads, placed: Placed, at: int, corner: list[float], edges: list[float], box: Box
     ) -> pygame.Surface:
+        quad = placed.quads[at]
         colors = self.colors(batch.textures[batch.texture[quad]])
         picture = oriented(colors, batch.source[quad].tolist(), int(batch.flip[quad]))
         flat = edges[0] * edges[3] == edges[1] * edges[2]
         if flat or not picture.size or box.left == box.right or box.top == box.bottom:
             return surface_of(np.zeros((1, 1), np.uint32))
-        return surface_of(sample(picture, corner, edges, box, int(batch.mode[quad]), float(batch.hole[quad])))
+        mode, hole = int(batch.mode[quad]), float(batch.hole[quad])
+        return surface_of(sample(picture, corner, edges, box, mode, hole, float(placed.margin[at])))
 
 
 def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
@@ -156,7 +163,7 @@ def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
     if not upright.all():
         fine = np.rint(np.concatenate([across, down]) * EDGE_STEPS) / EDGE_STEPS
         edges = np.where(upright, edges, fine)
-        extent = np.where(upright, extent, np.ceil((abs(fine[:2]) + abs(fine[2:])) / 2) * 2)
+        extent = np.where(upright, extent, np.ceil((abs(fine[:2]) + abs(fine[2:])) / 2 + placed.margin) * 2)
         low = np.where(upright, low, np.floor(corner + (across + down - extent) / 2 + 0.5))
     return edges, low, extent, upright
 

@@ -127,6 +127,13 @@ def test_a_shadow_lies_on_the_highest_ground_below_and_follows_its_slope(scene):
     assert color_at(scene, 0, 0, 0) == (0, 0, 0)
 
 
+def test_a_shadow_stops_at_the_edge_of_a_desk(scene):
+    scene.world.spawn(Transform(), Floor("white", slab(200)))
+    scene.world.spawn(Transform(0, 0, 10), Block("green", 20, 20, 20))
+    scene.world.spawn(Transform(8, 0, 21), Shadow(8, alpha=1))
+    assert [color_at(scene, x, 0, 20) for x in (-3, 8, 13)] == [GREEN, (0, 0, 0), WHITE]
+
+
 def test_scenery_follows_edits_and_reloads_and_only_what_moves_is_sent_again(scene):
     scene.world.spawn_many(200, Transform(np.arange(200.0), 500), Block("white", 4, 4, 4))
     place, block = Transform(), Block("red", 4, 4, 4)

@@ -219,6 +219,15 @@ def test_a_reloaded_sheet_shows_at_once_even_if_it_lost_the_frame(stage):
     assert covered(s.draw(), GREEN) == (3, 3, 11, 7)
 
 
+def test_an_animated_sprite_may_change_to_a_shorter_sheet_between_steps(stage):
+    s = stage(systems=[AnimationSystem()])
+    sprite = Sprite(s.sheet("long", solid(16, 2, RED), grid=[2, 2]))
+    s.world.spawn(Transform(5, 5), sprite, Animator(""))
+    s.world.step(0.65)
+    sprite.sheet = s.sheet("short", solid(2, 2, GREEN))
+    assert covered(s.draw(), GREEN) == (4, 4, 6, 6)
+
+
 def test_the_hud_ignores_the_camera_and_covers_any_layer(stage):
     s = stage()
     s.world.spawn(Transform(500, 500), Camera(3))
@@ -263,6 +272,8 @@ def test_a_huge_and_a_vanishing_scale_are_drawn_without_trouble(stage):
     assert covered(s.draw(), RED)[2] == pytest.approx(32, abs=4)
     for place.scale_x, place.rotation in product((0, 1e-9), (0, 30)):
         assert covered(s.draw()) is None
+    place.scale_x, place.x = 1, 1e300
+    assert covered(s.draw()) is None
 
 
 @pytest.mark.parametrize(
