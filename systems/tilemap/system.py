@@ -44,10 +44,12 @@ class TileMapSystem(System):
             world.on_add(TileMap, self._on_add),
             world.on_remove(TileMap, lambda entity, _: self._despawn_from(entity)),
         ]
+        world.resource(LevelShapes).refreshers.append(self._refresh_shapes)
 
     def close(self) -> None:
         for unsubscribe in self._unsubscribe:
             unsubscribe()
+        self.world.resource(LevelShapes).refreshers.remove(self._refresh_shapes)
         while self._built:
             self._built.popitem()[1].collision.clear()
 

@@ -93,7 +93,8 @@ def test_a_property_of_the_wrong_type_is_ignored_with_one_warning(level, caplog)
     world.run(2)
     assert boxes(world, one_way=False) == [(0, 0, 16, 16)]
     assert caplog.messages == [
-        "level.tmj: tileset 'tiles': tile 0: ignoring property 'one_way', which is 'up'. Give it the type bool."
+        "level.tmj: tileset 'tiles': tile 0: ignoring property 'one_way', which is 'up'. "
+        "Give it the type bool."
     ]
 
 
