@@ -60,7 +60,7 @@ class HitSphere:
     owner: Entity = 0
 
     _swing: int = 0
-    """The tick of `Swings` on which it came alive, or 0 while it is not live."""
+    """The number of its swing, or 0 while it is not live."""
     _play: Int32 = 0
     _cycle: int = 0
     _flipped: bool = False
@@ -113,12 +113,10 @@ class HitStop:
     duration: float = 0.08
     remaining: float = 0
 
-    _stopped: bool = False
     _paused_animator: bool = False
-    _holding: bool = False
-    """Its Velocity and Gravity are set aside, in the next two fields, for the rest of this step."""
     _velocity: _Vector = (0, 0, 0)
     _gravity: _Vector = (0, 0, 0)
+    """These two are set aside here during the motion of a step that it sits out."""
 
 
 @component

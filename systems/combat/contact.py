@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.navmesh.records import Record, record
 
 Vector = tuple[float, float, float]
 
@@ -14,87 +15,99 @@ HALVINGS = 48
 TOUCH = 1e-6
 """Pixels. A sphere that only just reaches a shape hits it."""
 
+TARGET = record(
+    "half_x half_y half_z radius x y z move_x move_y move_z",
+    "entity row first end team",
+    "has_health has_team has_shield falls_in_y is_open closes",
+)
+"""A box with rounded edges or, if `first` is below `end`, those corners of `Targets.outlines`.
 
-class Sweeps(NamedTuple):
-    """An element for each live sphere."""
+It `is_open` to hits, and `closes` if one makes it invulnerable.
+"""
 
-    starts: Array
-    ends: Array
-    bases: Array
-    """Where its topmost parent started from, which is what a push points away from."""
+BLOW = record("x y z away_x away_y", "sphere target")
+"""Where a sphere touched an entity, and the level unit vector that points away from the attacker."""
+
+
+class Targets(NamedTuple):
+    records: Array
+    outlines: Array
+    """Counter-clockwise corners from the centre of the bounds, laid end to end."""
+    order: Array
+    """By rising x."""
+    reach: float
+    """No shape was farther than this from its centre along x, at any time in the step."""
+    has_height: bool
+
+
+class Sides(NamedTuple):
+    """An element for each sphere."""
+
     radii: Array
     holders: Array
     owners: Array
     teams: Array
-    swings: Array
-
-
-class Targets(NamedTuple):
-    """An element for each target. Its shape is its outline if it has one, or else a rounded box."""
-
-    entities: Array
-    teams: Array
-    halves: Array
-    radii: Array
-    outline_starts: Array
-    outlines: Array
-    """Counter-clockwise corners from the centre of the bounds, laid end to end."""
-
-
-class Placed(NamedTuple):
-    """Where the targets are in this step."""
-
-    centres: Array
-    moves: Array
-    order: Array
-    """Those that can be hit, by rising x."""
-    reach: float
-    """No target's shape was farther than this from its centre along x, at any time in the step."""
 
 
 @kernel
-def find_contacts(sweeps: Sweeps, targets: Targets, placed: Placed, struck: Array, found: Array) -> int:
-    """Fill `found` with rows of (sphere, target, x, y, z), and return how many there are: perhaps too many.
-
-    `struck` has rows of (holder, swing, target) that do not count again.
-    """
+def keep_under_way(struck: Array, sweeps: Array, holders: Array, kept: Array) -> int:
+    """Copy the (holder, swing, target) rows whose swing goes on, and return how many."""
     count = 0
-    centres, moves, order = placed.centres, placed.moves, placed.order
-    for i in range(len(sweeps.radii)):
-        start, end, radius = sweeps.starts[i], sweeps.ends[i], sweeps.radii[i]
-        low, high = (
-            min(start[0], end[0]) - radius - placed.reach,
-            max(start[0], end[0]) + radius + placed.reach,
-        )
-        for place in range(_first_from(centres, order, low - TOUCH), len(order)):
-            j = order[place]
-            if centres[j, 0] > high + TOUCH:
+    for index in range(len(struck)):
+        for sweep in sweeps:
+            if sweep.swing == struck[index, 1] and holders[sweep.sphere] == struck[index, 0]:
+                for column in range(3):
+                    kept[count, column] = struck[index, column]
+                count += 1
                 break
-            entity, team = targets.entities[j], targets.teams[j]
-            if (
-                entity == sweeps.holders[i]
-                or entity == sweeps.owners[i]
-                or (team and team == sweeps.teams[i])
-            ):
+    return count
+
+
+@kernel
+def find_blows(
+    sweeps: Array, sides: Sides, targets: Targets, struck: Array, listed: int, blows: Array
+) -> int:
+    """Add to `struck` after its first `listed` rows, and fill `blows`. Returns how many, or -1 if full."""
+    count = 0
+    for sweep in sweeps:
+        i = sweep.sphere
+        reach, holder = sides.radii[i] + TOUCH, sides.holders[i]
+        low, high = (sweep.x0, sweep.x1) if sweep.x0 < sweep.x1 else (sweep.x1, sweep.x0)
+        for place in range(_first_from(targets, low - reach - targets.reach), len(targets.order)):
+            target = targets.records[targets.order[place]]
+            if target.x > high + reach + targets.reach:
+                break
+            is_friend = target.entity == holder or target.entity == sides.owners[i]
+            if is_friend or not target.is_open or (target.team and target.team == sides.teams[i]):
                 continue
-            x, y, z = centres[j, 0], centres[j, 1], centres[j, 2]
-            a = start[0] - x + moves[j, 0], start[1] - y + moves[j, 1], start[2] - z + moves[j, 2]
-            b = end[0] - x, end[1] - y, end[2] - z
-            touches, at = _sweep(targets, j, a, b, radius + targets.radii[j] + TOUCH)
-            if touches and not _is_listed(struck, sweeps.holders[i], sweeps.swings[i], entity):
-                if count < len(found):
-                    found[count, 0], found[count, 1] = i, j
-                    found[count, 2], found[count, 3], found[count, 4] = x + at[0], y + at[1], z + at[2]
+            touches, at = _touch(sweep, target, targets.outlines, reach + target.radius, targets.has_height)
+            if touches and not _is_listed(struck, listed + count, holder, sweep.swing, target.entity):
+                new = listed + count
+                if new == len(struck):
+                    return -1
+                struck[new, 0], struck[new, 1], struck[new, 2] = holder, sweep.swing, target.entity
+                _describe(blows[count], sweep, target, at)
+                target.is_open = not target.closes
                 count += 1
     return count
 
 
 @kernel
-def _first_from(centres: Array, order: Array, x: float) -> int:
-    low, high = 0, len(order)
+def _describe(blow: Record, sweep: Record, target: Record, at: Vector) -> None:
+    x = target.x - target.move_x - sweep.base_x
+    y = 0.0 if target.falls_in_y else target.y - target.move_y - sweep.base_y
+    length = math.hypot(x, y)
+    blow.away_x, blow.away_y = (x / length, y / length) if length > 0 else (1.0, 0.0)
+    blow.x, blow.y, blow.z = target.x + at[0], target.y + at[1], target.z + at[2]
+    blow.sphere, blow.target = sweep.sphere, target.entity
+
+
+@kernel
+def _first_from(targets: Targets, x: float) -> int:
+    low, high = 0, len(targets.order)
     while low < high:
         middle = (low + high) >> 1
-        if centres[order[middle], 0] < x:
+        if targets.records[targets.order[middle]].x < x:
             low = middle + 1
         else:
             high = middle
@@ -102,33 +115,35 @@ def _first_from(centres: Array, order: Array, x: float) -> int:
 
 
 @kernel
-def _is_listed(struck: Array, holder: int, swing: int, target: int) -> bool:
-    for index in range(len(struck)):
+def _is_listed(struck: Array, count: int, holder: int, swing: int, target: int) -> bool:
+    for index in range(count):
         if struck[index, 0] == holder and struck[index, 1] == swing and struck[index, 2] == target:
             return True
     return False
 
 
 @kernel
-def _sweep(targets: Targets, j: int, a: Vector, b: Vector, reach: float) -> tuple[bool, Vector]:
-    """Whether a segment comes within reach of a target's core, and the point of its shape where it does.
+def _touch(
+    sweep: Record, target: Record, outlines: Array, reach: float, has_height: bool
+) -> tuple[bool, Vector]:
+    """Whether a sweep comes within reach of a target's core, and where on its shape, from its centre.
 
     Distance to a convex shape has one dip along a segment, so its slope says which half holds the dip.
     """
-    for axis in range(3):
-        if min(a[axis], b[axis]) > targets.halves[j, axis] + reach:
-            return False, a
-        if max(a[axis], b[axis]) < -targets.halves[j, axis] - reach:
-            return False, a
-    dx, dy, dz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
+    ax, ay = sweep.x0 - target.x + target.move_x, sweep.y0 - target.y + target.move_y
+    dx, dy = sweep.x1 - target.x - ax, sweep.y1 - target.y - ay
+    az = sweep.z0 - target.z + target.move_z if has_height else 0.0
+    dz = sweep.z1 - target.z - az if has_height else 0.0
+    if abs(ay) > abs(dy) + target.half_y + reach or abs(ax) > abs(dx) + target.half_x + reach:
+        return False, (ax, ay, az)
     low, high, t = 0.0, 1.0, 1.0
     for _ in range(HALVINGS):
-        x, y, z = a[0] + dx * t, a[1] + dy * t, a[2] + dz * t
-        core = _nearest(targets, j, x, y, z)
+        x, y, z = ax + dx * t, ay + dy * t, az + dz * t
+        core = _nearest(target, outlines, x, y, z)
         out_x, out_y, out_z = x - core[0], y - core[1], z - core[2]
         distance = math.sqrt(out_x * out_x + out_y * out_y + out_z * out_z)
         if distance <= reach:
-            share = 1.0 if distance <= targets.radii[j] else targets.radii[j] / distance
+            share = 1.0 if distance <= target.radius else target.radius / (distance or 1.0)
             return True, (core[0] + out_x * share, core[1] + out_y * share, core[2] + out_z * share)
         if out_x * dx + out_y * dy + out_z * dz > 0:
             high = t
@@ -137,23 +152,26 @@ def _sweep(targets: Targets, j: int, a: Vector, b: Vector, reach: float) -> tupl
         if low == high:
             break
         t = (low + high) / 2
-    return False, a
+    return False, (ax, ay, az)
 
 
 @kernel
-def _nearest(targets: Targets, j: int, x: float, y: float, z: float) -> Vector:
-    halves, points = targets.halves, targets.outlines
-    z = min(max(z, -halves[j, 2]), halves[j, 2])
-    first, end = targets.outline_starts[j], targets.outline_starts[j + 1]
-    if first == end:
-        return min(max(x, -halves[j, 0]), halves[j, 0]), min(max(y, -halves[j, 1]), halves[j, 1]), z
+def _clamp(value: float, limit: float) -> float:
+    return -limit if value < -limit else limit if value > limit else value
+
+
+@kernel
+def _nearest(target: Record, points: Array, x: float, y: float, z: float) -> Vector:
+    z = _clamp(z, target.half_z)
+    if target.first == target.end:
+        return _clamp(x, target.half_x), _clamp(y, target.half_y), z
     best, least = (x, y, z), math.inf
-    for index in range(first, end):
-        before = index - 1 if index > first else end - 1
+    for index in range(target.first, target.end):
+        before = index - 1 if index > target.first else target.end - 1
         ax, ay = points[before, 0], points[before, 1]
         ex, ey = points[index, 0] - ax, points[index, 1] - ay
         if ex * (y - ay) - ey * (x - ax) < 0:
-            t = min(max(((x - ax) * ex + (y - ay) * ey) / (ex * ex + ey * ey), 0.0), 1.0)
+            t = 0.5 + _clamp(((x - ax) * ex + (y - ay) * ey) / (ex * ex + ey * ey) - 0.5, 0.5)
             px, py = ax + ex * t, ay + ey * t
             if (px - x) * (px - x) + (py - y) * (py - y) < least:
                 best, least = (px, py, z), (px - x) * (px - x) + (py - y) * (py - y)

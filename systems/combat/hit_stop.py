@@ -1,89 +1,81 @@
 """The moment for which both fighters stand still when a blow lands."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.body import Body
 from ecs_engine.components.combat import HitStop
 from ecs_engine.components.placement import Gravity, Velocity
-from ecs_engine.core.fields import Rows
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
-from ecs_engine.systems.shared.shape_sizes import vectors
+from ecs_engine.systems.shared.members import MemberList, Members
 
 
-class HitStopMotionSystem(System):
+class Held(NamedTuple):
+    """A component's x, y and z columns, and the HitStop column in which they are set aside."""
+
+    axes: tuple[Array, Array, Array]
+    aside: Array
+
+
+_VELOCITY, _GRAVITY, _BODY, _ANIMATOR = range(4)
+
+
+class _HitStopPart(System):
+    def setup(self) -> None:
+        store = store_of(self.world)
+        self._stops, self._velocities, self._gravities, self._bodies, self._animators = map(
+            store.table, (HitStop, Velocity, Gravity, Body, Animator)
+        )
+        self._members = MemberList(store, HitStop, Velocity, Gravity, Body, Animator)
+
+    def _held(self) -> tuple[Held, Held]:
+        def held(table: Table, field: str) -> Held:
+            return Held((table["x"], table["y"], table["z"]), self._stops[field])
+
+        return held(self._velocities, "_velocity"), held(self._gravities, "_gravity")
+
+
+class HitStopMotionSystem(_HitStopPart):
     """Reads HitStop. Sets aside Velocity and Gravity just before motion, until HitStopSystem returns them."""
 
     phase = Phase.MOTION
 
-    def setup(self) -> None:
-        store = store_of(self.world)
-        self._stops, self._bodies = store.table(HitStop), store.table(Body)
-        self._velocities, self._gravities = store.table(Velocity), store.table(Gravity)
-
     def process(self, dt: float) -> None:
-        stops = self._stops
-        if not stops.count:
-            return
-        rows = stops.rows[stops["remaining"][stops.rows] > 0]
-        if not len(rows):
-            return
-        rows = rows[~stops["_holding"][rows]]
-        stops["_holding"][rows] = True
-        self._set_aside(self._velocities, "_velocity", rows)
-        # Gravity is what keeps a body on the ground grounded, and cannot move it.
-        in_air = ~self._bodies.has(rows) | ~self._bodies["grounded"].take(rows, mode="clip")
-        self._set_aside(self._gravities, "_gravity", rows[in_air])
-
-    def _set_aside(self, table: Table, field: str, rows: Rows) -> None:
-        if len(rows) and len(rows := rows[table.has(rows)]):
-            self._stops[field][rows] = vectors(table, rows)
-            table["x"][rows] = table["y"][rows] = table["z"][rows] = 0
+        if self._stops.count:
+            _hold(self._members.current(), self._stops["remaining"], self._bodies["grounded"], *self._held())
 
 
-class HitStopSystem(System):
+class HitStopSystem(_HitStopPart):
     """Reads Hit. Writes HitStop and Animator.paused, and returns what HitStopMotionSystem set aside."""
 
     phase = Phase.LATE
 
     def setup(self) -> None:
-        store = store_of(self.world)
-        self._stops, self._animators = store.table(HitStop), store.table(Animator)
-        self._velocities, self._gravities = store.table(Velocity), store.table(Gravity)
-        self.world.on_remove(HitStop, self._release)
+        super().setup()
+        self._stop_listening = self.world.on_remove(HitStop, self._release)
+
+    def close(self) -> None:
+        self._stop_listening()
 
     def process(self, dt: float) -> None:
         stops = self._stops
         if not stops.count:
             return
-        rows = stops.rows
-        if len(held := rows[stops["_holding"][rows]]):
-            self._give_back(self._velocities, "_velocity", held)
-            self._give_back(self._gravities, "_gravity", held)
-            stops["_holding"][held] = False
+        members = self._members.current()
         count_down(stops, dt)
         if hits := log_of(self.world).read_columns(Hit):
             restart(stops, np.concatenate([hits["attacker"], hits["target"]]))
-        if len(changed := rows[(stops["remaining"][rows] > 0) != stops["_stopped"][rows]]):
-            stops["_stopped"][changed] ^= True
-            self._switch_animators(changed[self._animators.has(changed)])
-
-    def _give_back(self, table: Table, field: str, rows: Rows) -> None:
-        """What a handler has written meanwhile, such as a launch on a second hit, is newer and stays."""
-        kept = rows[table.has(rows)]
-        now = vectors(table, kept)
-        table["x"][kept], table["y"][kept], table["z"][kept] = np.where(now, now, self._stops[field][kept]).T
-        self._stops[field][rows] = 0
-
-    def _switch_animators(self, rows: Rows) -> None:
-        """An Animator that the game had paused itself is left paused."""
-        stopped, paused = self._stops["_stopped"][rows], self._animators["paused"][rows]
-        self._animators["paused"][rows] = stopped | (paused & ~self._stops["_paused_animator"][rows])
-        self._stops["_paused_animator"][rows] = stopped & ~paused
+        _resume(
+            members, stops["remaining"], stops["_paused_animator"], self._animators["paused"], *self._held()
+        )
 
     def _release(self, entity: int, stop: HitStop) -> None:
         if stop._paused_animator and (animator := self.world.try_get(entity, Animator)):
@@ -94,3 +86,48 @@ class HitStopSystem(System):
         ):
             if vector and any(held):
                 vector.x, vector.y, vector.z = held
+
+
+@kernel
+def _hold(members: Members, remaining: Array, grounded: Array, velocity: Held, gravity: Held) -> None:
+    for i in range(len(members.rows)):
+        row = members.rows[i]
+        if remaining[row] > 0 and members.has[_VELOCITY, i]:
+            _set_aside(velocity, row)
+        # Gravity is what keeps a body on the ground grounded, and cannot move it.
+        if remaining[row] > 0 and members.has[_GRAVITY, i] and not (members.has[_BODY, i] and grounded[row]):
+            _set_aside(gravity, row)
+
+
+@kernel
+def _set_aside(held: Held, row: int) -> None:
+    for axis in range(3):
+        column = held.axes[axis]
+        if column[row]:
+            held.aside[row, axis], column[row] = column[row], 0.0
+
+
+@kernel
+def _give_back(held: Held, row: int, is_there: bool) -> None:
+    """What a handler has written meanwhile, such as a launch on a second hit, is newer and stays."""
+    for axis in range(3):
+        if is_there and held.aside[row, axis] and not held.axes[axis][row]:
+            held.axes[axis][row] = held.aside[row, axis]
+        held.aside[row, axis] = 0.0
+
+
+@kernel
+def _resume(
+    members: Members, remaining: Array, paused_by_us: Array, paused: Array, velocity: Held, gravity: Held
+) -> None:
+    for i in range(len(members.rows)):
+        row = members.rows[i]
+        _give_back(velocity, row, members.has[_VELOCITY, i])
+        _give_back(gravity, row, members.has[_GRAVITY, i])
+        if not members.has[_ANIMATOR, i]:
+            continue
+        # An Animator that the game had paused itself is left paused.
+        if remaining[row] > 0 and not paused[row]:
+            paused[row] = paused_by_us[row] = True
+        elif not remaining[row] > 0 and paused_by_us[row]:
+            paused[row] = paused_by_us[row] = False

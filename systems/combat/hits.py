@@ -4,18 +4,37 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ecs_engine.components.animation import Animator
 from ecs_engine.components.combat import HitSphere, Team
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
+from ecs_engine.components.sprite import Sprite
+from ecs_engine.core.checks import require_finite
+from ecs_engine.core.fields import Array
+from ecs_engine.core.names import code_of
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
-from ecs_engine.systems.combat.contact import Sweeps, find_contacts
-from ecs_engine.systems.combat.lineage import Lineage, Lineages
-from ecs_engine.systems.combat.swings import Moment, moments
-from ecs_engine.systems.combat.targets import TargetList, values_or
+from ecs_engine.loaders.sheet import EVERY_FRAME
+from ecs_engine.systems.combat.contact import BLOW, Sides, find_blows, keep_under_way
+from ecs_engine.systems.combat.lineage import Lineage, require_workable
+from ecs_engine.systems.combat.swings import (
+    CUE,
+    SWEEP,
+    Memory,
+    Places,
+    Settings,
+    Shown,
+    write_cues,
+    write_sweeps,
+)
+from ecs_engine.systems.combat.targets import TargetList
+from ecs_engine.systems.combat.tracks import Tracks
+from ecs_engine.systems.shared.poses import world_poses
 from ecs_engine.systems.shared.shape_sizes import step_moves, vectors
+
+_SPRITE = "sheet", "frame", "pivot", "flip_x", "flip_y"
+_ANIMATOR = "_sheet", "_playing", "_position", "_previous_position", "_plays", "_ended"
+_MEMORY = "_swing", "_play", "_cycle", "_flipped", "_centre", "_reach"
 
 
 @dataclass
@@ -23,9 +42,9 @@ class Swings:
     """Whom the swings under way have hit. Spheres of one holder that come alive together are one swing."""
 
     tick: int = 0
-    """Counts the moments at which some sphere came alive."""
+    """The number of the latest swing."""
     struck: Array = field(default_factory=lambda: np.zeros((0, 3), np.int64))
-    """Rows of (holder, the tick on which its swing began, target)."""
+    """Rows of (holder, swing, target)."""
 
 
 class HitSystem(System):
@@ -34,119 +53,108 @@ class HitSystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        store = store_of(self.world)
-        self._spheres, self._teams, self._transforms = map(store.table, (HitSphere, Team, Transform))
-        self._lineages, self._targets = Lineages(self.world), TargetList(self.world)
-        self._found = np.zeros((64, 5))
-        self._spared = np.zeros(0, np.intp)
-        """The targets that a hit has made invulnerable in this step."""
+        kinds = HitSphere, Team, Transform, Sprite, Animator
+        self._spheres, self._teams, self._transforms, self._sprites, self._animators = map(
+            store_of(self.world).table, kinds
+        )
+        self._lineage, self._tracks = Lineage(self.world), Tracks(self.world)
+        self._targets = TargetList(self.world)
+        self._cues, self._sweeps = np.zeros(0, CUE), np.zeros(0, SWEEP)
+        self._struck, self._blows = np.zeros((0, 3), np.int64), np.zeros(0, BLOW)
 
     def process(self, dt: float) -> None:
         if not self._spheres.count:
             return
-        lineage, swings = self._lineages.current(), self.world.resource(Swings)
-        ticks = self._spheres["_swing"]
-        self._spared = np.zeros(0, np.intp)
-        # Only the first moment of a step includes its motion.
-        elapsed = dt
-        for moment, spoken_for in moments(self.world, lineage):
-            sweeps = self._sweeps(lineage, moment, swings, elapsed) if len(moment.at) else None
-            ticks[lineage.rows[spoken_for]] = 0
-            if sweeps:
-                ticks[lineage.rows[moment.at]] = sweeps.swings
-                self._strike(lineage.rows[moment.at], sweeps, swings, elapsed)
-            elapsed = 0
-        if len(swings.struck):
-            live = np.flatnonzero(ticks[lineage.rows])
-            holders = store_of(self.world).entities[lineage.holders[live]]
-            swings.struck = _under_way(swings.struck, holders, ticks[lineage.rows[live]])
+        self._lineage.refresh()
+        swings = self.world.resource(Swings)
+        if len(sweeps := self._sweep(swings)):
+            self._strike(sweeps, swings)
+        elif len(swings.struck):
+            swings.struck = swings.struck[:0]
 
-    def _sweeps(self, lineage: Lineage, moment: Moment, swings: Swings, dt: float) -> Sweeps:
-        spheres, rows, roots = self._spheres, lineage.rows[moment.at], lineage.roots[moment.at]
-        radii = spheres["radius"][rows]
-        require(spheres, "radius", rows, radii >= 0, "it must be 0 or more")
-        ticks = spheres["_swing"][rows]
-        goes_on = (
-            (ticks != 0)
-            & (spheres["_play"][rows] == moment.plays)
-            & (spheres["_cycle"][rows] == moment.cycles)
+    def _cue(self) -> int:
+        """Fill in the cues, and return how many moments they hold."""
+        spheres, lineage, tracks = self._spheres.columns, self._lineage.records, self._tracks
+        if len(self._cues) != len(lineage):
+            self._cues = np.zeros(len(lineage), CUE)
+        tracks.refresh(len(lineage))
+        frames = spheres["frames"].view(np.int64)
+        settings = Settings(spheres["radius"], spheres["marker"], spheres["clip"], frames, spheres["active"])
+        shown = Shown(*map(self._sprites.__getitem__, _SPRITE), *map(self._animators.__getitem__, _ANIMATOR))
+        every_frame = code_of(EVERY_FRAME)
+        while (total := write_cues(lineage, settings, shown, tracks.records, every_frame, self._cues)) < 0:
+            line, cue = lineage[-1 - total], self._cues[-1 - total]
+            require_workable(self.world, line)
+            tracks.add(line.performer, cue.clip_name, spheres["marker"][line.row])
+        return total
+
+    def _sweep(self, swings: Swings) -> Array:
+        world, lineage, tracks = self.world, self._lineage, self._tracks
+        moments = self._cue()
+        if not moments:
+            self._spheres["_swing"][lineage.rows] = 0
+            return self._sweeps[:0]
+        if moments > len(self._sweeps):
+            self._sweeps = np.zeros(2 * moments, SWEEP)
+        anchors = self._cues["anchor"].copy()
+        poses = np.array([*world_poses(world, anchors), self._transforms["scale_y"][anchors]])
+        places = Places(poses, vectors(self._transforms, lineage.roots), step_moves(world, lineage.roots))
+        count = write_sweeps(
+            lineage.records,
+            self._cues,
+            self._spheres["frames"],
+            tracks.records,
+            tracks.places,
+            places,
+            Memory(*map(self._spheres.__getitem__, _MEMORY)),
+            swings.tick,
+            world.dimensions == 3,
+            self._sweeps,
         )
-        swings.tick += not goes_on.all()
-        bases = vectors(self._transforms, roots)
-        reach = moment.points - bases
-        is_swept = goes_on & (spheres["_flipped"][rows] == moment.flipped)
-        if dt:
-            bases -= step_moves(self.world, roots, np.flatnonzero(~lineage.root_has_shape[moment.at]), dt)
-        starts = bases + np.where(is_swept[:, None], spheres["_reach"].take(rows, 0), reach)
-        spheres["_centre"][rows], spheres["_reach"][rows] = moment.points, reach
-        spheres["_flipped"][rows] = moment.flipped
-        spheres["_play"][rows], spheres["_cycle"][rows] = moment.plays, moment.cycles
-        if self.world.dimensions == 2:
-            starts[:, 2] = moment.points[:, 2] = 0
-        sides = self._sides(rows, lineage.holders[moment.at])
-        return Sweeps(starts, moment.points, bases, radii, *sides, np.where(goes_on, ticks, swings.tick))
+        swings.tick = int(self._sweeps["swing"][:count].max(initial=swings.tick))
+        return self._sweeps[:count]
 
-    def _sides(self, rows: Rows, holder_rows: Rows) -> tuple[Array, Array, Array]:
-        """Holders, owners and teams. What outlives its named owner is its own, so that its hits still count."""
-        holders = store_of(self.world).entities[holder_rows]
-        teams, named = values_or(self._teams, "name", holder_rows, 0), self._spheres["owner"][rows]
-        if not named.any():
-            return holders, holders, teams
-        owner_rows = np.maximum(self._transforms.find(named), self._teams.find(named))
-        teams = np.where(teams, teams, values_or(self._teams, "name", owner_rows, 0))
-        return holders, np.where(owner_rows >= 0, named, holders), teams
+    def _sides(self) -> Sides:
+        """What outlives its named owner is its own, so that its hits still count."""
+        lineage, names = self._lineage, self._teams["name"]
+        teams, owners = (
+            names.take(lineage.holder_rows, mode="clip") * lineage.holder_has_team,
+            lineage.holders,
+        )
+        named = self._spheres["owner"][lineage.rows]
+        if named.any():
+            team_rows = self._teams.find(named)
+            teams = np.where((teams == 0) & (team_rows >= 0), names[team_rows], teams)
+            owners = np.where(np.maximum(self._transforms.find(named), team_rows) >= 0, named, owners)
+        return Sides(self._spheres["radius"][lineage.rows], lineage.holders, owners, teams)
 
-    def _strike(self, rows: Rows, sweeps: Sweeps, swings: Swings, dt: float) -> None:
-        targets = self._targets.refresh()
-        if not len(targets.entities):
-            return
-        placed = self._targets.place(dt, self._spared)
-        while (count := find_contacts(sweeps, targets, placed, swings.struck, self._found)) > len(
-            self._found
-        ):
-            self._found = np.zeros((2 * count, 5))
-        if not count:
-            return
-        by, on = self._found[:count, :2].T.astype(np.intp)
-        shielded = self._targets.become_invulnerable(on)
-        spheres = store_of(self.world).entities[rows[by]]
-        kept = _first_blows(spheres, sweeps.holders[by] * ~shielded, sweeps.swings[by] * ~shielded, on)
-        by, on = by[kept], on[kept]
-        self._spared = np.concatenate([self._spared, on[shielded[kept]]])
-        struck = np.column_stack([sweeps.holders[by], sweeps.swings[by], targets.entities[on]])
-        swings.struck = np.concatenate([swings.struck, struck])
-        away = placed.centres[on] - placed.moves[on] - sweeps.bases[by]
+    def _strike(self, sweeps: Array, swings: Swings) -> None:
+        sides, count = self._sides(), -1
+        while count < 0:
+            if len(swings.struck) <= len(self._struck):
+                listed = keep_under_way(swings.struck, sweeps, sides.holders, self._struck)
+                count = find_blows(sweeps, sides, self._targets.placed(), self._struck, listed, self._blows)
+            if count < 0:
+                room = 2 * len(self._struck) + 16
+                self._struck, self._blows = np.zeros((room, 3), np.int64), np.zeros(room, BLOW)
+        swings.struck = self._struck[: listed + count].copy()
+        if count:
+            self._emit(self._blows[:count], sides)
+
+    def _emit(self, blows: Array, sides: Sides) -> None:
+        spheres, order = self._spheres, blows["target"].argsort(kind="stable")
+        by = blows["sphere"][order]
+        rows = self._lineage.rows[by]
+        pushes, knockback = np.zeros((3, len(rows))), spheres["knockback"][rows]
+        pushes[0], pushes[1] = blows["away_x"][order] * knockback, blows["away_y"][order] * knockback
+        pushes[self.world.dimensions - 1] += spheres["lift"][rows]
+        if not np.isfinite(pushes.sum()):
+            require_finite(spheres, rows, "knockback", "lift")
         hits = {
-            "attacker": sweeps.owners[by],
-            "target": targets.entities[on],
-            "damage": self._spheres["damage"][rows[by]],
-            "position": self._found[kept, 2:],
-            "push": self._pushes(rows[by], away, on),
+            "attacker": sides.owners[by],
+            "target": blows["target"][order],
+            "damage": spheres["damage"][rows],
+            "position": np.array([blows["x"], blows["y"], blows["z"]]).T[order],
+            "push": pushes.T.copy(),
         }
         log_of(self.world).emit_many(Hit, hits)
-
-    def _pushes(self, rows: Rows, away: Array, on: Rows) -> Array:
-        """Level with the ground, which in 2D is along x for a target that has Gravity."""
-        require_finite(self._spheres, rows, "knockback", "lift")
-        away[:, 2] = 0
-        if self.world.dimensions == 2:
-            away[self._targets.have_gravity(on), 1] = 0
-        away[~away.any(axis=1), 0] = 1
-        pushes: Array = away * (self._spheres["knockback"][rows] / np.hypot(away[:, 0], away[:, 1]))[:, None]
-        pushes[:, self.world.dimensions - 1] += self._spheres["lift"][rows]
-        return pushes
-
-
-def _first_blows(spheres: Array, holders: Array, ticks: Array, targets: Array) -> Rows:
-    """One contact for each swing and target, by the sphere spawned first; ordered by target."""
-    order = np.lexsort((spheres, ticks, holders, targets))
-    keys = np.array([targets, holders, ticks])[:, order]
-    return order[np.concatenate([[True], (keys[:, 1:] != keys[:, :-1]).any(axis=0)])]
-
-
-def _under_way(struck: Array, holders: Array, ticks: Array) -> Array:
-    """The rows of `struck` whose holder and tick are among those given."""
-    # Complex numbers sort as pairs, and hold whole numbers up to 2**53 exactly.
-    live, keys = np.sort(holders + 1j * ticks), struck[:, 0] + 1j * struck[:, 1]
-    kept: Array = struck[live.searchsorted(keys, "right") > live.searchsorted(keys)]
-    return kept

@@ -1,14 +1,20 @@
 """Being sent flying."""
 
-import numpy as np
+import math
 
 from ecs_engine.components.combat import HitStop, Knockback
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
+from ecs_engine.systems.shared.members import MemberList, Members, index_of
+
+Axes = tuple[Array, Array, Array]
+
+_VELOCITY, _GRAVITY, _HIT_STOP = range(3)
 
 
 class KnockbackSystem(System):
@@ -18,43 +24,77 @@ class KnockbackSystem(System):
 
     def setup(self) -> None:
         store = store_of(self.world)
-        self._knocks, self._stops = store.table(Knockback), store.table(HitStop)
-        self._velocities, self._gravities = store.table(Velocity), store.table(Gravity)
+        self._knocks, self._stops, self._velocities = map(store.table, (Knockback, HitStop, Velocity))
+        self._members = MemberList(store, Knockback, Velocity, Gravity, HitStop)
 
     def before_step(self) -> None:
         """Pushes start here, so that a game's own systems see `active` in the step after the hit."""
         knocks = self._knocks
-        if not knocks.count or not (hits := log_of(self.world).read_columns(Hit)):
-            return
-        rows = knocks.find(hits["target"])
-        pushed = np.flatnonzero((rows >= 0) & hits["push"].any(axis=1))
-        rows, latest = np.unique(rows[pushed[::-1]], return_index=True)
-        require_finite(knocks, rows, "scale")
-        require(knocks, "deceleration", rows, knocks["deceleration"][rows] > 0, "it must be above 0")
-        pushes = hits["push"][pushed[::-1][latest]] * knocks["scale"][rows, None]
-        knocks["_push"][rows], knocks["active"][rows] = pushes, pushes.any(axis=1)
+        if knocks.count and (hits := log_of(self.world).read_columns(Hit)):
+            settings = knocks["scale"], knocks["deceleration"], knocks["_push"], knocks["active"]
+            if not _start(self._members.current(), hits["target"], hits["push"], *settings):
+                rows = knocks.rows
+                require_finite(knocks, rows, "scale")
+                require(knocks, "deceleration", rows, knocks["deceleration"][rows] > 0, "it must be above 0")
 
     def process(self, dt: float) -> None:
-        knocks = self._knocks
-        if not knocks.count or not len(rows := knocks.rows[knocks["active"][knocks.rows]]):
-            return
-        if self._stops.count:
-            rows = rows[~(self._stops.has(rows) & (self._stops["remaining"].take(rows, mode="clip") > 0))]
-        pushes = knocks["_push"].take(rows, 0)
-        # In a side view y is up, and so lifts once as z does in 3D.
-        slides_in_y = self.world.dimensions == 3 or ~self._gravities.has(rows)
-        self._drive(rows, pushes, slides_in_y)
-        pushes[:, 1] *= slides_in_y
-        pushes[:, 2] = 0
-        speeds = np.hypot(pushes[:, 0], pushes[:, 1])
-        knocks["active"][rows] = is_moving = speeds > 0
-        kept = np.maximum(speeds - knocks["deceleration"][rows] * dt, 0) / np.where(is_moving, speeds, 1)
-        knocks["_push"][rows] = pushes * kept[:, None]
+        knocks, velocities = self._knocks, self._velocities
+        if knocks.count:
+            members, has_height = self._members.current(), self.world.dimensions == 3
+            settings = knocks["deceleration"], knocks["_push"], knocks["active"], self._stops["remaining"]
+            _drive(
+                members, *settings, (velocities["x"], velocities["y"], velocities["z"]), has_height, float(dt)
+            )
 
-    def _drive(self, rows: Rows, pushes: Array, slides_in_y: Array | bool) -> None:
-        velocities = self._velocities
-        can_move = velocities.has(rows)
-        x, y, z = pushes.T
-        along_y, along_z = can_move & (slides_in_y | (y != 0)), can_move & (z != 0)
-        for axis, values, wanted in (("x", x, can_move), ("y", y, along_y), ("z", z, along_z)):
-            velocities[axis][rows[wanted]] = values[wanted]
+
+@kernel
+def _start(
+    members: Members,
+    targets: Array,
+    given: Array,
+    scale: Array,
+    deceleration: Array,
+    push: Array,
+    active: Array,
+) -> bool:
+    """False if one that was hit has a setting that cannot work."""
+    for hit in range(len(targets)):
+        i = index_of(members.entities, targets[hit])
+        if i >= 0 and (given[hit, 0] or given[hit, 1] or given[hit, 2]):
+            row = members.rows[i]
+            if not (deceleration[row] > 0 and abs(scale[row]) < math.inf):
+                return False
+            for axis in range(3):
+                push[row, axis] = given[hit, axis] * scale[row]
+            active[row] = scale[row] != 0
+    return True
+
+
+@kernel
+def _drive(
+    members: Members,
+    deceleration: Array,
+    push: Array,
+    active: Array,
+    stopped_for: Array,
+    velocity: Axes,
+    has_height: bool,
+    dt: float,
+) -> None:
+    for i in range(len(members.rows)):
+        row = members.rows[i]
+        if not active[row] or (members.has[_HIT_STOP, i] and stopped_for[row] > 0):
+            continue
+        x, y, z = push[row, 0], push[row, 1], push[row, 2]
+        # In a side view y is up, and so lifts once as z does in 3D.
+        slides_in_y = has_height or not members.has[_GRAVITY, i]
+        if members.has[_VELOCITY, i]:
+            velocity[0][row] = x
+            if slides_in_y or y:
+                velocity[1][row] = y
+            if z:
+                velocity[2][row] = z
+        y = y if slides_in_y else 0.0
+        speed, lost = math.hypot(x, y), deceleration[row] * dt
+        kept = 1 - lost / speed if speed > lost else 0.0
+        push[row, 0], push[row, 1], push[row, 2], active[row] = x * kept + 0.0, y * kept + 0.0, 0.0, speed > 0

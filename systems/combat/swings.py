@@ -1,115 +1,196 @@
-"""Which hit spheres are live, and where."""
+"""Kernels that work out which hit spheres are live in a step, and where they go."""
 
-from collections.abc import Iterator
+import math
 from typing import NamedTuple
 
-import numpy as np
+from ecs_engine.components.combat import FRAME_BITS
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.core.names import NO_NAME
+from ecs_engine.geometry.navmesh.records import Record, record
+from ecs_engine.systems.combat.tracks import find_track
 
-from ecs_engine.components.animation import Animator
-from ecs_engine.components.combat import FRAME_BITS, HitSphere
-from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
-from ecs_engine.systems.combat.lineage import Lineage
-from ecs_engine.systems.shared.clips import clip_library
-from ecs_engine.systems.shared.markers import local_markers, place_points
-from ecs_engine.systems.shared.shape_sizes import world_points
+CUE = record("", "anchor clip_name track moments position direction play", "flip_x flip_y")
+"""What a step holds for a sphere: `moments` frames of a track, ending on `position`. It rides on `anchor`."""
+
+SWEEP = record("x0 y0 z0 x1 y1 z1 base_x base_y", "sphere swing")
+"""A live sphere's way during one moment. `base` is where its topmost parent started from."""
+
+NO_TRACK = -1
 
 
-class Moment(NamedTuple):
-    """The spheres that are live on one of the frames that a step showed or skipped. `at` indexes a Lineage."""
+class Settings(NamedTuple):
+    """HitSphere columns."""
 
-    at: Rows
-    points: Array
+    radius: Array
+    marker: Array
+    clip: Array
+    frames: Array
+    """As four words a row."""
+    active: Array
+
+
+class Shown(NamedTuple):
+    """Sprite and Animator columns."""
+
+    sheet: Array
+    frame: Array
+    pivot: Array
+    flip_x: Array
+    flip_y: Array
+    animated_sheet: Array
+    playing: Array
+    position: Array
+    previous_position: Array
     plays: Array
-    cycles: Array
+    ended: Array
+
+
+class Memory(NamedTuple):
+    """HitSphere's private columns."""
+
+    swing: Array
+    play: Array
+    cycle: Array
     flipped: Array
+    centre: Array
+    reach: Array
 
 
-def moments(world: World, lineage: Lineage) -> Iterator[tuple[Moment, Rows]]:
-    """Each moment of this step, with the spheres that it speaks for. The first speaks for all."""
-    store = store_of(world)
-    spheres, animators, rows = store.table(HitSphere), store.table(Animator), lineage.rows
-    clips, has_marker = spheres["clip"][rows], spheres["marker"][rows] != 0
-    has_frames = (spheres["frames"].view(np.int64).take(rows, 0) != -1).any(axis=1)
-    is_timed, is_active = (clips != 0) | has_frames, spheres["active"][rows]
-    _require_performers(
-        world, lineage, is_timed & ~lineage.is_animated, has_marker & (lineage.performers < 0)
+class Places(NamedTuple):
+    """An element for each sphere."""
+
+    poses: Array
+    """Its anchor's `Poses`, with the sign of its scale_y as an eighth row."""
+    bases: Array
+    moves: Array
+
+
+@kernel
+def write_cues(
+    lineage: Array, spheres: Settings, shown: Shown, tracks: Array, every_frame: int, cues: Array
+) -> int:
+    """Returns the moments in all, or -1 - i for a sphere i that cannot work or whose track is not there yet."""
+    total = 0
+    for i in range(len(lineage)):
+        line, cue = lineage[i], cues[i]
+        row, actor, frames = line.row, line.performer, spheres.frames
+        marker, clip = spheres.marker[row], spheres.clip[row]
+        is_timed = clip != NO_NAME or frames[row, 0] & frames[row, 1] & frames[row, 2] & frames[row, 3] != -1
+        if (
+            not spheres.radius[row] >= 0
+            or (is_timed and not line.is_animated)
+            or (marker and not line.is_drawn)
+        ):
+            return -1 - i
+        cue.anchor, cue.track, cue.moments = (
+            actor if marker else line.place,
+            NO_TRACK,
+            int(spheres.active[row]),
+        )
+        cue.position, cue.direction, cue.play, cue.flip_x, cue.flip_y = 0, 0, 0, False, False
+        if cue.moments and (is_timed or marker):
+            is_played = line.is_animated and shown.animated_sheet[actor] == shown.sheet[actor]
+            cue.clip_name = shown.playing[actor] if is_played else every_frame
+            if is_timed and not (is_played and (clip == NO_NAME or clip == cue.clip_name)):
+                cue.moments = 0
+                continue
+            cue.track = find_track(tracks, shown.sheet[actor], cue.clip_name, marker, shown.pivot, actor)
+            if cue.track == NO_TRACK:
+                return -1 - i
+            _follow(cue, shown, actor, is_played, tracks[cue.track].length)
+        total += cue.moments
+    return total
+
+
+@kernel
+def _follow(cue: Record, shown: Shown, actor: int, is_played: bool, length: int) -> None:
+    cue.flip_x, cue.flip_y = shown.flip_x[actor], shown.flip_y[actor]
+    if not is_played:
+        cue.position = 0 if shown.frame[actor] < 0 else min(int(shown.frame[actor]), length - 1)
+        return
+    entered = shown.position[actor] - shown.previous_position[actor]
+    cue.position, cue.play, cue.direction = (
+        shown.position[actor],
+        shown.plays[actor],
+        1 if entered > 0 else -1,
     )
-    is_played = (is_timed | has_marker) & lineage.is_animated
-    steady, at = np.flatnonzero(is_active & ~is_played), np.flatnonzero(is_active & is_played)
-    at = at[(clips[at] == 0) | (clips[at] == animators["_playing"][lineage.performers[at]])]
-    # An Animator that has never been stepped has no frames to show.
-    at = at[animators["_playing"][lineage.performers[at]] != 0]
-    spoken_for = np.arange(len(rows))
-    for live, positions, counts, slots, following in _frames_entered(world, lineage, at):
-        moment = _placed(
-            world, lineage, live, slots, animators["_plays"][lineage.performers[live]], positions // counts
-        )
-        if len(steady):
-            zeros = np.zeros(len(steady), np.int64)
-            fixed = _placed(world, lineage, steady, None, zeros, zeros)
-            moment, steady = Moment(*map(np.concatenate, zip(moment, fixed, strict=True))), steady[:0]
-        yield moment, spoken_for
-        spoken_for = following
-
-
-def _frames_entered(
-    world: World, lineage: Lineage, at: Rows
-) -> Iterator[tuple[Rows, Array, Array, Array, Rows]]:
-    """Round by round: those on a chosen frame, their positions, clip lengths and slots, and who has more."""
-    store, library = store_of(world), clip_library(world)
-    animators, chosen = store.table(Animator), store.table(HitSphere)["frames"]
-    rows = lineage.performers[at]
-    clips = library.find_clips(world, rows, animators["_sheet"][rows], animators["_playing"][rows])
-    counts, first_slots = library.clips["count"][clips], library.clips["first_slot"][clips]
-    last = animators["_position"][rows]
-    entered = last - animators["_previous_position"][rows]
     # A step that spans several loops of a clip counts as one.
-    to_come = np.minimum(np.maximum(abs(entered), 1), counts) - 1
-    is_playing = (entered != 0) | (animators["_ended"][rows] == 0)
-    direction = np.sign(entered)
-    while True:
-        positions = last - to_come * direction
-        frames = positions % counts
-        bits = np.minimum(frames, FRAME_BITS - 1)
-        live = np.flatnonzero(is_playing & ((chosen[lineage.rows[at], bits >> 3] >> (bits & 7)) & 1 == 1))
-        more = np.flatnonzero(to_come)
-        yield at[live], positions[live], counts[live], (first_slots + frames)[live], at[more]
-        if not len(more):
-            return
-        at, last, direction, counts, first_slots = (
-            a[more] for a in (at, last, direction, counts, first_slots)
-        )
-        to_come, is_playing = to_come[more] - 1, is_playing[more]
+    cue.moments = min(abs(entered), length) if entered else int(shown.ended[actor] == 0)
 
 
-def _placed(
-    world: World, lineage: Lineage, at: Rows, slots: Array | None, plays: Array, cycles: Array
-) -> Moment:
-    """Leaves out those whose frame lacks their marker."""
-    store = store_of(world)
-    markers = store.table(HitSphere)["marker"][lineage.rows[at]]
-    points, flipped, is_present = np.zeros((len(at), 3)), np.zeros(len(at), bool), markers == 0
-    if len(own := np.flatnonzero(is_present)):
-        points[own] = world_points(world, lineage.places[at[own]])
-    if len(riding := np.flatnonzero(markers)):
-        rows = lineage.performers[at[riding]]
-        local = local_markers(world, rows, markers[riding], None if slots is None else slots[riding])
-        points[riding], is_present[riding] = place_points(world, rows, local.x, local.y), local.present
-        flipped[riding] = store.table(Sprite)["flip_x"][rows]
-    moment = Moment(at, points, plays, cycles, flipped)
-    return moment if is_present.all() else Moment(*(column[is_present] for column in moment))
-
-
-def _require_performers(world: World, lineage: Lineage, lacks_animator: Array, lacks_sprite: Array) -> None:
-    for lacks, need in (
-        (lacks_animator, "a clip or frames, but no Animator"),
-        (lacks_sprite, "a marker, but no Sprite"),
-    ):
-        if lacks.any():
-            entity = store_of(world).entities[lineage.rows[lacks.argmax()]]
-            raise EntityError(
-                f"entity {entity} has a HitSphere with {need}: give it one, or a Parent that has"
+@kernel
+def write_sweeps(
+    lineage: Array,
+    cues: Array,
+    frames: Array,
+    tracks: Array,
+    marks: Array,
+    places: Places,
+    memory: Memory,
+    tick: int,
+    has_height: bool,
+    sweeps: Array,
+) -> int:
+    """Fill `sweeps` and return how many there are. A swing that begins on the nth moment gets tick + n."""
+    count = 0
+    for i in range(len(lineage)):
+        row, cue = lineage[i].row, cues[i]
+        if not cue.moments:
+            memory.swing[row] = 0
+        for moment in range(cue.moments):
+            right, up, cycle = 0.0, 0.0, 0
+            if cue.track != NO_TRACK:
+                track = tracks[cue.track]
+                position = cue.position - (cue.moments - 1 - moment) * cue.direction
+                cycle, frame = position // track.length, position % track.length
+                if track.marker:
+                    right, up = marks[track.first + frame, 0], marks[track.first + frame, 1]
+                bit = frame if frame < FRAME_BITS else FRAME_BITS - 1
+                if math.isnan(right) or not frames[row, bit >> 3] >> (bit & 7) & 1:
+                    memory.swing[row] = 0
+                    continue
+            goes_on = memory.swing[row] != 0 and memory.play[row] == cue.play and memory.cycle[row] == cycle
+            if not goes_on:
+                memory.swing[row], memory.play[row], memory.cycle[row] = tick + moment + 1, cue.play, cycle
+            point = _in_world(
+                places.poses, i, -right if cue.flip_x else right, -up if cue.flip_y else up, has_height
             )
+            is_swept = goes_on and memory.flipped[row] == cue.flip_x
+            # Only the first moment of a step includes its motion.
+            _sweep_to(sweeps[count], point, places, i, memory, row, is_swept, 0.0 if moment else 1.0)
+            memory.flipped[row] = cue.flip_x
+            count += 1
+    return count
+
+
+@kernel
+def _in_world(poses: Array, i: int, right: float, up: float, has_height: bool) -> tuple[float, float, float]:
+    """`sprite_points`, for one point."""
+    x, y = poses[0, i] + poses[3, i] * right, poses[1, i] + poses[5, i] * right
+    if has_height:
+        return x, y, poses[2, i] + math.copysign(math.hypot(poses[4, i], poses[6, i]), poses[7, i]) * up
+    return x + poses[4, i] * up, y + poses[6, i] * up, poses[2, i]
+
+
+@kernel
+def _sweep_to(
+    sweep: Record,
+    point: tuple[float, float, float],
+    places: Places,
+    i: int,
+    memory: Memory,
+    row: int,
+    is_swept: bool,
+    motion: float,
+) -> None:
+    bases, moves, reach = places.bases, places.moves, memory.reach
+    x, y, z = point[0] - bases[i, 0], point[1] - bases[i, 1], point[2] - bases[i, 2]
+    before = (reach[row, 0], reach[row, 1], reach[row, 2]) if is_swept else (x, y, z)
+    sweep.sphere, sweep.swing = i, memory.swing[row]
+    sweep.base_x, sweep.base_y = bases[i, 0] - moves[i, 0] * motion, bases[i, 1] - moves[i, 1] * motion
+    sweep.x0, sweep.y0 = sweep.base_x + before[0], sweep.base_y + before[1]
+    sweep.z0 = bases[i, 2] - moves[i, 2] * motion + before[2]
+    sweep.x1, sweep.y1, sweep.z1 = point
+    reach[row, 0], reach[row, 1], reach[row, 2] = x, y, z
+    memory.centre[row, 0], memory.centre[row, 1], memory.centre[row, 2] = point

@@ -6,21 +6,12 @@ from ecs_engine.components.combat import Health, Invulnerability, Team
 from ecs_engine.components.placement import Gravity, Transform
 from ecs_engine.components.shapes import SHAPES, Polygon
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.outlines import area
-from ecs_engine.systems.combat.contact import Placed, Targets
-from ecs_engine.systems.shared.shape_sizes import (
-    shape_sizes,
-    shapes_version,
-    step_moves,
-    world_points,
-)
-
-
-def values_or(table: Table, field: str, rows: Rows, otherwise: float) -> Array:
-    """A field for any rows, with `otherwise` for those that lack the component, and for -1."""
-    return np.where(table.has(rows), table[field].take(rows, mode="clip"), otherwise)
+from ecs_engine.systems.combat.contact import TARGET, Targets
+from ecs_engine.systems.shared.shape_sizes import shape_sizes, shapes_version, step_moves, world_points
 
 
 class TargetList:
@@ -28,60 +19,95 @@ class TargetList:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        store = store_of(world)
-        self._health, self._teams = store.table(Health), store.table(Team)
-        self._shields, self._gravities = store.table(Invulnerability), store.table(Gravity)
+        kinds = Health, Team, Invulnerability, Transform, Gravity
+        self._health, self._teams, self._shields, self._transforms, self._gravities = map(
+            store_of(world).table, kinds
+        )
         self._built_for: tuple[int, ...] = ()
-        self.rows: Rows = np.zeros(0, np.intp)
+        self._fitted_to: tuple[int, ...] = ()
 
-    def refresh(self) -> Targets:
+    def placed(self) -> Targets:
+        """As they are at the end of this step."""
+        world = self._world
+        self._refresh()
+        points, moves = world_points(world, self._rows) + self._offsets, step_moves(world, self._rows)
+        columns = (
+            self._health["current"],
+            self._teams["name"],
+            self._shields["remaining"],
+            self._shields["duration"],
+        )
+        reach = _place(self._records, points, moves, *columns)
+        order = points[:, 0].argsort(kind="stable")
+        return Targets(self._records, self._outlines, order, reach, world.dimensions == 3)
+
+    def _refresh(self) -> None:
         store = store_of(self._world)
-        built_for = self._health.version, self._teams.version, store.table(Transform).version
-        if (*built_for, shapes_version(store)) != self._built_for:
-            self._rebuild()
-            self._built_for = *built_for, shapes_version(store)
-        self._targets.teams[:] = values_or(self._teams, "name", self.rows, 0)
-        return self._targets
+        built_for = self._health.version, self._teams.version, self._shields.version, shapes_version(store)
+        fitted_to = self._transforms.version, self._gravities.version
+        if built_for != self._built_for:
+            rows = np.union1d(self._health.rows, self._teams.rows)
+            rows = rows[np.any([store.table(kind).has(rows) for kind in SHAPES], axis=0)]
+            self._shaped, self._is_placed = rows[store.entities[rows].argsort()], None
+        elif fitted_to == self._fitted_to:
+            return
+        # Sparks and the like change these two tables all the time, and the targets in them hardly ever.
+        is_placed = self._transforms.has(self._shaped)
+        if is_placed.tobytes() != self._is_placed:
+            self._rebuild(self._shaped[is_placed])
+        if self._world.dimensions == 2:
+            self._records["falls_in_y"] = self._gravities.has(self._rows)
+        self._built_for, self._fitted_to, self._is_placed = built_for, fitted_to, is_placed.tobytes()
 
-    def place(self, dt: float, spared: Array) -> Placed:
-        """`spared` are places in the list that cannot be hit, besides the dead and the invulnerable."""
-        world, rows = self._world, self.rows
-        centres = world_points(world, rows) + self._offsets
-        moves = step_moves(world, rows, rows[:0], dt) if dt else np.zeros_like(centres)
-        if world.dimensions == 2:
-            centres[:, 2] = moves[:, 2] = 0
-        is_open = values_or(self._health, "current", rows, 1) > 0
-        if self._shields.count:
-            is_open &= ~(values_or(self._shields, "remaining", rows, 0) > 0)
-        is_open[spared] = False
-        order = centres[:, 0].argsort()
-        return Placed(centres, moves, order[is_open[order]], self._widest + float(abs(moves[:, 0]).max()))
-
-    def become_invulnerable(self, places: Array) -> Array:
-        """Which of these a hit makes invulnerable."""
-        return values_or(self._shields, "duration", self.rows[places], 0) > 0
-
-    def have_gravity(self, places: Array) -> Array:
-        return self._gravities.has(self.rows[places])
-
-    def _rebuild(self) -> None:
-        store = store_of(self._world)
-        rows = np.union1d(self._health.rows, self._teams.rows)
-        has_shape = np.any([store.table(kind).has(rows) for kind in SHAPES], axis=0)
-        rows = rows[has_shape & store.table(Transform).has(rows)]
-        self.rows = rows = rows[store.entities[rows].argsort()]
-        sizes = shape_sizes(self._world, rows)
-        self._offsets, self._widest = sizes.offsets, float((sizes.halves[:, 0] + sizes.radii).max(initial=0))
-        teams = np.zeros(len(rows), np.int32)
-        outlines = _outlines(store.table(Polygon), rows)
-        self._targets = Targets(store.entities[rows], teams, sizes.halves, sizes.radii, *outlines)
+    def _rebuild(self, rows: Rows) -> None:
+        store, sizes, records = (
+            store_of(self._world),
+            shape_sizes(self._world, rows),
+            np.zeros(len(rows), TARGET),
+        )
+        records["entity"], records["row"], records["radius"] = store.entities[rows], rows, sizes.radii
+        records["half_x"], records["half_y"], records["half_z"] = sizes.halves.T
+        for field, table in (
+            ("has_health", self._health),
+            ("has_team", self._teams),
+            ("has_shield", self._shields),
+        ):
+            records[field] = table.has(rows)
+        self._outlines = _outlines(store.table(Polygon), rows, records)
+        self._rows, self._offsets, self._records = rows, sizes.offsets, records
 
 
-def _outlines(polygons: Table, rows: Rows) -> tuple[Array, Array]:
-    counts, outlines = np.zeros(len(rows) + 1, np.int64), [np.zeros((0, 2))]
+def _outlines(polygons: Table, rows: Rows, records: Array) -> Array:
+    outlines, first = [np.zeros((0, 2))], 0
     for index in np.flatnonzero(polygons.has(rows)).tolist():
         points = np.array(polygons.objects["points"][rows[index]], float)
         points -= (points.max(axis=0) + points.min(axis=0)) / 2
         outlines.append(points if area(points.tolist()) > 0 else points[::-1])
-        counts[index + 1] = len(points)
-    return counts.cumsum(), np.concatenate(outlines)
+        records["first"][index], records["end"][index] = first, first + len(points)
+        first += len(points)
+    return np.concatenate(outlines)
+
+
+@kernel
+def _place(
+    records: Array,
+    points: Array,
+    moves: Array,
+    health: Array,
+    teams: Array,
+    remaining: Array,
+    duration: Array,
+) -> float:
+    """Bring the records up to date, and return `Targets.reach`."""
+    widest = 0.0
+    for i in range(len(records)):
+        target = records[i]
+        target.x, target.y, target.z = points[i, 0], points[i, 1], points[i, 2]
+        target.move_x, target.move_y, target.move_z = moves[i, 0], moves[i, 1], moves[i, 2]
+        target.team = teams[target.row] if target.has_team else 0
+        is_dead = target.has_health and health[target.row] <= 0
+        target.is_open = not is_dead and not (target.has_shield and remaining[target.row] > 0)
+        target.closes = target.has_shield and duration[target.row] > 0
+        reach = target.half_x + target.radius + abs(target.move_x)
+        widest = reach if reach > widest else widest
+    return widest

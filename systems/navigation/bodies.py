@@ -3,9 +3,12 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.navigation import NavBody
 from ecs_engine.components.placement import Parent, Transform, Velocity
+from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.checks import require
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.jit import kernel
@@ -17,7 +20,7 @@ from ecs_engine.geometry.navmesh.sliding import Slide, push_out, slide
 from ecs_engine.geometry.navmesh.surface import height, place
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, WELD
 from ecs_engine.systems.shared.meshes import Footprints, required_mesh
-from ecs_engine.systems.shared.shape_sizes import shapes_version, step_moves
+from ecs_engine.systems.shared.shape_sizes import step_moves, vectors
 from ecs_engine.systems.shared.travel import record_arrival
 
 _BOUNCE, _REVERSE = int(Response.BOUNCE), int(Response.REVERSE)
@@ -26,7 +29,7 @@ _LONGEST_MOVE = 4 * MAX_COORDINATE
 """Pixels. It crosses any mesh, and squaring it cannot overflow."""
 
 _WRITTEN_HEIGHT = 1.0
-"""Pixels. A smaller change in height is gravity's, which the move of an entity with no shape leaves out."""
+"""Pixels. A smaller change in height is gravity's, which `_moves` leaves out where there are no shapes."""
 
 _REST_SPEED = 20.0
 """Pixels a second: about a step's worth of gravity. A slower bounce off the floor would be endless jitter."""
@@ -70,36 +73,41 @@ class NavBodySystem(System):
     def setup(self) -> None:
         store = store_of(self.world)
         self._tables = tuple(map(store.table, (Transform, Velocity, Body, NavBody)))
-        self._built_for: tuple[object, ...] = ()
+        self._footprints = Footprints(self.world)
+        self._shapes = tuple(map(store.table, SHAPES))
 
     def process(self, dt: float) -> None:
         transforms, velocities, bodies, nav = self._tables
         if not nav.count:
             return
         world, store = self.world, store_of(self.world)
-        selection = store.select(NavBody, Transform, without=(Parent,))
-        rows = selection.rows
+        rows = store.select(NavBody, Transform, without=(Parent,)).rows
         if not len(rows):
             return
         mesh = required_mesh(world, rows[0], NavBody)
-        built_for = selection, velocities.version, bodies.version, shapes_version(store)
-        if built_for != self._built_for:
-            self._footprints = Footprints(world, rows)
-            self._members = _Members(rows, self._footprints.feet, velocities.has(rows), bodies.has(rows))
-            self._built_for = built_for
+        self._footprints.fit(rows)
+        members = _Members(rows, self._footprints.feet, velocities.has(rows), bodies.has(rows))
         columns = _Columns(
             *(transforms[axis] for axis in "xyz"),
             *(velocities[axis] for axis in "xyz"),
             *(bodies[field] for field in ("response", "restitution", "grounded", "ground")),
             *(nav[field] for field in ("floor", "_mesh", "_cell", "_feet", "_fitted_radius", "_standing")),
         )
-        moves, radii = step_moves(world, rows, self._footprints.shapeless, dt), self._footprints.radii()
+        moves, radii = self._moves(members, dt), self._footprints.radii()
         signature, has_height = signature_of(mesh), world.dimensions == 3
-        if not _confine_all(floor_of(mesh), signature, has_height, self._members, moves, radii, columns):
+        if not _confine_all(floor_of(mesh), signature, has_height, members, moves, radii, columns):
             for axis in "xyz":
                 valid = abs(transforms[axis][rows]) <= MAX_COORDINATE
                 require(transforms, axis, rows, valid, f"a NavBody must be within {MAX_COORDINATE:,.0f}")
         record_arrival(world, rows)
+
+    def _moves(self, members: _Members, dt: float) -> Array:
+        """Motion keeps no record in a world without shapes, but there nothing can have turned it aside."""
+        if any(self._shapes):
+            return step_moves(self.world, members.rows)
+        moves = np.zeros((len(members.rows), 3))
+        moves[members.has_velocity] = vectors(self._tables[1], members.rows[members.has_velocity]) * dt
+        return moves
 
 
 @kernel

@@ -9,6 +9,7 @@ from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
 from ecs_engine.geometry.navmesh.tolerances import WELD
+from ecs_engine.systems.shared.members import index_of
 
 Point = tuple[float, float, float]
 
@@ -29,6 +30,8 @@ class Errands(NamedTuple):
     feet: Array
     goals: Array
     """Like `PathFollower.goal`, with an entity's position filled in: infinite if it is gone."""
+    news: Array
+    """Out: the status to report, or 0."""
 
 
 class Columns(NamedTuple):
@@ -72,8 +75,9 @@ def steer_all(
         feet = errands.feet[i, 0], errands.feet[i, 1], errands.feet[i, 2]
         goal = goals[i, 0], goals[i, 1], goals[i, 2]
         c.wait[row] -= dt
-        is_new = c.mesh[row] != mesh or c.radius[row] != radius or c.aim[row, 3] != goals[i, 3]
-        if is_new or _is_stale(c, row, feet, goal, goals[i, 3] > 0, dt):
+        is_new_goal = c.aim[row, 3] != goals[i, 3] or (goals[i, 3] < 0 and _fled(c, row, goal) > 0)
+        before = c.status[row]
+        if is_new_goal or c.mesh[row] != mesh or c.radius[row] != radius or _is_stale(c, row, feet, goal, dt):
             _remember(c, row, space.corners, find_path(floor, space, radius, feet, goal))
             c.mesh[row], c.radius[row], c.astray[row] = mesh, radius, False
             c.aim[row, 0], c.aim[row, 1], c.aim[row, 2], c.aim[row, 3] = (
@@ -86,17 +90,28 @@ def steer_all(
         x, y = _advance(c, row, feet[0], feet[1], dt)
         c.vx[row], c.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
         c.expected[row, 0], c.expected[row, 1], c.expected[row, 2] = x, y, feet[2]
+        if c.status[row] != _WALKING and (is_new_goal or c.status[row] != before):
+            errands.news[i] = c.status[row]
 
 
 @kernel
-def _is_stale(c: Columns, row: int, feet: Point, goal: Point, is_chase: bool, dt: float) -> bool:
+def _fled(c: Columns, row: int, goal: Point) -> float:
+    """How far the goal is from where it was when the path was planned."""
+    if goal[0] == c.aim[row, 0] == math.inf:
+        return 0.0
+    far: float = abs(goal[0] - c.aim[row, 0]) + abs(goal[1] - c.aim[row, 1]) + abs(goal[2] - c.aim[row, 2])
+    return far
+
+
+@kernel
+def _is_stale(c: Columns, row: int, feet: Point, goal: Point, dt: float) -> bool:
     stride = c.speed[row] * dt
     pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
     lifted = abs(feet[2] - c.expected[row, 2])
-    fled = abs(goal[0] - c.aim[row, 0]) + abs(goal[1] - c.aim[row, 1]) + abs(goal[2] - c.aim[row, 2])
+    fled = _fled(c, row, goal)
     if pushed > WELD:
         c.astray[row] = True
-    if max(pushed, lifted) > c.radius[row] + 2 * stride or (fled > 0 and not is_chase) or fled == math.inf:
+    if max(pushed, lifted) > c.radius[row] + 2 * stride or fled == math.inf:
         return True
     if c.status[row] == _WALKING and c.next[row] == c.length[row]:
         return True
@@ -151,3 +166,27 @@ def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float
                 stride = min(stride, walked + CORNER_CUT * c.radius[row])
     c.status[row] = _ARRIVED if to_go - walked <= WELD else _WALKING
     return x, y
+
+
+@kernel
+def put_on_floor(
+    feet: Array, rows: Rows, has_body: Array, floors: Array, left_at: Array, has_height: bool
+) -> None:
+    """One that is where its NavBody left it is on that level, however high it has jumped."""
+    for i in range(len(rows)):
+        if has_body[i] and (not has_height or abs(feet[i, 2] - left_at[rows[i], 2]) <= WELD):
+            feet[i, 2] = floors[rows[i]]
+        elif not has_height:
+            feet[i, 2] = 0.0
+
+
+@kernel
+def fill_in_quarry(goals: Array, entities: Array, feet: Array) -> bool:
+    """Give each goal that is one of these entities its position. False if some other entity is chased."""
+    for i in range(len(goals)):
+        if goals[i, 3] > 0:
+            found = index_of(entities, int(goals[i, 3]))
+            if found < 0:
+                return False
+            goals[i, 0], goals[i, 1], goals[i, 2] = feet[found, 0], feet[found, 1], feet[found, 2]
+    return True

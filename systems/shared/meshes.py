@@ -11,7 +11,7 @@ from ecs_engine.geometry.navmesh.mesh import NavMesh, origin_of
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE
 from ecs_engine.systems.shared.clips import assets_version
-from ecs_engine.systems.shared.shape_sizes import shape_sizes
+from ecs_engine.systems.shared.shape_sizes import shape_sizes, shapes_version
 
 
 class _MeshReloads:
@@ -41,31 +41,36 @@ def required_mesh(world: World, row: int, kind: type) -> NavMesh:
 
 
 class Footprints:
-    """For some rows, until a shape or a NavBody comes or goes: the disc on which each one stands."""
+    """The disc on which each of some entities stands."""
 
-    def __init__(self, world: World, rows: Rows) -> None:
-        sizes = shape_sizes(world, rows)
-        self.shapeless = np.flatnonzero(~sizes.present)
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._bodies = store_of(world).table(NavBody)
+        self._built_for: tuple[object, ...] = ()
+
+    def fit(self, rows: Rows) -> None:
+        """Describe these rows from now on. It costs little unless they, their shapes or their NavBodies changed."""
+        built_for = rows.tobytes(), self._bodies.version, shapes_version(store_of(self._world))
+        if built_for == self._built_for:
+            return
+        sizes = shape_sizes(self._world, rows)
+        self.rows, self.has_body, self._built_for = rows, self._bodies.has(rows), built_for
         self.feet = sizes.offsets
         """From the Transform to the middle of the disc."""
         self.feet[:, 2] -= sizes.halves[:, 2] + sizes.radii
-        self._bodies = store_of(world).table(NavBody)
-        self.bodies = np.flatnonzero(self._bodies.has(rows))
-        """The places in `rows` that have a NavBody."""
-        self.rows, self.body_rows = rows, rows[self.bodies]
+        self._body_rows = rows[self.has_body]
         self._of_shapes = np.fmin(np.fmax(sizes.halves[:, :2].max(axis=1) + sizes.radii, 0), MAX_COORDINATE)
         self._given: bytes | None = None
-        self._radii = self._of_shapes
 
     def radii(self) -> Array:
-        """The same array until a NavBody's radius is changed."""
-        given = self._bodies["radius"][self.body_rows]
+        """The same array for as long as it is true."""
+        given = self._bodies["radius"][self._body_rows]
         if given.tobytes() != self._given:
             valid = (given >= 0) & (given <= MAX_COORDINATE)
             require(
-                self._bodies, "radius", self.body_rows, valid, f"it must be from 0 to {MAX_COORDINATE:,.0f}"
+                self._bodies, "radius", self._body_rows, valid, f"it must be from 0 to {MAX_COORDINATE:,.0f}"
             )
             radii = self._of_shapes.copy()
-            radii[self.bodies] = np.where(given > 0, given, radii[self.bodies])
+            radii[self.has_body] = np.where(given > 0, given, radii[self.has_body])
             self._radii, self._given = np.maximum(radii, MIN_RADIUS), given.tobytes()
         return self._radii

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.components.placement import Parent, Transform, Velocity
+from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.shapes import AABB, SHAPES, Capsule, Polygon
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
 from ecs_engine.core.store import Store
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.systems.shared.poses import world_poses
-from ecs_engine.systems.shared.travel import step_starts
+from ecs_engine.systems.shared.travel import Travel
 
 
 class ShapeSizes(NamedTuple):
@@ -63,17 +64,25 @@ def vectors(table: Table, rows: Rows, fields: tuple[str, str, str] = ("x", "y", 
 def world_points(world: World, rows: Rows) -> Array:
     """Where rows are once their parents are applied, as a new (n, 3) array."""
     store = store_of(world)
-    if store.table(Parent).has(rows).any():
+    if store.table(Parent).count and store.table(Parent).has(rows).any():
         return np.column_stack(world_poses(world, rows)[:3])
     return vectors(store.table(Transform), rows)
 
 
-def step_moves(world: World, rows: Rows, shapeless: Array, dt: float) -> Array:
-    """How far motion and collision have taken each Transform. `shapeless` lists the places with no shape."""
-    store = store_of(world)
-    moves: Array = vectors(store.table(Transform), rows) - step_starts(world, rows)
-    if len(shapeless):
-        velocities = store.table(Velocity)
-        moving = shapeless[velocities.has(rows[shapeless])]
-        moves[moving] = vectors(velocities, rows[moving]) * dt
+def step_moves(world: World, rows: Rows) -> Array:
+    """How far motion and collision have taken each Transform, in a world that has any shape."""
+    trips, moves = world.resource(Travel).trips(world), np.zeros((len(rows), 3))
+    _write_moves(
+        rows, store_of(world).entities, trips.entity, trips.start, trips.end, moves, world.dimensions
+    )
     return moves
+
+
+@kernel
+def _write_moves(
+    rows: Rows, entities: Array, travellers: Array, starts: Array, ends: Array, moves: Array, dimensions: int
+) -> None:
+    for i in range(len(rows)):
+        if travellers[rows[i]] == entities[rows[i]]:
+            for axis in range(dimensions):
+                moves[i, axis] = ends[axis, rows[i]] - starts[axis, rows[i]]

@@ -31,7 +31,7 @@ def build_cells(vertices: Array, faces: Sequence[Sequence[int]], name: NameFace)
 
 def build_floor(cells: list[Cell]) -> Floor:
     records, edges = pack_edges([cell.edges for cell in cells], CELL)
-    records["slope_x"], records["slope_y"], records["base"] = np.transpose([cell.plane for cell in cells])
+    records["slope_x"], records["slope_y"], records["level"] = np.transpose([cell.plane for cell in cells])
     grid = _Grid(cells)
     return Floor(
         records,

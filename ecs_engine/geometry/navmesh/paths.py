@@ -4,8 +4,8 @@ import math
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
-from ecs_engine.geometry.navmesh.surface import Record, gather, height, locate, nearest_in, walk
+from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record, Space
+from ecs_engine.geometry.navmesh.surface import gather, height, locate, nearest_in, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
 
 Point = tuple[float, float]

@@ -1,11 +1,14 @@
 """The arrays that navigation kernels work on."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ecs_engine.core.fields import Array
+
+Record = Any
+"""An element of an array made with `record`."""
 
 BORDER = -1
 """Where an edge leads when there is no floor beyond it."""
@@ -31,17 +34,18 @@ def record(floats: str = "", ints: str = "", bools: str = "") -> np.dtype[np.voi
     """A dtype whose elements have their fields as attributes, in compiled code and out of it."""
     kinds = ((floats, np.float64), (ints, np.int64), (bools, np.bool_))
     fields = [(name, kind) for names, kind in kinds for name in names.split()]
+    assert not any(hasattr(np.record, name) for name, _ in fields), "uncompiled, numpy's own name would win"
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
 EDGE = record("ax ay bx by nx ny offset", "to")
-CELL = record("slope_x slope_y base", "first end", "queued")
+CELL = record("slope_x slope_y level", "first end", "queued")
 """A convex part of the floor: its plane and its edges."""
 PIECE = record("", "first end cell island")
 """A convex part of a cell where an agent's centre may be. There is a way between any two on one island."""
 VISIT = record("x y cost estimate", "search parent slot")
 """What a search knows of a portal: where it crosses, how far that is from the start, and from which one."""
-GRID = record("left bottom size", "columns rows")
+GRID = record("left bottom side", "columns rows")
 
 
 class Floor(NamedTuple):

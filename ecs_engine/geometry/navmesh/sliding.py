@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, Floor
-from ecs_engine.geometry.navmesh.surface import Record, closest, gather, walk
+from ecs_engine.geometry.navmesh.records import BORDER, Floor, Record
+from ecs_engine.geometry.navmesh.surface import closest, gather, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, SQUEEZE
 
 MIN_RADIUS = 2 * SQUEEZE

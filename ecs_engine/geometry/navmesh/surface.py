@@ -1,14 +1,11 @@
 """Kernels that find places on the floor and move a point across it."""
 
 import math
-from typing import Any
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor
+from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
-
-Record = Any
 
 OVERHEAD_WEIGHT = 8.0
 """A level above a point counts as this many times farther than one below, so feet sunk a little into a ramp
@@ -17,7 +14,7 @@ are on the ramp, and feet in the air under a bridge are over the floor."""
 
 @kernel
 def height(cell: Record, x: float, y: float) -> float:
-    z: float = cell.slope_x * x + cell.slope_y * y + cell.base
+    z: float = cell.slope_x * x + cell.slope_y * y + cell.level
     return z
 
 
@@ -48,7 +45,7 @@ def nearest_in(edges: Array, first: int, end: int, x: float, y: float) -> tuple[
 def locate(floor: Floor, x: float, y: float, z: float) -> int:
     """The cell that a vertical line through a point meets, at the level that the point belongs to."""
     grid = floor.grid[0]
-    column, row = (x - grid.left) / grid.size, (y - grid.bottom) / grid.size
+    column, row = (x - grid.left) / grid.side, (y - grid.bottom) / grid.side
     if not (0 <= column < grid.columns and 0 <= row < grid.rows):
         return NOWHERE
     bucket = int(row) * grid.columns + int(column)

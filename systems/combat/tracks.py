@@ -1,0 +1,64 @@
+"""Where a marker is on each frame of a clip, laid out for kernels."""
+
+import numpy as np
+
+from ecs_engine.components.sprite import Sprite
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.core.world import World, store_of
+from ecs_engine.geometry.navmesh.records import record
+from ecs_engine.systems.shared.clips import assets_version, clip_library
+from ecs_engine.systems.shared.markers import local_markers
+
+TRACK = record("pivot_kind pivot_x pivot_y", "sheet clip_name marker first length")
+"""`length` rows of `Tracks.places`, from `first`."""
+
+MAX_TRACKS = 256
+"""With more than this the list starts afresh, so that a pivot that is animated cannot grow it for ever."""
+
+
+class Tracks:
+    """Filled as spheres ask, and emptied by a reload."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._clear()
+
+    def refresh(self, spheres: int) -> None:
+        if self._assets_version != assets_version(self._world) or len(self.records) > MAX_TRACKS + spheres:
+            self._clear()
+
+    def add(self, row: int, clip: int, marker: int) -> None:
+        """Add the track of a marker on the Sprite in `row`."""
+        world, library = self._world, clip_library(self._world)
+        sprites, rows = store_of(world).table(Sprite), np.array([row], np.intp)
+        (found,) = library.find_clips(world, rows, sprites["sheet"][rows], clip)
+        slots = library.clips["first_slot"][found] + np.arange(library.clips["count"][found])
+        local = local_markers(world, rows.repeat(len(slots)), marker, slots)
+        unflip = [-1 if sprites[field][row] else 1 for field in ("flip_x", "flip_y")]
+        places = np.where(local.present[:, None], np.column_stack([local.x, local.y]) * unflip + 0.0, np.nan)
+        track = *sprites["pivot"][row], sprites["sheet"][row], clip, marker, len(self.places), len(slots)
+        self.records = np.array([*self.records.tolist(), track], TRACK)
+        self.places = np.concatenate([self.places, places])
+
+    def _clear(self) -> None:
+        self._assets_version = assets_version(self._world)
+        self.records: Array = np.zeros(0, TRACK)
+        self.places: Array = np.zeros((0, 2))
+        """Pixels right of and above the pivot, before flips. NaN on a frame that lacks the marker."""
+
+
+@kernel
+def find_track(tracks: Array, sheet: int, clip: int, marker: int, pivots: Array, row: int) -> int:
+    for index in range(len(tracks)):
+        track = tracks[index]
+        if (
+            track.sheet == sheet
+            and track.clip_name == clip
+            and track.marker == marker
+            and track.pivot_kind == pivots[row, 0]
+            and track.pivot_x == pivots[row, 1]
+            and track.pivot_y == pivots[row, 2]
+        ):
+            return index
+    return -1
