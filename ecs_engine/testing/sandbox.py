@@ -13,8 +13,9 @@ from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
 from ecs_engine.core.world import World, log_of
+from ecs_engine.graphics.renderer import Backend
 from ecs_engine.loaders.assets import Assets
-from ecs_engine.loaders.sheet import Sheet
+from ecs_engine.loaders.sheet import Pixels, Sheet
 from ecs_engine.testing.levels import Legend, spawn_level
 from ecs_engine.testing.sheets import FramePicture, strip_sheet
 
@@ -143,6 +144,14 @@ class Sandbox(World):
         anything else is at the middle. A Transform in the legend counts from there.
         """
         return spawn_level(self, drawing, legend or {}, tile)
+
+    # Drawing
+
+    def picture(self, width: int, height: int, *, backend: Backend = "software") -> Pixels:
+        """Draw the world as it is now, on a screen of this size, and return its RGBA rows from the top."""
+        from ecs_engine.testing.drawing import draw_once
+
+        return draw_once(self, width, height, backend)
 
     def _step(self, dt: float, actions: list[str]) -> None:
         self._hold(actions)
