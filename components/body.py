@@ -35,6 +35,4 @@ class Body:
     max_slope: float = 50
     grounded: bool = field(default=False, init=False)
     ground: Entity = field(default=0, init=False)
-    _incline: float = 0
-    """Rise over run of the ground under it."""
     _crushed: bool = False

@@ -35,7 +35,7 @@ class Shape:
     a `Controller`, and is solid only to one standing on its top.
     """
 
-    watched: ClassVar[bool] = True
+    _watched: ClassVar[bool] = True
     """Makes the table count writes, so that unchanged scenery need not be looked at."""
 
     _: KW_ONLY
@@ -76,3 +76,6 @@ class Polygon(Shape):
     """A convex outline, for slopes in 2D. Its points are measured from the Transform, in either winding."""
 
     points: Sequence[tuple[float, float]]
+
+
+SHAPES = (AABB, Sphere, Capsule, Polygon)

@@ -1,6 +1,6 @@
 """Static geometry in bulk, for scenery that would be too many entities."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from ecs_engine.components.shapes import ALL_LAYERS
@@ -34,6 +34,8 @@ class LevelShapes:
         self.chunks: dict[tuple[int, Hashable], tuple[Pieces, ...]] = {}
         self.changed: set[tuple[int, Hashable]] = set()
         """The chunks that physics has yet to take in."""
+        self.refreshers: list[Callable[[], None]] = []
+        """Called before each look at the chunks, so that their owners can bring them up to date."""
 
     def replace(self, owner: int, chunk: Hashable, pieces: Iterable[Pieces]) -> None:
         """Set what one of an entity's chunks holds. No pieces removes the chunk."""

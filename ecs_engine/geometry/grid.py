@@ -1,0 +1,227 @@
+"""Uniform grids over the x-y plane, with no bounds and with memory in proportion to what they hold.
+
+Each size class of rectangle has a grid of its own, a level, with cells as large as its largest member. So a
+rectangle is filed once, under its lower left corner, and one huge shape does not coarsen the cells of the
+rest. Cells are numbered row by row, and wrap round the level's table if there are too many. Entries are
+sorted by cell, which makes each row of a search one run of them.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, record
+from ecs_engine.geometry.tolerances import TOUCH
+
+Rectangle = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
+
+ENTRY = record(f8="left bottom right top", i4="index row")
+LEVEL = record(
+    f8="left bottom right top widest tallest per_width per_height",
+    i8="columns rows stride slots first_slot first_entry count",
+    bool="settled",
+)
+
+SIZE_CLASSES = 16
+SIZE_RATIO = 4.0
+"""Between one class and the next."""
+USUAL_CLASS = 3
+"""That of a rectangle of typical size, which leaves some classes for smaller ones."""
+SAMPLES = 32
+"""How many rectangles are looked at to find the typical size."""
+SLOTS_PER_ENTRY = 5
+SPARE_SLOTS = 12
+MAX_CELLS = 2.0**30
+"""Along one axis, so that a cell's number fits an int64 and its row an int32."""
+SCATTER = 0.6180339887
+"""Rows of cells start this share of the table apart when they wrap: the golden ratio spreads them best."""
+FEW = 6
+"""A level with no more entries is quicker to read through than to search."""
+
+
+class Grid(NamedTuple):
+    """A stack of levels. Those on top can be dropped and built again, leaving the ones below."""
+
+    levels: Array
+    slots: Array
+    """Where in `entries` each cell begins."""
+    entries: Array
+
+
+def empty_grid(capacity: int, builds: int) -> Grid:
+    """Room for `capacity` rectangles in all, added by up to `builds` calls of `add_levels`."""
+    levels = SIZE_CLASSES * builds
+    slots = SLOTS_PER_ENTRY * capacity + SPARE_SLOTS * levels
+    return Grid(np.zeros(levels, LEVEL), np.zeros(slots, np.int32), np.zeros(capacity, ENTRY))
+
+
+@kernel
+def add_levels(grid: Grid, first: int, items: Array, cell_size: float) -> int:
+    """File `items`, which are ENTRY records, in levels from `first` on. Returns the next free level.
+
+    With a `cell_size` of 0 each level picks its own.
+    """
+    if len(items) == 0:
+        return first
+    levels = grid.levels
+    _classify(levels[first : first + SIZE_CLASSES], items, cell_size)
+    slot = entry = 0
+    if first > 0:
+        below = levels[first - 1]
+        slot, entry = below.first_slot + below.slots + 1, below.first_entry + below.count
+    first_slot, first_entry = slot, entry
+    for size_class in range(SIZE_CLASSES):
+        level = levels[first + size_class]
+        if level.count:
+            _lay_out(level, cell_size * SIZE_RATIO**size_class)
+            level.first_slot, level.first_entry = slot, entry
+            slot, entry = slot + level.slots + 1, entry + level.count
+    _sort(grid, first, items, first_slot, slot, first_entry)
+    end = first
+    for index in range(first, first + SIZE_CLASSES):
+        if levels[index].count:
+            levels[end] = levels[index]
+            end += 1
+    return end
+
+
+@kernel(inline=True)
+def search(
+    level: Record, slots: Array, entries: Array, box: Rectangle, after: int, found: Array, count: int
+) -> int:
+    """Append to `found`, while it has room, the index of each entry from `after` on that touches `box`."""
+    first_row = last_row = first_column = width = 0
+    whole = level.count <= FEW
+    if not whole:
+        first_column, first_row = _cell(level, box[0] - level.widest, box[1] - level.tallest)
+        last_column, last_row = _cell(level, box[2], box[3])
+        width = last_column - first_column + 1
+        whole = width * (last_row - first_row + 1) > level.count
+    if whole:
+        start = level.first_entry
+        return _collect(entries, max(start, after), start + level.count, -1, box, found, count)
+    for row in range(first_row, last_row + 1):
+        slot, left = _slot(level, first_column, row), width
+        while left > 0:
+            run = min(left, level.slots - slot)
+            start, stop = slots[level.first_slot + slot], slots[level.first_slot + slot + run]
+            count = _collect(entries, max(start, after), stop, row, box, found, count)
+            slot, left = 0, left - run
+    return count
+
+
+@kernel(inline=True)
+def _collect(
+    entries: Array, start: int, stop: int, row: int, box: Rectangle, found: Array, count: int
+) -> int:
+    for place in range(start, stop):
+        if count == len(found):
+            break
+        entry = entries[np.uintp(place)]
+        found[np.uintp(count)] = entry.index
+        # Without branches, since whether two neighbours overlap cannot be predicted.
+        count += int(
+            (entry.left <= box[2])
+            & (entry.right >= box[0])
+            & (entry.bottom <= box[3])
+            & (entry.top >= box[1])
+            & ((entry.row == row) | (row < 0))
+        )
+    return count
+
+
+@kernel(inline=True)
+def _cell(level: Record, x: float, y: float) -> tuple[int, int]:
+    column = min(max((x - level.left) * level.per_width, 0.0), level.columns - 1.0)
+    row = min(max((y - level.bottom) * level.per_height, 0.0), level.rows - 1.0)
+    return int(column), int(row)
+
+
+@kernel(inline=True)
+def _slot(level: Record, column: int, row: int) -> int:
+    slot: int = column + row * level.stride
+    return slot if slot < level.slots else slot % level.slots
+
+
+@kernel
+def _classify(levels: Array, items: Array, cell_size: float) -> None:
+    """Leave each item's size class in its `row`, and in each level the bounds of its items' corners."""
+    for level in levels:
+        level.count, level.settled = 0, False
+        level.left = level.bottom = math.inf
+        level.right = level.top = -math.inf
+        level.widest = level.tallest = TOUCH
+    usual_class, usual_limit = 0, cell_size
+    if cell_size == 0:
+        total, samples = 0.0, min(len(items), SAMPLES)
+        for sample in range(samples):
+            item = items[sample * len(items) // samples]
+            total += math.log(max(item.right - item.left, item.top - item.bottom) + TOUCH)
+        usual_class, usual_limit = USUAL_CLASS, math.exp(total / samples) * math.sqrt(SIZE_RATIO)
+    for item in items:
+        width, height = item.right - item.left, item.top - item.bottom
+        size, size_class, limit = max(width, height), usual_class, usual_limit
+        while size > limit and size_class < SIZE_CLASSES - 1:
+            size_class, limit = size_class + 1, limit * SIZE_RATIO
+        while size * SIZE_RATIO <= limit and size_class > 0:
+            size_class, limit = size_class - 1, limit / SIZE_RATIO
+        item.row = size_class
+        level = levels[size_class]
+        level.count += 1
+        level.left, level.right = min(level.left, item.left), max(level.right, item.left)
+        level.bottom, level.top = min(level.bottom, item.bottom), max(level.top, item.bottom)
+        level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
+
+
+@kernel
+def _lay_out(level: Record, cell_size: float) -> None:
+    width, height = level.right - level.left, level.top - level.bottom
+    level.per_width = 1 / max(cell_size or level.widest, width / MAX_CELLS)
+    level.per_height = 1 / max(cell_size or level.tallest, height / MAX_CELLS)
+    level.columns, level.rows = int(width * level.per_width) + 1, int(height * level.per_height) + 1
+    level.slots, level.stride = level.columns * level.rows, level.columns
+    if level.slots > SLOTS_PER_ENTRY * level.count:
+        # Coprime to 2 and 5, so that things spaced by round numbers do not pile up in a few slots.
+        level.slots = SLOTS_PER_ENTRY * level.count // 10 * 10 + 7
+        level.stride = int(level.slots * SCATTER)
+
+
+@kernel
+def _sort(grid: Grid, first: int, items: Array, first_slot: int, end_slot: int, first_entry: int) -> None:
+    """A counting sort by cell."""
+    levels, slots, entries = grid
+    for slot in range(first_slot, end_slot):
+        slots[np.uintp(slot)] = 0
+    for item in items:
+        level = levels[first + item.row]
+        column, row = _cell(level, item.left, item.bottom)
+        slots[level.first_slot + _slot(level, column, row)] += 1
+    total = first_entry
+    for slot in range(first_slot, end_slot):
+        total += slots[np.uintp(slot)]
+        slots[np.uintp(slot)] = total
+    for item in items:
+        level = levels[first + item.row]
+        column, row = _cell(level, item.left, item.bottom)
+        slot = level.first_slot + _slot(level, column, row)
+        slots[slot] -= 1
+        entries[slots[slot]] = item
+        entries[slots[slot]].row = row
+
+
+def occupied_cells(grid: Grid, level_count: int) -> Array:
+    """The cells in which something is filed, as rows of left, bottom, right and top."""
+    cells = [np.zeros((0, 4))]
+    for level in grid.levels[:level_count]:
+        entries = grid.entries[level.first_entry : level.first_entry + level.count]
+        columns = ((entries["left"] - level.left) * level.per_width).astype(np.int64)
+        rows, columns = np.divmod(np.unique(entries["row"] * level.columns + columns), level.columns)
+        corners = np.column_stack([columns, rows, columns + 1, rows + 1])
+        cells.append(
+            corners / np.tile([level.per_width, level.per_height], 2) + np.tile([level.left, level.bottom], 2)
+        )
+    return np.concatenate(cells)

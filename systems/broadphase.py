@@ -1,0 +1,74 @@
+"""The broad phase."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.core.system import Phase, System
+from ecs_engine.geometry.shape import center_of, joint_halves, layers_meet
+from ecs_engine.geometry.vectors import sub
+from ecs_engine.systems.shared.physics.candidates import Candidates
+from ecs_engine.systems.shared.physics.finding import find_shapes
+from ecs_engine.systems.shared.physics.placing import AT_REST
+from ecs_engine.systems.shared.physics.records import STATIC, Stage
+from ecs_engine.systems.shared.physics.space import space_of
+
+
+class BroadphaseSystem(System):
+    """Files shapes in an unbounded uniform grid, and finds which may meet in this step.
+
+    Reads shapes, Transform and Body, and writes no component. Static shapes are filed again only when they
+    change. Cells fit the shapes unless `cell_size` says otherwise, and larger shapes get coarser grids.
+    """
+
+    phase = Phase.BROADPHASE
+
+    def __init__(self, cell_size: float | None = None) -> None:
+        if cell_size is not None and not 0 < cell_size < math.inf:
+            raise ValueError(f"cell_size must be a number of pixels above zero, or None, not {cell_size!r}")
+        self._cell_size = float(cell_size or 0)
+
+    def setup(self) -> None:
+        self._space, self._candidates = space_of(self.world), self.world.resource(Candidates)
+        self._space.cell_size = self._cell_size
+
+    def process(self, dt: float) -> None:
+        self._candidates.find(self.world, self._space)
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The entities whose bounding boxes overlap now, whose layers meet, and which are not both static.
+
+        Each pair comes once, as (earlier, later), and the list is sorted.
+        """
+        space = self._space
+        if not space.update() or not len(space.roster.movers):
+            return []
+        space.place_movers(AT_REST)
+        space.file_movers()
+        found: NDArray[np.int64] = np.zeros((0, 2), np.int64)
+        while (count := _list_pairs(space.stage, space.levels[-1], space.roster.movers, found)) > len(found):
+            found = np.zeros((count, 2), np.int64)
+        return [(a, b) for a, b in np.unique(found[:count], axis=0).tolist()]
+
+
+@kernel
+def _list_pairs(stage: Stage, level_count: int, movers: Array, pairs: Array) -> int:
+    """Returns how many there are, whether or not `pairs` has room for all."""
+    count = 0
+    for row in movers:
+        a = stage.shapes[row]
+        for place in range(
+            find_shapes(stage, level_count, (a.x - a.half_x, a.y - a.half_y, a.x + a.half_x, a.y + a.half_y))
+        ):
+            b = stage.shapes[stage.found[place]]
+            offset, half = sub(center_of(a), center_of(b)), joint_halves(a, b)
+            overlap = abs(offset[0]) < half[0] and abs(offset[1]) < half[1] and abs(offset[2]) < half[2]
+            if overlap and layers_meet(a, b) and (b.role == STATIC or a.entity < b.entity):
+                if count < len(pairs):
+                    pairs[count, 0], pairs[count, 1] = min(a.entity, b.entity), max(a.entity, b.entity)
+                count += 1
+    return count

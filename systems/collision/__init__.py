@@ -1,0 +1,1 @@
+"""The narrow phase: sweeps bodies, stops them, and reports what they struck."""

@@ -1,0 +1,123 @@
+"""Moves one body among the shapes that it cannot push."""
+
+import math
+from typing import NamedTuple
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
+from ecs_engine.geometry.sweep import MISS, sweep, sweep_one_way
+from ecs_engine.geometry.tolerances import SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, scale, sub
+from ecs_engine.systems.collision.scene import Scene, place_of, set_place, up_of
+from ecs_engine.systems.shared.physics.finding import find_shapes
+from ecs_engine.systems.shared.physics.placing import is_carried_by
+from ecs_engine.systems.shared.physics.records import MOVING, NO_ROW
+
+LOOK_AROUND = 1.0
+"""Pixels. Solids are gathered this far beyond a move, so that the small moves after it need no new search."""
+
+SHOVE_SLIDES = 3
+"""One for each axis."""
+
+
+class Hit(NamedTuple):
+    other: int
+    """The shape that was struck, or NO_ROW."""
+    time: float
+    """The share of the move made before that, or 1."""
+    normal: Vector
+
+
+@kernel(inline=True)
+def look_around(scene: Scene, index: int, start: Vector, move: Vector) -> int:
+    """Have `stage.found` list every solid that a move could meet, and return how many it lists."""
+    shape, status = scene.stage.shapes[index], scene.status[0]
+    left, right = start[0] + min(move[0], 0.0) - shape.half_x, start[0] + max(move[0], 0.0) + shape.half_x
+    bottom, top = start[1] + min(move[1], 0.0) - shape.half_y, start[1] + max(move[1], 0.0) + shape.half_y
+    covered = left >= status.left and right <= status.right and bottom >= status.bottom and top <= status.top
+    if status.around != index or not covered:
+        status.left, status.right = left - LOOK_AROUND, right + LOOK_AROUND
+        status.bottom, status.top = bottom - LOOK_AROUND, top + LOOK_AROUND
+        _gather(scene, index)
+    return int(status.near_count)
+
+
+@kernel(inline=True)
+def _gather(scene: Scene, index: int) -> None:
+    shapes, found, status = scene.stage.shapes, scene.stage.found, scene.status[0]
+    count, moving = 0, False
+    box = status.left, status.bottom, status.right, status.top
+    for place in range(find_shapes(scene.stage, status.solid_levels, box)):
+        other = shapes[found[place]]
+        solid = other.ladder or not other.sensor
+        if solid and layers_meet(shapes[index], other) and not is_carried_by(shapes, found[place], index):
+            found[count] = found[place]
+            count += 1
+            moving = moving or other.role == MOVING
+    status.around, status.near_count, status.near_moving = index, count, moving
+
+
+@kernel
+def cast(scene: Scene, index: int, start: Vector, move: Vector, clock: float, span: float) -> Hit:
+    """What a body strikes first on a move that lasts `span` of the step, from `clock` of the way through it.
+
+    Of strikes at the same time, a face comes before a corner, which is what hides the seams between tiles.
+    """
+    shapes, corners, _, found = scene.stage
+    shape, body, count = shapes[index], scene.bodies[index], look_around(scene, index, start, move)
+    best, best_rank = Hit(NO_ROW, 1.0, ZERO), (MISS, 0.0, 0.0, 0.0, 0.0, 0.0)
+    for place in range(count):
+        other = shapes[found[place]]
+        offset = sub(start, along(center_of(other), move_of(other), clock))
+        relative = along(move, move_of(other), -span)
+        if other.one_way or other.ladder:
+            if body.dropping or (other.ladder and (body.climbing or _continues(shapes, found, count, other))):
+                continue
+            strike = sweep_one_way(shape, other, offset, relative, corners)
+        else:
+            strike = sweep(shape, other, offset, relative, corners, SLOP)
+        if strike.time == MISS or (strike.depth > 0 and dot(strike.normal, relative) > -SLOP):
+            continue
+        late = 2 * SLOP / length(relative) if strike.corner else 0.0
+        # Down to the place, since the order in which shapes are found must decide nothing.
+        rank = (
+            strike.time + late,
+            -dot(strike.normal, up_of(body)),
+            float(other.entity),
+            other.x,
+            other.y,
+            strike.normal[0],
+        )
+        if rank < best_rank:
+            best, best_rank = Hit(found[place], strike.time, strike.normal), rank
+    return best
+
+
+@kernel(inline=True)
+def _continues(shapes: Array, found: Array, count: int, ladder: Record) -> bool:
+    """Whether another ladder goes on up from this one, whose top is then nothing to stand on."""
+    top = ladder.y + ladder.half_y
+    for place in range(count):
+        other = shapes[found[place]]
+        above = other.y - other.half_y <= top + TOUCH < other.y + other.half_y
+        if other.ladder and above and abs(other.x - ladder.x) < other.half_x + ladder.half_x - TOUCH:
+            return True
+    return False
+
+
+@kernel
+def shove(scene: Scene, index: int, push: Vector, clock: float) -> None:
+    """Move a body as far as the solids let it, sliding along them, and leave its velocity alone."""
+    body = scene.bodies[index]
+    place, left = place_of(body), push
+    for _ in range(SHOVE_SLIDES):
+        hit = cast(scene, index, place, left, clock, 0.0)
+        place = along(place, left, hit.time)
+        if hit.other == NO_ROW:
+            break
+        left = scale(left, 1 - hit.time)
+        left = along(left, hit.normal, -dot(left, hit.normal))
+        if dot(left, push) <= SLOP * math.sqrt(dot(push, push)):
+            break
+    set_place(body, place)

@@ -1,0 +1,107 @@
+"""Ground, stairs, ceiling corners, walls and ladders."""
+
+import math
+
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, center_of, move_of
+from ecs_engine.geometry.tolerances import LEAST_RISE, SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, scale, sub
+from ecs_engine.systems.collision.casting import Hit, cast, look_around
+from ecs_engine.systems.collision.scene import Scene, is_walkable, place_of, set_place, up_of
+from ecs_engine.systems.shared.physics.records import ATOP_LADDER, NO_LADDER, NO_ROW, ON_LADDER
+
+
+@kernel
+def is_floor(body: Record, shape: Record, other: Record, normal: Vector) -> bool:
+    """A gentle slope, or the edge of a stair under a round body that can step as high."""
+    rise = dot(normal, up_of(body))
+    edge = other.corner_count == 0 and other.radius == 0 and rise > LEAST_RISE
+    return bool(rise >= body.floor_cos or (edge and shape.radius * (1 - rise) < body.step_height))
+
+
+@kernel(inline=True)
+def incline_of(body: Record, normal: Vector) -> float:
+    """Rise over run."""
+    rise = max(dot(normal, up_of(body)), LEAST_RISE)
+    return math.sqrt(max(1 - rise * rise, 0.0)) / rise
+
+
+@kernel
+def find_floor(scene: Scene, index: int, place: Vector, reach: float, clock: float) -> Hit:
+    """The floor within `reach` below a place. Its `time` is the distance down to it."""
+    shapes, body = scene.stage.shapes, scene.bodies[index]
+    hit = cast(scene, index, place, scale(up_of(body), -reach), clock, 0.0)
+    if hit.other != NO_ROW and is_floor(body, shapes[index], shapes[hit.other], hit.normal):
+        return Hit(hit.other, hit.time * reach, hit.normal)
+    return Hit(NO_ROW, 0.0, ZERO)
+
+
+@kernel
+def keep_to_ground(scene: Scene, index: int, run: float, incline: float) -> Hit:
+    """Bring a body that began on the ground down to it, if a slope or a stair explains the gap."""
+    body = scene.bodies[index]
+    steepest = incline_of(body, scale(up_of(body), body.floor_cos))
+    stair = body.step_height + TOUCH
+    floor = find_floor(scene, index, place_of(body), stair + run * (incline + steepest), 1.0)
+    if floor.other == NO_ROW or floor.time > stair + run * (incline + incline_of(body, floor.normal)):
+        return Hit(NO_ROW, 0.0, ZERO)
+    set_place(body, along(place_of(body), up_of(body), -floor.time))
+    return floor
+
+
+@kernel
+def step_up(scene: Scene, index: int, move: Vector, clock: float) -> float:
+    """How far to lift a body so that it gets on to the ledge that stops its move, or 0 if it cannot."""
+    body = scene.bodies[index]
+    place, up = place_of(body), up_of(body)
+    forward = across(move, up)
+    lift = body.step_height * cast(scene, index, place, scale(up, body.step_height), clock, 0.0).time
+    raised = along(place, up, lift)
+    ahead = scale(forward, cast(scene, index, raised, forward, clock, 0.0).time)
+    if length(ahead) < TOUCH:
+        return 0.0
+    # A long stride is judged near its start, or it would clear a low ledge without finding it.
+    stride = scale(ahead, min(body.step_height / length(ahead), 1.0))
+    floor = find_floor(scene, index, add(raised, stride), lift, clock)
+    return float(lift - floor.time) if floor.other != NO_ROW and lift - floor.time > SLOP else 0.0
+
+
+@kernel
+def dodge_corner(scene: Scene, index: int, ceiling: int, move: Vector, clock: float) -> float:
+    """How far along x to nudge a rising body so that it clears a ceiling's corner, or 0 if it cannot."""
+    shapes, body = scene.stage.shapes, scene.bodies[index]
+    other, place = shapes[ceiling], place_of(body)
+    apart = place[0] - (other.x + other.move_x * clock)
+    nudge = math.copysign(other.half_x + shapes[index].half_x - abs(apart), apart)
+    if abs(nudge) > body.corner_reach + SLOP or nudge * move[0] < 0:
+        return 0.0
+    sideways, upward = (nudge, 0.0, 0.0), sub(move, across(move, up_of(body)))
+    if cast(scene, index, place, sideways, clock, 0.0).other != NO_ROW:
+        return 0.0
+    return nudge if cast(scene, index, add(place, sideways), upward, clock, 0.0).other == NO_ROW else 0.0
+
+
+@kernel
+def feel_around(scene: Scene, index: int) -> None:
+    """Note the wall and the ladder that a steered body touches."""
+    shapes, body = scene.stage.shapes, scene.bodies[index]
+    shape, place = shapes[index], place_of(body)
+    for side in range(-1, 2, 2):
+        hit = cast(scene, index, place, (side * TOUCH, 0.0, 0.0), 1.0, 0.0)
+        if (
+            hit.other != NO_ROW
+            and not is_walkable(body, hit.normal)
+            and hit.normal[0] * side < -body.floor_cos
+        ):
+            body.wall = side
+    nearest = math.inf
+    for found in range(look_around(scene, index, place, ZERO) if scene.status[0].flat else 0):
+        other = shapes[scene.stage.found[found]]
+        x, y, _ = add(center_of(other), move_of(other))
+        gap = abs(place[1] - y) - other.half_y - shape.half_y
+        if other.ladder and abs(place[0] - x) <= max(other.half_x, shape.half_x) and gap < TOUCH:
+            touch = ON_LADDER if gap < -TOUCH else ATOP_LADDER if place[1] > y else NO_LADDER
+            if touch != NO_LADDER and body.ladder != ON_LADDER:
+                body.ladder = touch
+            if touch != NO_LADDER and (abs(place[0] - x), x) < (nearest, body.ladder_x):
+                nearest, body.ladder_x = abs(place[0] - x), x

@@ -1,0 +1,184 @@
+"""Takes one body through its move, past everything but the other dynamic bodies."""
+
+from typing import NamedTuple
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, move_of
+from ecs_engine.geometry.tolerances import SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, scale, sub
+from ecs_engine.systems.collision.casting import Hit, cast
+from ecs_engine.systems.collision.footing import (
+    dodge_corner,
+    find_floor,
+    incline_of,
+    is_floor,
+    keep_to_ground,
+    step_up,
+)
+from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH, deepest_overlap, push_out
+from ecs_engine.systems.collision.response import LEAST_WEDGE, along_crease, bounce, deflect, land, turn_back
+from ecs_engine.systems.collision.scene import (
+    Scene,
+    place_of,
+    report,
+    set_place,
+    set_velocity,
+    up_of,
+    velocity_of,
+)
+from ecs_engine.systems.shared.physics.records import MOVING, NO_ROW
+from ecs_engine.systems.shared.travel import MAX_BENDS
+
+MAX_CONTACTS = MAX_BENDS + 3
+"""For one body with solids in a step: one a bend, an overlap before and after, and the ground."""
+
+
+class _Slide(NamedTuple):
+    """A move in progress."""
+
+    left: Vector
+    """What remains of it."""
+    clock: float
+    """How much of the step has gone."""
+    surface: int
+    """The shape that it is sliding along, or NO_ROW."""
+    normal: Vector
+    on_floor: bool
+
+
+@kernel
+def move_body(scene: Scene, index: int, bends: Array) -> int:
+    """Returns how many `bends` its way has."""
+    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
+    since, move, among_movers = status.contact_count, move_of(shapes[index]), status.near_moving
+    _free(scene, index, 0.0, since)
+    start, floor = place_of(body), Hit(NO_ROW, 0.0, ZERO)
+    if body.gravity > 0:
+        floor = find_floor(scene, index, start, TOUCH, 0.0)
+    if floor.other != NO_ROW:
+        body.carried_x, body.carried_y, body.carried_z = move_of(shapes[floor.other])
+        move = add(move, move_of(shapes[floor.other]))
+    walking = floor.other != NO_ROW and not body.rising
+    incline = incline_of(body, floor.normal) if walking else 0.0
+    slide, count, landed = _Slide(move, 0.0, NO_ROW, ZERO, False), 0, False
+    while count < MAX_BENDS:
+        hit = cast(scene, index, place_of(body), slide.left, slide.clock, 1 - slide.clock)
+        set_place(body, along(place_of(body), slide.left, hit.time))
+        if hit.other == NO_ROW:
+            break
+        bends[count, 0], bends[count, 1], bends[count, 2] = place_of(body)
+        count += 1
+        clock = slide.clock + (1 - slide.clock) * hit.time
+        slide = _Slide(scale(slide.left, 1 - hit.time), clock, slide.surface, slide.normal, slide.on_floor)
+        if body.steered and _slip_past(scene, index, hit, slide, walking):
+            slide = _Slide(slide.left, clock, NO_ROW, ZERO, False)
+            continue
+        among_movers = among_movers or shapes[hit.other].role == MOVING
+        slide = _respond(scene, index, hit, slide, since)
+        if slide.on_floor:
+            landed, incline = True, max(incline, incline_of(body, slide.normal))
+    if among_movers:
+        _free(scene, index, 1.0, since)
+    run = length(across(sub(place_of(body), start), up_of(body)))
+    _finish_on_ground(scene, index, run if walking else -1.0, incline, landed, since)
+    return count
+
+
+@kernel
+def _free(scene: Scene, index: int, clock: float, since: int) -> None:
+    overlap = deepest_overlap(scene, index, clock)
+    if overlap.other != NO_ROW:
+        push_out(scene, index, overlap, clock)
+        _respond(scene, index, overlap, _Slide(ZERO, 1.0, NO_ROW, ZERO, False), since)
+
+
+@kernel
+def _slip_past(scene: Scene, index: int, hit: Hit, slide: _Slide, walking: bool) -> bool:
+    """Move a steered body up a stair or round a ceiling's corner, where the rest of its move is free."""
+    body = scene.bodies[index]
+    up = up_of(body)
+    rise, shift = dot(hit.normal, up), ZERO
+    if walking and body.step_height > 0 and -SLOP < rise < body.floor_cos:
+        shift = scale(up, step_up(scene, index, slide.left, slide.clock))
+    elif body.rising and body.corner_reach > 0 and rise < -SLOP:
+        shift = dodge_corner(scene, index, hit.other, slide.left, slide.clock), 0.0, 0.0
+    set_place(body, add(place_of(body), shift))
+    return dot(shift, shift) > 0
+
+
+@kernel
+def _respond(scene: Scene, index: int, hit: Hit, slide: _Slide, since: int) -> _Slide:
+    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
+    shape, other, normal, left = shapes[index], shapes[hit.other], hit.normal, slide.left
+    advance = dot(move_of(other), normal)
+    surface_speed = advance / status.dt if status.dt > 0 else 0.0
+    depth = max(advance * (1 - slide.clock) - dot(left, normal), 0.0)
+    closing = surface_speed - dot(velocity_of(body), normal)
+    report(status, scene.contacts, body, (shape.entity, other.entity), normal, closing, since)
+    rebound = bounce(body, normal, depth, closing, status.dt)
+    if rebound >= 0:
+        body.rising = body.rising or dot(velocity_of(body), up_of(body)) > 0
+        return _Slide(along(left, normal, depth + rebound), slide.clock, NO_ROW, ZERO, False)
+    if turn_back(body, normal):
+        return _Slide(scale(normal, max(advance, 0.0) * (1 - slide.clock)), slide.clock, NO_ROW, ZERO, False)
+    on_floor = body.gravity > 0 and is_floor(body, shape, other, normal)
+    if on_floor:
+        land(body)
+        left = along(left, up_of(body), depth / dot(normal, up_of(body)))
+    else:
+        inward = max(min(surface_speed, 0.0) - dot(velocity_of(body), normal), 0.0)
+        set_velocity(body, deflect(body, velocity_of(body), normal, inward))
+        body.brace_x, body.brace_y, body.brace_z = normal
+        left = deflect(body, left, normal, depth)
+    after = _Slide(left, slide.clock, hit.other, normal, on_floor)
+    if slide.surface == NO_ROW:
+        return after
+    return _between(body, shapes[slide.surface], other, slide, after)
+
+
+@kernel
+def _between(body: Record, first: Record, second: Record, before: _Slide, after: _Slide) -> _Slide:
+    """Keep a move that the second of two surfaces has turned from going into the first, or off a floor."""
+    first_rate = dot(move_of(first), before.normal) * (1 - after.clock)
+    second_rate = dot(move_of(second), after.normal) * (1 - after.clock)
+    squeeze, cosine = first_rate - dot(after.left, before.normal), dot(before.normal, after.normal)
+    stays_down = before.on_floor and not after.on_floor and not body.rising
+    if (squeeze <= SLOP and not stays_down) or cosine > 1 - LEAST_WEDGE:
+        return after
+    if 1 - cosine * cosine < LEAST_WEDGE:
+        if squeeze > CRUSH_DEPTH:
+            body.crusher = after.surface if second_rate > first_rate else before.surface
+        return _Slide(across(after.left, after.normal), 1.0, NO_ROW, ZERO, False)
+    left = along_crease(after.left, before.normal, first_rate, after.normal, second_rate)
+    velocity, up = velocity_of(body), up_of(body)
+    if not before.on_floor and not after.on_floor and dot(velocity, before.normal) < 0:
+        set_velocity(body, along_crease(velocity, before.normal, 0.0, after.normal, 0.0))
+        if (
+            dot(across(before.normal, up), across(after.normal, up))
+            < 0
+            < dot(add(before.normal, after.normal), up)
+        ):
+            # Wedged between two slopes that are each too steep to stand on.
+            body.ground = after.surface
+    if before.on_floor and not after.on_floor:
+        return _Slide(left, after.clock, before.surface, before.normal, True)
+    return _Slide(left, after.clock, after.surface, after.normal, after.on_floor)
+
+
+@kernel
+def _finish_on_ground(scene: Scene, index: int, run: float, incline: float, landed: bool, since: int) -> None:
+    """`run` is how far it walked, or negative if it did not begin on the ground."""
+    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
+    if body.rising and not landed:
+        return
+    if run >= 0 and not body.rising:
+        floor = keep_to_ground(scene, index, run, incline)
+    else:
+        floor = find_floor(scene, index, place_of(body), TOUCH, 1.0)
+    if floor.other == NO_ROW:
+        return
+    if dot(velocity_of(body), up_of(body)) < 0 and not landed:
+        _respond(scene, index, floor, _Slide(ZERO, 1.0, NO_ROW, ZERO, False), since)
+    if landed or not body.rising:
+        body.ground = floor.other

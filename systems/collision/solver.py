@@ -1,0 +1,183 @@
+"""The kernels that a step calls: bodies in from their columns, through their moves, and out again."""
+
+import math
+from typing import NamedTuple
+
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, center_of, move_of
+from ecs_engine.geometry.sweep import MISS
+from ecs_engine.geometry.tolerances import SLOP
+from ecs_engine.geometry.vectors import ZERO, Vector, add, dot, length
+from ecs_engine.systems.collision.casting import look_around
+from ecs_engine.systems.collision.footing import feel_around
+from ecs_engine.systems.collision.moving import move_body
+from ecs_engine.systems.collision.scene import Scene, up_of, velocity_of
+from ecs_engine.systems.shared.physics.placing import Places
+from ecs_engine.systems.shared.physics.records import DYNAMIC, NO_LADDER, NO_ROW
+from ecs_engine.systems.shared.travel import Trips
+
+STEEPEST = 89.0
+"""Degrees. A wall is never ground, since no lift along it could clear it."""
+
+AT_REST_SPEED = 1e-6
+"""Pixels a second. Less upward speed than this is rounding, not a jump."""
+
+
+class BodyColumns(NamedTuple):
+    response: Array
+    restitution: Array
+    mass: Array
+    max_slope: Array
+    grounded: Array
+    ground: Array
+    crushed: Array
+
+
+class Vectors(NamedTuple):
+    """The columns of a component that a body may lack."""
+
+    present: Array
+    """For each body, in spawn order."""
+    x: Array
+    y: Array
+    z: Array
+
+
+class ControllerColumns(NamedTuple):
+    step_height: Array
+    corner_correction: Array
+    climbing: Array
+    drop_left: Array
+    wall: Array
+    ladder: Array
+    ladder_x: Array
+    lift_speed: Array
+    just_landed: Array
+
+
+@kernel
+def load_bodies(
+    scene: Scene, rows: Rows, columns: BodyColumns, velocities: Vectors, gravities: Vectors
+) -> bool:
+    """Returns whether every setting is in range."""
+    flat = scene.status[0].flat
+    slope, floor_cos = 0.0, 1 - SLOP
+    for place in range(len(rows)):
+        row = rows[place]
+        body = scene.bodies[row]
+        if columns.max_slope[row] != slope:
+            slope = columns.max_slope[row]
+            if not 0 <= slope <= 90:
+                return False
+            floor_cos = math.cos(math.radians(min(slope, STEEPEST))) - SLOP
+        velocity = _vector(velocities, place, row, flat)
+        pull = _vector(gravities, place, row, flat) if velocities.present[place] else ZERO
+        body.gravity = length(pull) if gravities.present[place] else 0.0
+        mass, restitution = columns.mass[row], columns.restitution[row]
+        if not (
+            mass > 0 and 0 <= restitution < math.inf and dot(velocity, velocity) + body.gravity < math.inf
+        ):
+            return False
+        upright = (0.0, 1.0, 0.0) if flat else (0.0, 0.0, 1.0)
+        up = (
+            (-pull[0] / body.gravity, -pull[1] / body.gravity, -pull[2] / body.gravity)
+            if body.gravity > 0
+            else upright
+        )
+        body.up_x, body.up_y, body.up_z = up
+        body.speed_x, body.speed_y, body.speed_z = velocity
+        body.response, body.restitution, body.lightness = columns.response[row], restitution, 1 / mass
+        body.floor_cos, body.rising = floor_cos, dot(velocity, up) > AT_REST_SPEED
+        _clear(body)
+    return True
+
+
+@kernel(inline=True)
+def _vector(columns: Vectors, place: int, row: int, flat: bool) -> Vector:
+    if not columns.present[place]:
+        return ZERO
+    return columns.x[row], columns.y[row], 0.0 if flat else columns.z[row]
+
+
+@kernel(inline=True)
+def _clear(body: Record) -> None:
+    body.first_strike, body.step_height = MISS, 0.0
+    body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
+    body.ground = body.crusher = body.first_pair = NO_ROW
+    body.visits = 0
+    body.changed = body.reversed = body.waiting = body.steered = body.dropping = body.climbing = False
+
+
+@kernel
+def load_controllers(bodies: Array, rows: Rows, columns: ControllerColumns) -> None:
+    for row in rows:
+        body = bodies[row]
+        body.steered, body.wall, body.ladder, body.ladder_x = True, 0, NO_LADDER, 0.0
+        body.climbing, body.dropping = columns.climbing[row], columns.drop_left[row] > 0
+        body.step_height, body.corner_reach = columns.step_height[row], columns.corner_correction[row]
+
+
+@kernel
+def move_bodies(scene: Scene, rows: Rows, trips: Trips) -> None:
+    shapes = scene.stage.shapes
+    for row in rows:
+        shape, body = shapes[row], scene.bodies[row]
+        if shape.role != DYNAMIC:
+            continue
+        if look_around(scene, row, center_of(shape), move_of(shape)):
+            body.x, body.y, body.z = center_of(shape)
+            trips.bend_count[row] = move_body(scene, row, trips.bends[row])
+        else:
+            body.x, body.y, body.z = add(center_of(shape), move_of(shape))
+
+
+@kernel
+def store_controllers(scene: Scene, rows: Rows, columns: ControllerColumns, grounded: Array) -> None:
+    """Call it before `store_bodies`, while `grounded` still tells of the step before."""
+    shapes, dt = scene.stage.shapes, scene.status[0].dt
+    for row in rows:
+        body = scene.bodies[row]
+        if shapes[row].role == DYNAMIC:
+            feel_around(scene, row)
+        columns.wall[row], columns.ladder[row], columns.ladder_x[row] = body.wall, body.ladder, body.ladder_x
+        lift = dot((body.carried_x, body.carried_y, body.carried_z), up_of(body))
+        columns.lift_speed[row] = lift / dt if dt > 0 and body.ground != NO_ROW else 0.0
+        columns.just_landed[row] = body.ground != NO_ROW and not grounded[row]
+
+
+@kernel
+def store_bodies(
+    scene: Scene, rows: Rows, columns: BodyColumns, velocities: Vectors, places: Places, trips: Trips
+) -> int:
+    """Returns how many were newly crushed. Their rows are left in `stage.found`."""
+    shapes, crushed = scene.stage.shapes, 0
+    for place in range(len(rows)):
+        row = rows[place]
+        body = scene.bodies[row]
+        columns.grounded[row] = body.ground != NO_ROW
+        columns.ground[row] = shapes[body.ground].entity if body.ground != NO_ROW else 0
+        if body.crusher != NO_ROW and not columns.crushed[row]:
+            scene.stage.found[crushed] = row
+            crushed += 1
+        columns.crushed[row] = body.crusher != NO_ROW
+        if not body.changed:
+            continue
+        shape, velocity = shapes[row], velocity_of(body)
+        if trips.entity[row] != shape.entity:
+            trips.entity[row], trips.start[0, row], trips.start[1, row] = (
+                shape.entity,
+                places.x[row],
+                places.y[row],
+            )
+            trips.start[2, row] = 0.0 if places.flat else places.z[row]
+        # As a shift from the start, so that a body at rest keeps its Transform to the last bit.
+        trips.end[0, row] = places.x[row] = trips.start[0, row] + (body.x - shape.x)
+        trips.end[1, row] = places.y[row] = trips.start[1, row] + (body.y - shape.y)
+        if not places.flat:
+            trips.end[2, row] = places.z[row] = trips.start[2, row] + (body.z - shape.z)
+        if velocities.present[place]:
+            velocities.x[row], velocities.y[row] = velocity[0], velocity[1]
+            if not places.flat:
+                velocities.z[row] = velocity[2]
+    return crushed

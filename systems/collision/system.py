@@ -1,0 +1,146 @@
+"""The collision system."""
+
+import math
+
+import numpy as np
+
+from ecs_engine.components.body import Body
+from ecs_engine.components.controller import Controller
+from ecs_engine.components.placement import Gravity, Velocity
+from ecs_engine.core.checks import require, require_finite
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.fields import Rows
+from ecs_engine.core.store import Store
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import log_of, store_of
+from ecs_engine.events.collision import Collision, Crushed
+from ecs_engine.geometry.tolerances import FAR
+from ecs_engine.systems.collision import crowding, solver
+from ecs_engine.systems.collision.moving import MAX_CONTACTS
+from ecs_engine.systems.collision.scene import BODY, CONTACT, STATUS, Scene
+from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Vectors
+from ecs_engine.systems.shared.physics.candidates import Candidates
+from ecs_engine.systems.shared.physics.columns import columns_of
+from ecs_engine.systems.shared.physics.records import NO_ROW
+from ecs_engine.systems.shared.physics.space import Tier, space_of
+
+
+class CollisionSystem(System):
+    """Sweeps each Body along this step's motion, and stops, slides, bounces or reverses it.
+
+    Reads shapes, Body, Gravity and Controller. Writes Transform, Velocity, Body.grounded and Body.ground,
+    and what a Controller touches. Emits Collision and Crushed. It runs the broad phase itself unless a
+    BroadphaseSystem came just before it.
+    """
+
+    phase = Phase.RESOLVE
+
+    def setup(self) -> None:
+        self._space, self._candidates = space_of(self.world), self.world.resource(Candidates)
+        self._bodies, self._contacts, self._status = (
+            np.zeros(0, BODY),
+            np.zeros(0, CONTACT),
+            np.zeros(1, STATUS),
+        )
+        self._bound_to: tuple[int, int] | None = None
+
+    def process(self, dt: float) -> None:
+        space, store = self._space, store_of(self.world)
+        self._candidates.take(self.world, space)
+        rows, pairs = space.roster.bodies, self._candidates.pairs
+        if not len(rows):
+            return
+        if self._bound_to != (store.version, store.restores):
+            self._bind(store, rows)
+        scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
+        if not solver.load_bodies(scene, rows, self._columns, self._velocities, self._gravities):
+            _refuse_settings(store, rows)
+        if len(self._steered):
+            solver.load_controllers(scene.bodies, self._steered, self._controllers)
+        solver.move_bodies(scene, rows, space.trips)
+        if len(pairs):
+            crowding.part_bodies(scene, rows, pairs)
+        if len(self._steered):
+            solver.store_controllers(scene, self._steered, self._controllers, self._columns.grounded)
+        crushed = solver.store_bodies(
+            scene, rows, self._columns, self._velocities, space.places(), space.trips
+        )
+        self._emit(scene, crushed)
+
+    def _bind(self, store: Store, rows: Rows) -> None:
+        velocities, gravities = store.table(Velocity), store.table(Gravity)
+        moving, falling = velocities.has(rows), gravities.has(rows)
+        self._velocities = Vectors(moving, velocities["x"], velocities["y"], velocities["z"])
+        self._gravities = Vectors(falling, gravities["x"], gravities["y"], gravities["z"])
+        self._steered = store.select(Controller, Body).rows
+        self._columns = columns_of(store.table(Body), BodyColumns)
+        self._controllers = columns_of(store.table(Controller), ControllerColumns)
+        self._bound_to = store.version, store.restores
+
+    def _scene(self, dt: float, contacts: int) -> Scene:
+        space = self._space
+        if len(self._bodies) < space.row_count:
+            self._bodies = np.zeros(space.row_count, BODY)
+        if len(self._contacts) < contacts:
+            self._contacts = np.zeros(2 * contacts, CONTACT)
+        flat = self.world.dimensions == 2
+        self._status[0] = (
+            dt,
+            0,
+            0,
+            0,
+            0,
+            space.levels[Tier.DYNAMIC],
+            NO_ROW,
+            0,
+            0,
+            NO_ROW,
+            NO_ROW,
+            flat,
+            False,
+        )
+        return Scene(space.stage, self._bodies, self._contacts, self._status)
+
+    def _emit(self, scene: Scene, crushed: int) -> None:
+        log = log_of(self.world)
+        if count := int(self._status["contact_count"][0]):
+            words = self._contacts[:count].view(np.int64).reshape(count, -1).copy()
+            numbers = words.view(np.float64)
+            normals = numbers[:, 3 : 3 + self.world.dimensions]
+            log.emit_many(
+                Collision,
+                {
+                    "entity": words[:, 0],
+                    "other": words[:, 1],
+                    "side": words[:, 2],
+                    "normal": normals,
+                    "speed": numbers[:, 6],
+                },
+            )
+        if crushed:
+            entities, rows = scene.stage.shapes["entity"], scene.stage.found[:crushed]
+            log.emit_many(
+                Crushed, {"entity": entities[rows], "other": entities[scene.bodies["crusher"][rows]]}
+            )
+
+
+def _refuse_settings(store: Store, rows: Rows) -> None:
+    bodies = store.table(Body)
+    mass, restitution, slope = (bodies[name][rows] for name in ("mass", "restitution", "max_slope"))
+    require(
+        bodies, "mass", rows, mass > 0, "it must be above zero; math.inf makes a body that others cannot push"
+    )
+    require(
+        bodies,
+        "restitution",
+        rows,
+        (restitution >= 0) & (restitution < math.inf),
+        "it must be a finite number, zero or more",
+    )
+    require(bodies, "max_slope", rows, (slope >= 0) & (slope <= 90), "it must be from 0 to 90 degrees")
+    for table in map(store.table, (Velocity, Gravity)):
+        own = rows[table.has(rows)]
+        require_finite(table, own, "x", "y", "z")
+        for axis in "xyz":
+            require(table, axis, own, abs(table[axis][own]) < FAR, "that is too large to simulate")
+    raise EntityError("a Body has settings that cannot be simulated")

@@ -1,0 +1,140 @@
+"""Sensors."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import log_of, store_of
+from ecs_engine.events.collision import SensorEntered, SensorExited
+from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
+from ecs_engine.geometry.sweep import MISS, sweep
+from ecs_engine.geometry.tolerances import SLOP
+from ecs_engine.geometry.vectors import ZERO, Vector, add, along, sub
+from ecs_engine.systems.shared.physics.finding import find_shapes
+from ecs_engine.systems.shared.physics.placing import AFTER_SOLVING, is_carried_by, trip_bounds
+from ecs_engine.systems.shared.physics.records import DYNAMIC, STATIC, Stage
+from ecs_engine.systems.shared.physics.space import Tier, space_of
+from ecs_engine.systems.shared.travel import Trips
+
+APART, PASSED, INSIDE = range(3)
+
+ENTITY_BITS = 32
+"""A visit is one number: the sensor's id above these bits, and the visitor's in them."""
+
+
+@dataclass
+class Visits:
+    """What was inside which sensor at the end of the last step, sorted."""
+
+    inside: Array = field(default_factory=lambda: np.zeros(0, np.int64))
+
+
+class SensorSystem(System):
+    """Reports what enters and leaves each sensor, even if it does both within one step.
+
+    A sensor notices solid shapes and bodies, unless both are static or one carries the other. Reads shapes
+    and world poses, so it runs after all that moves them. Emits SensorEntered, then SensorExited.
+    """
+
+    phase = Phase.LATE
+
+    def setup(self) -> None:
+        self._space = space_of(self.world)
+        self._found = np.zeros((2, 64), np.int64)
+
+    def process(self, dt: float) -> None:
+        memory = self.world.resource(Visits)
+        sensing = self._space.update() and self._space.has_sensors and len(self._space.roster.movers)
+        count = self._look() if sensing else 0
+        if not count and not len(memory.inside):
+            return
+        visits, outcomes = self._found[:, :count]
+        if np.array_equal(np.sort(visits), memory.inside) and (outcomes == INSIDE).all():
+            return
+        touched, inside = np.unique(visits), np.unique(visits[outcomes == INSIDE])
+        entered = np.setdiff1d(touched, memory.inside, assume_unique=True)
+        exited = np.setdiff1d(np.concatenate([memory.inside, entered]), inside, assume_unique=True)
+        memory.inside = inside
+        self._emit(SensorEntered, entered)
+        self._emit(SensorExited, self._of_the_living(np.sort(exited)))
+
+    def _look(self) -> int:
+        space = self._space
+        space.place_movers(AFTER_SOLVING)
+        rows, static_levels = space.roster.movers, space.levels[Tier.MOVING]
+        if space.stage.shapes["sensor"][rows].any():
+            space.file_movers()
+            all_levels = space.levels[-1]
+        else:
+            all_levels = static_levels
+        while True:
+            count = _find_visits(space.stage, static_levels, all_levels, rows, space.trips, self._found)
+            if count <= self._found.shape[1]:
+                return count
+            self._found = np.zeros((2, 2 * count), np.int64)
+
+    def _of_the_living(self, visits: Array) -> Array:
+        entities = store_of(self.world).entities
+        return visits[np.isin(_split(visits), entities).all(axis=0)] if len(visits) else visits
+
+    def _emit(self, kind: type, visits: Array) -> None:
+        sensors, visitors = _split(visits)
+        log_of(self.world).emit_many(kind, {"sensor": sensors, "entity": visitors})
+
+
+def _split(visits: Array) -> tuple[Array, Array]:
+    return visits >> ENTITY_BITS, visits & ((1 << ENTITY_BITS) - 1)
+
+
+@kernel
+def _find_visits(
+    stage: Stage, static_levels: int, all_levels: int, movers: Rows, trips: Trips, visits: Array
+) -> int:
+    """Fill `visits` with a row of visits and a row of outcomes. Returns how many, whether or not they fit."""
+    shapes, count = stage.shapes, 0
+    for row in movers:
+        mover = shapes[row]
+        levels = all_levels if mover.sensor else static_levels
+        for place in range(find_shapes(stage, levels, trip_bounds(mover, row, trips))):
+            index = stage.found[place]
+            other = shapes[index]
+            senses = mover.sensor and _is_visitor(other)
+            sensed = other.sensor and other.role == STATIC and _is_visitor(mover)
+            if not (senses or sensed) or index == row or not layers_meet(mover, other):
+                continue
+            if is_carried_by(shapes, row, index) or is_carried_by(shapes, index, row):
+                continue
+            walker = row if mover.role == DYNAMIC else index
+            outcome = _visit(shapes[walker], other if walker == row else mover, walker, trips, stage.corners)
+            if outcome != APART and count < visits.shape[1]:
+                sensor, visitor = (mover.entity, other.entity) if senses else (other.entity, mover.entity)
+                visits[0, count], visits[1, count] = sensor << ENTITY_BITS | visitor, outcome
+            count += int(outcome != APART)
+    return count
+
+
+@kernel(inline=True)
+def _is_visitor(shape: Record) -> bool:
+    return bool(shape.has_body or not (shape.sensor or shape.ladder))
+
+
+@kernel
+def _visit(walker: Record, other: Record, index: int, trips: Trips, corners: Array) -> int:
+    """Follow one shape round each bend of its way, while the other goes straight."""
+    bends = trips.bend_count[index] if walker.role == DYNAMIC else 0
+    end: Vector = sub(add(center_of(walker), move_of(walker)), add(center_of(other), move_of(other)))
+    if sweep(walker, other, end, ZERO, corners, SLOP).time < MISS:
+        return INSIDE
+    offset = sub(center_of(walker), center_of(other))
+    for leg in range(bends + 1):
+        target = end
+        if leg < bends:
+            bend = trips.bends[index, leg, 0], trips.bends[index, leg, 1], trips.bends[index, leg, 2]
+            target = sub(bend, along(center_of(other), move_of(other), (leg + 1) / (bends + 1)))
+        if sweep(walker, other, offset, sub(target, offset), corners, SLOP).time < MISS:
+            return PASSED
+        offset = target
+    return APART

@@ -1,0 +1,1 @@
+"""The shapes of a world, kept ready for the physics systems and for queries."""

@@ -1,0 +1,40 @@
+"""The broad phase of one step: what the narrow phase has to look at."""
+
+import numpy as np
+
+from ecs_engine.core.world import World, log_of
+from ecs_engine.systems.shared.physics.finding import PAIRS_PER_BODY, SPARE_PAIRS, find_pairs
+from ecs_engine.systems.shared.physics.placing import BEFORE_SOLVING
+from ecs_engine.systems.shared.physics.records import PAIR
+from ecs_engine.systems.shared.physics.space import Space, Tier
+
+
+class Candidates:
+    """A world resource."""
+
+    def __init__(self) -> None:
+        self._room = np.zeros(0, PAIR)
+        self.pairs = self._room
+        """The dynamic bodies whose trips come near each other."""
+        self._found_in: tuple[int, int] | None = None
+
+    def find(self, world: World, space: Space) -> None:
+        """File this step's trips in the grid, and pair up the bodies."""
+        count = 0
+        if space.update() and len(space.roster.movers):
+            space.place_movers(BEFORE_SOLVING)
+            space.file_movers()
+            first, end = space.levels[Tier.DYNAMIC :]
+            if end > first:
+                room = PAIRS_PER_BODY * len(space.roster.bodies) + SPARE_PAIRS
+                if len(self._room) < room:
+                    self._room = np.zeros(room + room // 4, PAIR)
+                count = find_pairs(space.stage, first, end, self._room[:room])
+        self.pairs = self._room[:count]
+        self._found_in = world.steps, log_of(world).turn
+
+    def take(self, world: World, space: Space) -> None:
+        """`find`, unless the system just before this one did, so that nothing can have changed since."""
+        if self._found_in != (world.steps, log_of(world).turn - 1):
+            self.find(world, space)
+        self._found_in = None

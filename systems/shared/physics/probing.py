@@ -1,0 +1,93 @@
+"""Tests shapes that need not be in the world against those that are."""
+
+import numpy as np
+
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
+from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_one_way
+from ecs_engine.geometry.tolerances import CONVERGED, FLAT, SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, dot, length, sub
+from ecs_engine.systems.shared.physics.finding import find_shapes
+from ecs_engine.systems.shared.physics.records import DYNAMIC, Stage
+from ecs_engine.systems.shared.physics.space import Space, Tier
+
+RAY, CAST, OVERLAP, HEADROOM = range(4)
+"""HEADROOM is a cast that only what a body cannot push aside will stop."""
+
+
+def probe(space: Space, probes: Array, mode: int, ignored: Array, sensors: bool) -> Array:
+    """Try SHAPE records along their moves, once the space's movers are placed.
+
+    A row for each hit: which probe, time, depth, the normal's three parts, entity. A cast has no depth:
+    in its place is a delay that sorts a corner after the face beside it.
+    """
+    hits = np.empty((16, 7))
+    stage, levels, movers = space.stage, space.levels[Tier.MOVING], space.roster.movers
+    while (count := _probe(stage, levels, movers, probes, mode, ignored, bool(sensors), hits)) > len(hits):
+        hits = np.empty((count, 7))
+    return hits[:count]
+
+
+@kernel
+def _probe(
+    stage: Stage,
+    levels: int,
+    movers: Rows,
+    probes: Array,
+    mode: int,
+    ignored: Array,
+    sensors: bool,
+    hits: Array,
+) -> int:
+    count = 0
+    for number in range(len(probes)):
+        shape = probes[number]
+        reach_x, reach_y = shape.half_x + TOUCH, shape.half_y + TOUCH
+        left, right = shape.x + min(shape.move_x, 0.0) - reach_x, shape.x + max(shape.move_x, 0.0) + reach_x
+        bottom, top = shape.y + min(shape.move_y, 0.0) - reach_y, shape.y + max(shape.move_y, 0.0) + reach_y
+        statics = find_shapes(stage, levels, (left, bottom, right, top))
+        for place in range(statics + len(movers)):
+            other = stage.shapes[stage.found[place] if place < statics else movers[place - statics]]
+            near = (
+                left - other.half_x <= other.x <= right + other.half_x
+                and bottom - other.half_y <= other.y <= top + other.half_y
+            )
+            if not near or not _counts(shape, other, mode, ignored, sensors):
+                continue
+            strike = _strike(shape, other, mode, stage.corners)
+            if strike.time < MISS and count < len(hits):
+                late = 2 * SLOP / length(move_of(shape)) if strike.corner else 0.0
+                hits[count, 0], hits[count, 1], hits[count, 2] = number, strike.time, strike.depth + late
+                hits[count, 3], hits[count, 4], hits[count, 5] = strike.normal
+                hits[count, 6] = other.entity
+            count += int(strike.time < MISS)
+    return count
+
+
+@kernel(inline=True)
+def _counts(shape: Record, other: Record, mode: int, ignored: Array, sensors: bool) -> bool:
+    if other.entity == shape.entity or ((other.sensor or other.ladder) and not sensors):
+        return False
+    if mode == HEADROOM and (other.role == DYNAMIC or other.carrier == shape.carrier):
+        return False
+    for entity in ignored:
+        if entity == other.entity:
+            return False
+    return bool((other.layer & shape.mask) != 0) if mode == RAY else layers_meet(shape, other)
+
+
+@kernel
+def _strike(shape: Record, other: Record, mode: int, corners: Array) -> Strike:
+    offset, move = sub(center_of(shape), center_of(other)), move_of(shape)
+    if other.one_way and mode != OVERLAP and mode != RAY:
+        return sweep_one_way(shape, other, offset, move, corners)
+    # A ray that only grazes must hit, or it would slip down the seam between two tiles.
+    strike = sweep(shape, other, offset, move, corners, -CONVERGED if mode == RAY else SLOP)
+    leaving = dot(strike.normal, move) >= 0
+    upward = strike.normal[1 if shape.half_z == FLAT else 2] > 0
+    if mode == RAY and (strike.depth > SLOP or leaving or (other.one_way and not upward)):
+        return Strike(MISS, ZERO, 0.0, False)
+    if mode != OVERLAP and leaving:
+        return Strike(MISS, ZERO, 0.0, False)
+    return strike if mode == OVERLAP else Strike(strike.time, strike.normal, 0.0, strike.corner)

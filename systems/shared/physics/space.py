@@ -1,0 +1,278 @@
+"""Keeps a world's shapes and their grid up to date. It is a cache: no result depends on its history."""
+
+from collections.abc import Hashable
+from enum import IntEnum
+
+import numpy as np
+
+from ecs_engine.components.body import Body
+from ecs_engine.components.placement import Transform
+from ecs_engine.components.shapes import SHAPES
+from ecs_engine.core.checks import require_finite
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.table import grown
+from ecs_engine.core.world import World, store_of
+from ecs_engine.geometry.grid import ENTRY, empty_grid
+from ecs_engine.geometry.outlines import Outline
+from ecs_engine.geometry.shape import SHAPE
+from ecs_engine.geometry.tolerances import FAR
+from ecs_engine.systems.shared.level_shapes import LevelShapes
+from ecs_engine.systems.shared.physics import placing
+from ecs_engine.systems.shared.physics.catalog import WATCHED, Catalog, CornerPool, Roster
+from ecs_engine.systems.shared.physics.pieces import as_bytes, piece_count, write_pieces
+from ecs_engine.systems.shared.physics.placing import AT_REST, Places
+from ecs_engine.systems.shared.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Stage
+from ecs_engine.systems.shared.travel import Travel
+
+RECENT_SHARE = 8
+RECENT_SPARE = 64
+"""Changed statics are filed apart from the rest until they are 1 in RECENT_SHARE, and this many more."""
+
+SPARE_CORNERS = 4096
+"""How many corners of polygons that are gone may pile up, beyond as many as are in use."""
+
+_NO_ROWS: Rows = np.zeros(0, np.intp)
+
+
+class Tier(IntEnum):
+    """The groups in the grid, bottom up. Filing one again files those above it, so the steadiest come first."""
+
+    LEVEL = 0
+    RECENT_LEVEL = 1
+    STATICS = 2
+    RECENT_STATICS = 3
+    MOVING = 4
+    DYNAMIC = 5
+
+
+class Space:
+    """Get it with `space_of`. Call `update` before each look at `stage`."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._store = world, store_of(world)
+        self._level, self._travel = world.resource(LevelShapes), world.resource(Travel)
+        self._tables = [self._store.table(kind) for kind in WATCHED]
+        self._shape_tables = self._tables[: len(SHAPES)]
+        self._transforms, self._bodies = self._store.table(Transform), self._store.table(Body)
+        self._catalog = Catalog(self._store, world.dimensions)
+        self.cell_size = 0.0
+        self.static_filings = 0
+        """How many times statics were filed."""
+        self._forget()
+
+    @property
+    def has_sensors(self) -> bool:
+        return bool(self._catalog.sensors or self._sensing_chunks)
+
+    def update(self) -> bool:
+        """Take in every change but where the movers are. Returns whether there are any shapes."""
+        for refresh in self._level.refreshers:
+            refresh()
+        store = store_of(self._world)
+        if self._pool.count > 2 * self._corners_in_use + SPARE_CORNERS:
+            self._forget()
+        edits = sum([table.edits for table in self._shape_tables])
+        version = edits + sum([table.version for table in self._tables])
+        relisted = version != self._version or bool(store.open_blocks)
+        if relisted or self._level.changed or self._unread_chunks:
+            fresh = self._version < 0
+            self._take_in_chunks()
+            if relisted:
+                self._relist()
+            self._version = version
+            if fresh:
+                self._corners_in_use = self._pool.count
+        if len(self.roster.statics):
+            self._follow_statics()
+        if self._stale_from < Tier.MOVING:
+            self._file_statics()
+        return bool(len(self.roster.statics) or len(self.roster.movers) or self._chunks)
+
+    def place_movers(self, moment: int) -> None:
+        roster, shapes = self.roster, self.stage.shapes
+        self.trips = self._travel.trips(self._world)
+        self._place(roster.movers, moment)
+        if len(roster.children):
+            placing.place_children(self._world, shapes, roster.children, self.offsets, self.trips, moment)
+        if len(roster.followers):
+            placing.find_carriers(self._store, shapes, self.row_count, roster.followers)
+
+    def file_movers(self) -> None:
+        self._file(Tier.MOVING, self.roster.movers, MOVING)
+        self._file(Tier.DYNAMIC, self.roster.movers, DYNAMIC)
+
+    def places(self) -> Places:
+        columns = self._transforms.columns
+        return Places(columns["x"], columns["y"], columns["z"], self.offsets, self._world.dimensions == 2)
+
+    def place_outline(self, outline: Outline) -> int:
+        """Where in `stage.corners` a polygon's corners begin."""
+        first = self._pool.place(outline)
+        self.stage = self.stage._replace(corners=self._pool.corners)
+        return first
+
+    def _forget(self) -> None:
+        self.roster = Roster(*[_NO_ROWS] * len(Roster._fields))
+        self.levels = [0] * (len(Tier) + 1)
+        """The first grid level of each Tier, and then the end of the last."""
+        self.row_count = 0
+        self.offsets, self._seen = np.zeros((0, 3)), np.zeros((3, 0))
+        self.trips = self._travel.trips(self._world)
+        self._is_static = np.zeros(0, bool)
+        self._static_span = 0, 0
+        self._pool, self._corners_in_use = CornerPool(), 0
+        self._chunks: dict[tuple[int, Hashable], slice] = {}
+        """Where each is among the level's pieces."""
+        self._unread_chunks = set(self._level.chunks)
+        self._sensing_chunks: set[tuple[int, Hashable]] = set()
+        self._piece_count = self._settled_pieces = self._dead_pieces = 0
+        self._version = -1
+        self._allocate(np.zeros(0, SHAPE))
+
+    def _allocate(self, shapes: Array) -> None:
+        size = len(shapes)
+        # A static that changed keeps its old entry, marked as void, beside the new one.
+        entries = size + self.row_count
+        grid = empty_grid(entries, len(Tier))
+        self.stage = Stage(shapes, self._pool.corners, grid, np.zeros(entries + 1, np.intp))
+        self._items = np.zeros(size, ENTRY)
+        self._stale_from: int = Tier.LEVEL
+
+    def _reserve(self, rows: int, pieces: int) -> None:
+        old, old_rows = self.stage.shapes, self.row_count
+        room = len(old) - old_rows
+        if rows <= old_rows and pieces <= room:
+            return
+        rows = old_rows if rows <= old_rows else max(rows, 2 * old_rows, RECENT_SPARE)
+        shapes = np.zeros(rows + (room if pieces <= room else pieces + pieces // 4), SHAPE)
+        as_bytes(shapes)[:old_rows] = as_bytes(old)[:old_rows]
+        as_bytes(shapes)[rows:][: self._piece_count] = as_bytes(old)[old_rows:][: self._piece_count]
+        self.offsets, self._is_static = grown(self.offsets, rows), grown(self._is_static, rows)
+        self._seen = np.ascontiguousarray(grown(self._seen.T, rows).T)
+        self.row_count = rows
+        self._allocate(shapes)
+
+    def _relist(self) -> None:
+        old, roster = self.roster, self._catalog.roster()
+        rows = np.concatenate([roster.statics, roster.movers])
+        self._reserve(int(rows.max(initial=-1)) + 1, self._piece_count)
+        shapes = self.stage.shapes
+        if not np.array_equal(old.statics, roster.statics):
+            self._is_static[old.statics], self._is_static[roster.statics] = False, True
+            gone = old.statics[~self._is_static[old.statics]]
+            shapes["role"][gone], shapes["settled"][gone] = ABSENT, False
+            statics = roster.statics
+            self._static_span = (int(statics.min()), int(statics.max()) + 1) if len(statics) else (0, 0)
+            self._stale_from = min(self._stale_from, Tier.RECENT_STATICS)
+        shapes["role"][old.movers] = ABSENT
+        self.roster, self._version = roster, -1
+        if len(rows):
+            self._catalog.describe(shapes, self.offsets, self._seen, roster, self._pool)
+        else:
+            self._catalog.sensors = 0
+        self.stage = self.stage._replace(corners=self._pool.corners)
+
+    def _follow_statics(self) -> None:
+        places = self.places()
+        if not placing.any_moved(places, self._seen, self._is_static, *self._static_span):
+            return
+        span = slice(*self._static_span)
+        moved = np.zeros(span.stop - span.start, bool)
+        for axis in range(self._world.dimensions):
+            moved |= places[axis][span] != self._seen[axis, span]
+        rows = np.flatnonzero(moved & self._is_static[span]) + span.start
+        self._place(rows, AT_REST)
+        self._seen[:, rows] = places.x[rows], places.y[rows], places.z[rows]
+        self.stage.shapes["settled"][rows] = False
+        self._stale_from = min(self._stale_from, Tier.RECENT_STATICS)
+
+    def _place(self, rows: Rows, moment: int) -> None:
+        if not len(rows):
+            return
+        shapes, kinematic = self.stage.shapes, self._bodies["kinematic"]
+        row = placing.place_shapes(shapes, rows, self.places(), kinematic, self.trips, moment)
+        if row != NO_ROW:
+            require_finite(self._transforms, np.array([row]), "x", "y", "z")
+            raise EntityError(
+                f"entity {self._store.entities[row]} is more than {FAR:g} pixels from the origin, where "
+                "shapes cannot collide: check its Transform and Velocity"
+            )
+
+    def _take_in_chunks(self) -> None:
+        level, unread = self._level, self._unread_chunks
+        unread |= level.changed
+        level.changed.clear()
+        if not unread:
+            return
+        wanted = sum(piece_count(pieces) for key in unread for pieces in level.chunks.get(key, ()))
+        self._reserve(self.row_count, self._piece_count + wanted)
+        self._stale_from = min(self._stale_from, Tier.RECENT_LEVEL)
+        for key in list(unread):
+            self._take_in_chunk(key)
+            unread.remove(key)
+        self.stage = self.stage._replace(corners=self._pool.corners)
+
+    def _take_in_chunk(self, key: tuple[int, Hashable]) -> None:
+        records = self.stage.shapes[self.row_count :]
+        if old := self._chunks.pop(key, None):
+            records["role"][old], records["settled"][old] = ABSENT, False
+            self._dead_pieces += old.stop - old.start
+        self._sensing_chunks.discard(key)
+        end = self._piece_count
+        for pieces in self._level.chunks.get(key, ()):
+            start, end = end, end + piece_count(pieces)
+            write_pieces(records[start:end], key[0], pieces, self._pool)
+            if pieces.sensor:
+                self._sensing_chunks.add(key)
+        if end > self._piece_count:
+            self._chunks[key], self._piece_count = slice(self._piece_count, end), end
+
+    def _file_statics(self) -> None:
+        self.static_filings += 1
+        statics, settled = self.roster.statics, self.stage.shapes["settled"]
+        if _too_many(self._piece_count - self._settled_pieces + self._dead_pieces, self._settled_pieces):
+            self._stale_from = Tier.LEVEL
+        if self._stale_from == Tier.LEVEL:
+            self._drop_dead_pieces()
+            self._file(Tier.LEVEL, self.row_count + np.arange(self._piece_count), STATIC)
+        if self._stale_from <= Tier.RECENT_LEVEL:
+            self._file(
+                Tier.RECENT_LEVEL, self.row_count + np.arange(self._settled_pieces, self._piece_count), STATIC
+            )
+        recent = statics[~settled[statics]]
+        if self._stale_from <= Tier.STATICS or _too_many(len(recent), len(statics)):
+            settled[statics], recent = True, _NO_ROWS
+            self._file(Tier.STATICS, statics, STATIC)
+        self._file(Tier.RECENT_STATICS, recent, STATIC)
+        self.stage.grid.levels["settled"][: self.levels[Tier.RECENT_STATICS]] = True
+        self._stale_from = Tier.MOVING
+
+    def _drop_dead_pieces(self) -> None:
+        if self._dead_pieces:
+            records, end = as_bytes(self.stage.shapes)[self.row_count :], 0
+            for key, old in self._chunks.items():
+                start, end = end, end + old.stop - old.start
+                records[start:end], self._chunks[key] = records[old], slice(start, end)
+            self._piece_count, self._dead_pieces = end, 0
+        self._settled_pieces = self._piece_count
+
+    def _file(self, tier: Tier, indices: Rows, role: int) -> None:
+        end = self.levels[tier]
+        if len(indices):
+            shapes, _, grid, _ = self.stage
+            end = placing.file_shapes(
+                grid, end, self._items, shapes, indices, role, self.trips, self.cell_size
+            )
+        self.levels[tier + 1] = end
+
+
+def _too_many(recent: int, settled: int) -> bool:
+    return recent > RECENT_SPARE + settled // RECENT_SHARE
+
+
+def space_of(world: World) -> Space:
+    try:
+        return world.resource(Space)
+    except KeyError:
+        return world.add_resource(Space(world))
