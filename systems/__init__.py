@@ -2,15 +2,19 @@
 
 from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.broadphase import BroadphaseSystem
 from ecs_engine.systems.camera import CameraSystem
 from ecs_engine.systems.click_to_walk import ClickToWalkSystem
+from ecs_engine.systems.collision.system import CollisionSystem
 from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
+from ecs_engine.systems.controller.system import ControllerSystem
 from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
 from ecs_engine.systems.lifetime import LifetimeSystem
+from ecs_engine.systems.marker_box import MarkerBoxSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.menu import MenuSystem
 from ecs_engine.systems.motion import MotionSystem
@@ -21,10 +25,12 @@ from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.rig import RigSystem
+from ecs_engine.systems.sensors import SensorSystem
 from ecs_engine.systems.shared.gestures import define_gesture
 from ecs_engine.systems.shared.ground import ground_distance
 from ecs_engine.systems.shared.history import drawn_position
 from ecs_engine.systems.shared.particles import Particles, burst
+from ecs_engine.systems.shared.physics.queries import CastHit, Overlap, overlapping, ray_cast, shape_cast
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.text import measure_text
 from ecs_engine.systems.shared.views import screen_to_floor, screen_to_world, world_to_screen
@@ -39,8 +45,12 @@ from ecs_engine.systems.walker import WalkerSystem, nearest_interactable
 __all__ = [
     "AnimationSystem",
     "AttachmentSystem",
+    "BroadphaseSystem",
     "CameraSystem",
+    "CastHit",
     "ClickToWalkSystem",
+    "CollisionSystem",
+    "ControllerSystem",
     "GestureSystem",
     "HealthSystem",
     "HierarchySystem",
@@ -50,10 +60,12 @@ __all__ = [
     "InvulnerabilitySystem",
     "KnockbackSystem",
     "LifetimeSystem",
+    "MarkerBoxSystem",
     "MarkerSystem",
     "MenuSystem",
     "MotionSystem",
     "NavBodySystem",
+    "Overlap",
     "ParticleSystem",
     "Particles",
     "PathFollowerSystem",
@@ -61,6 +73,7 @@ __all__ = [
     "PolarSystem",
     "RenderSystem",
     "RigSystem",
+    "SensorSystem",
     "TileMapSystem",
     "Tiles",
     "TimerSystem",
@@ -75,10 +88,13 @@ __all__ = [
     "measure_text",
     "nearest_interactable",
     "object_sprite",
+    "overlapping",
+    "ray_cast",
     "register_object",
     "reparent",
     "screen_to_floor",
     "screen_to_world",
+    "shape_cast",
     "standard_systems",
     "teleport",
     "to_local",

@@ -3,15 +3,19 @@
 from ecs_engine.core.system import System
 from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.attachment import AttachmentSystem
+from ecs_engine.systems.broadphase import BroadphaseSystem
 from ecs_engine.systems.camera import CameraSystem
 from ecs_engine.systems.click_to_walk import ClickToWalkSystem
+from ecs_engine.systems.collision.system import CollisionSystem
 from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
+from ecs_engine.systems.controller.system import ControllerSystem
 from ecs_engine.systems.gesture import GestureSystem
 from ecs_engine.systems.hierarchy import HierarchySystem
 from ecs_engine.systems.lifetime import LifetimeSystem
+from ecs_engine.systems.marker_box import MarkerBoxSystem
 from ecs_engine.systems.markers import MarkerSystem
 from ecs_engine.systems.menu import MenuSystem
 from ecs_engine.systems.motion import MotionSystem
@@ -21,6 +25,7 @@ from ecs_engine.systems.particles import ParticleSystem
 from ecs_engine.systems.player_input import PlayerInputSystem
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.rig import RigSystem
+from ecs_engine.systems.sensors import SensorSystem
 from ecs_engine.systems.tilemap import TileMapSystem
 from ecs_engine.systems.timer import TimerSystem
 from ecs_engine.systems.turning import TurningSystem
@@ -41,6 +46,8 @@ def standard_systems() -> list[System]:
         TweenSystem(),
         MarkerSystem(),
         TileMapSystem(),
+        MarkerBoxSystem(),
+        ControllerSystem(),
         WalkerSystem(),
         PolarSystem(),
         TurningSystem(),
@@ -48,6 +55,8 @@ def standard_systems() -> list[System]:
         KnockbackSystem(),
         HitStopMotionSystem(),
         MotionSystem(),
+        BroadphaseSystem(),
+        CollisionSystem(),
         NavBodySystem(),
         WalkCycleSystem(),
         RigSystem(),
@@ -58,6 +67,7 @@ def standard_systems() -> list[System]:
         InvulnerabilitySystem(),
         HitStopSystem(),
         ParticleSystem(),
+        SensorSystem(),
         CameraSystem(),
         LifetimeSystem(),
     ]
