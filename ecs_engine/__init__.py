@@ -3,6 +3,7 @@
 Names are imported on first use, so that the pytest plugin costs other projects nothing. PYTEST_DONT_REWRITE
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from ecs_engine.loaders.tilemap import MapObject
     from ecs_engine.systems.shared.drawing import Drawing
     from ecs_engine.systems.shared.screen import Screen
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 _HOMES = {
     "App": "app.app",
