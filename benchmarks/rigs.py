@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from ecs_engine.components.placement import Parent, Transform, Velocity
 from ecs_engine.components.rig import RigPart, WalkCycle
 from ecs_engine.core.world import World, store_of
+from ecs_engine.systems.motion import MotionSystem
 from ecs_engine.systems.rig import RigSystem
 from ecs_engine.systems.shared.poses import world_poses
 from ecs_engine.systems.walk_cycle import WalkCycleSystem
@@ -41,7 +42,7 @@ def starts(count: int) -> list[tuple[float, float, float]]:
 
 
 def engine(count: int = RIGS) -> Step:
-    world = World([WalkCycleSystem(), RigSystem()])
+    world = World([MotionSystem(), WalkCycleSystem(), RigSystem()])
     for x, y, speed in starts(count):
         rig = world.spawn(Transform(x, y), Velocity(speed), WalkCycle(STRIDE, LIFT, ARM_SWING, blend=BLEND))
         for name, right, up in PARTS:
@@ -49,8 +50,6 @@ def engine(count: int = RIGS) -> Step:
     world.step(0)
 
     def step() -> ArrayLike:
-        with world.columns(Transform, Velocity) as (transform, velocity):
-            transform.x += velocity.x * DT
         world.step(DT)
         poses = world_poses(world, store_of(world).select(RigPart).index)
         return poses.x, poses.y, poses.xx, poses.xy, poses.yx, poses.yy

@@ -93,7 +93,6 @@ def build(world: World) -> None:
         corner = Transform(19 + 26 * place, -36, scale_x=2, scale_y=2)
         icon = world.spawn(corner, ScreenAnchor(Pivot.TOP_LEFT), Sprite(picture, alpha=0.4))
         lay_down(world, world.spawn(Supply(name, icon), Sprite(picture)), planet, angle)
-    label(world, "Pack the rocket", Pivot.TOP_LEFT, 8, -6, color=GOLD)
     arrow = Sprite("planet/click.sheet.toml", layer=EFFECTS, visible=False)
     cast = Cast(
         planet,
@@ -101,7 +100,7 @@ def build(world: World) -> None:
         camera,
         rocket,
         pointer=world.spawn(*on_ground(world, planet, 0), arrow, Animator("pulse")),
-        hint=label(world, "", Pivot.BOTTOM_MIDDLE, 0, 6),
+        hint=label(world, "", Pivot.TOP_LEFT, 8, -6, color=GOLD),
         clock=label(world, "", Pivot.TOP_RIGHT, -8, -6),
     )
     world.add_resource(cast)
@@ -245,7 +244,7 @@ class HudSystem(System):
             return f"Take the {supply.name}"
         if supply := world.try_get(world.get(cast.gardener, Gardener).carrying, Supply):
             return f"Carry the {supply.name} to the rocket"
-        return "Still to find: " + ", ".join(name for name in SUPPLIES if name not in cast.packed)
+        return "The rocket needs: " + ", ".join(name for name in SUPPLIES if name not in cast.packed)
 
 
 def clock_text(seconds: float) -> str:

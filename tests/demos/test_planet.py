@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from pytest import approx
 
@@ -95,7 +97,7 @@ def test_taking_a_second_thing_leaves_the_first_in_its_place(world):
 
 
 @pytest.mark.parametrize(
-    ("left", "use", "jump"), [("key:left", "key:e", "key:space"), ("left", "pad:x", "pad:a")]
+    ("left", "use", "jump"), [("key:left", "key:e", "key:space"), ("pad:left", "pad:x", "pad:a")]
 )
 def test_keys_and_pad_take_a_thing_in_mid_stride_and_jump(world, left, use, jump):
     world.input.press(left)
@@ -113,6 +115,18 @@ def test_rocket_waits_for_a_gardener_with_empty_hands(world):
     world.run(seconds=5)
     assert [event.gesture for event in world.recorded(GestureFinished)] == ["wave"]
     assert not world.recorded(GameOver)
+
+
+def test_mashing_buttons_never_loses_a_supply(world):
+    chance, cast = random.Random(1), world.resource(Cast)
+    fetch(world, "apple")
+    for _ in range(100):
+        if chance.random() < 0.4:
+            click(world, chance.choice([cast.rocket, *world.entities(Supply).tolist()]), 3)
+        world.input.tap(chance.choice(["use", "use", "put down", "jump", "left", "right"]))
+        world.run(chance.choice([1, 1, 20]))
+        lying, held = world.entities(Supply, Polar), bool(gardener_has(world, Gardener).carrying)
+        assert len(lying) + held + len(cast.packed) == len(SUPPLIES)
 
 
 def test_game_saved_in_mid_gesture_goes_on_alike(world, tmp_path):

@@ -4,13 +4,17 @@ import pytest
 from pytest import approx
 
 from benchmarks import rigs as benchmark
-from ecs_engine.components.placement import Parent, Transform
+from ecs_engine.components.body import Body
+from ecs_engine.components.controller import Controller, Intent
+from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
 from ecs_engine.components.planet import KeepOnTop, Planet, Polar, Walker
 from ecs_engine.components.rig import RigPart, WalkCycle
+from ecs_engine.components.shapes import AABB
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.rig import Footstep
 from ecs_engine.systems.hierarchy import reparent, to_world, world_position
 from ecs_engine.systems.shared.teleports import teleport
+from ecs_engine.systems.standard import standard_systems
 from ecs_engine.testing import Sandbox
 from tests.systems.rigs import REST, add_parts, offset, rig_systems, walk
 from tests.systems.test_planets import planet_systems
@@ -173,6 +177,36 @@ def test_jump_on_a_planet_takes_no_steps(world):
     world.get(rig, Walker).jump = True
     world.run(seconds=1)
     assert (world.get(rig, WalkCycle).phase, world.get(rig, Transform).scale_x) == (0, 1)
+
+
+def spawn_platformer_rig(world):
+    body = AABB(10, 20, offset=(0, 10)), Body(), Velocity(), Gravity(), Controller(speed=60), Intent()
+    return spawn_rig(world, *body)
+
+
+def test_platformer_rig_walks_rests_in_a_jump_and_stands_still_at_a_wall():
+    with Sandbox(standard_systems()) as world:
+        world.spawn(Transform(0, -5), AABB(400, 10))
+        world.spawn(Transform(-100, 50), AABB(10, 100))
+        rig, _ = spawn_platformer_rig(world)
+        cycle, intent, transform = (world.get(rig, kind) for kind in (WalkCycle, Intent, Transform))
+        intent.x = -1
+        world.run(30)
+        assert (cycle.phase, cycle.weight, transform.scale_x) == approx((-transform.x / 40, 1, -1), abs=0.02)
+        intent.jump = True
+        world.run(10)
+        assert (cycle.weight, world.get(rig, Body).grounded) == (0, False)
+        world.run(120)
+        assert (transform.x, cycle.weight, transform.scale_x) == approx((-90, 0, -1), abs=0.01)
+
+
+def test_rig_riding_a_platform_does_not_walk():
+    with Sandbox(standard_systems()) as world:
+        world.spawn(Transform(0, -5), AABB(100, 10), Velocity(-30, 10), Body(kinematic=True))
+        rig, _ = spawn_platformer_rig(world)
+        world.run(60)
+        assert world.get(rig, Transform).x < -25
+        assert (world.get(rig, WalkCycle).weight, world.get(rig, Transform).scale_x) == (0, 1)
 
 
 @pytest.mark.parametrize(
