@@ -11,7 +11,7 @@ from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.outlines import area
 from ecs_engine.systems.combat.contact import TARGET, Targets
-from ecs_engine.systems.shared.shape_sizes import shape_sizes, shapes_version, step_moves, world_points
+from ecs_engine.systems.shared.shape_sizes import WorldPoints, shape_sizes, shapes_version, step_moves
 
 
 class TargetList:
@@ -25,12 +25,13 @@ class TargetList:
         )
         self._built_for: tuple[int, ...] = ()
         self._fitted_to: tuple[int, ...] = ()
+        self._is_placed: bytes | None = None
 
     def placed(self) -> Targets:
         """As they are at the end of this step."""
         world = self._world
         self._refresh()
-        points, moves = world_points(world, self._rows) + self._offsets, step_moves(world, self._rows)
+        points, moves = self._points.now() + self._offsets, step_moves(world, self._rows)
         columns = (
             self._health["current"],
             self._teams["name"],
@@ -74,6 +75,7 @@ class TargetList:
         ):
             records[field] = table.has(rows)
         self._outlines = _outlines(store.table(Polygon), rows, records)
+        self._points = WorldPoints(self._world, rows)
         self._rows, self._offsets, self._records = rows, sizes.offsets, records
 
 

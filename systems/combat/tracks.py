@@ -20,6 +20,10 @@ MAX_TRACKS = 256
 class Tracks:
     """Filled as spheres ask, and emptied by a reload."""
 
+    records: Array
+    places: Array
+    """Pixels right of and above the pivot, before flips. NaN on a frame that lacks the marker."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._clear()
@@ -43,9 +47,7 @@ class Tracks:
 
     def _clear(self) -> None:
         self._assets_version = assets_version(self._world)
-        self.records: Array = np.zeros(0, TRACK)
-        self.places: Array = np.zeros((0, 2))
-        """Pixels right of and above the pivot, before flips. NaN on a frame that lacks the marker."""
+        self.records, self.places = np.zeros(0, TRACK), np.zeros((0, 2))
 
 
 @kernel

@@ -14,7 +14,7 @@ from ecs_engine.events.navigation import Arrived, NoWay
 from ecs_engine.geometry.navmesh.mesh import floor_of, planned_radius, signature_of, space_of
 from ecs_engine.systems.navigation.steering import Columns, Errands, fill_in_quarry, put_on_floor, steer_all
 from ecs_engine.systems.shared.meshes import Footprints, required_mesh
-from ecs_engine.systems.shared.shape_sizes import vectors, world_points
+from ecs_engine.systems.shared.shape_sizes import vectors
 
 _SETTINGS = "speed", "stop_distance", "replan_interval"
 _FIELDS = (
@@ -92,7 +92,7 @@ class PathFollowerSystem(System):
 
     def _feet(self, footprints: Footprints) -> Array:
         rows, bodies, has_height = footprints.rows, self._bodies, self.world.dimensions == 3
-        feet: Array = world_points(self.world, rows) + footprints.feet
+        feet: Array = footprints.points.now() + footprints.feet
         put_on_floor(feet, rows, footprints.has_body, bodies["floor"], bodies["_feet"], has_height)
         return feet
 

@@ -1,23 +1,25 @@
 """The world's navigation mesh, and the discs that stand for entities on it."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ecs_engine.components.navigation import NavBody
 from ecs_engine.core.checks import require
-from ecs_engine.core.errors import EntityError
+from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.mesh import NavMesh, origin_of
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE
 from ecs_engine.systems.shared.clips import assets_version
-from ecs_engine.systems.shared.shape_sizes import shape_sizes, shapes_version
+from ecs_engine.systems.shared.shape_sizes import WorldPoints, shape_sizes, shapes_version
 
 
 class _MeshReloads:
     """The version of the assets at which the world's mesh was last looked up."""
 
-    assets_version: int | None = None
+    assets_version = 0
 
 
 def find_mesh(world: World) -> NavMesh | None:
@@ -34,8 +36,10 @@ def required_mesh(world: World, row: int, kind: type) -> NavMesh:
             "give it one with add_resource"
         )
     reloads, version = world.resource(_MeshReloads), assets_version(world)
-    if reloads.assets_version not in (None, version) and (origin := origin_of(mesh)):
-        mesh = world.add_resource(world.assets.navmesh(origin.name, up=origin.up, scale=origin.scale))
+    if reloads.assets_version != version and (origin := origin_of(mesh)):
+        # A mesh from a save, or from other assets, need not have a file here.
+        with suppress(AssetError):
+            mesh = world.add_resource(world.assets.navmesh(origin.name, up=origin.up, scale=origin.scale))
     reloads.assets_version = version
     return mesh
 
@@ -55,6 +59,7 @@ class Footprints:
             return
         sizes = shape_sizes(self._world, rows)
         self.rows, self.has_body, self._built_for = rows, self._bodies.has(rows), built_for
+        self.points = WorldPoints(self._world, rows)
         self.feet = sizes.offsets
         """From the Transform to the middle of the disc."""
         self.feet[:, 2] -= sizes.halves[:, 2] + sizes.radii
@@ -72,5 +77,6 @@ class Footprints:
             )
             radii = self._of_shapes.copy()
             radii[self.has_body] = np.where(given > 0, given, radii[self.has_body])
-            self._radii, self._given = np.maximum(radii, MIN_RADIUS), given.tobytes()
+            self._radii: Array = np.maximum(radii, MIN_RADIUS)
+            self._given = given.tobytes()
         return self._radii

@@ -61,12 +61,21 @@ def vectors(table: Table, rows: Rows, fields: tuple[str, str, str] = ("x", "y", 
     return packed
 
 
-def world_points(world: World, rows: Rows) -> Array:
-    """Where rows are once their parents are applied, as a new (n, 3) array."""
-    store = store_of(world)
-    if store.table(Parent).count and store.table(Parent).has(rows).any():
-        return np.column_stack(world_poses(world, rows)[:3])
-    return vectors(store.table(Transform), rows)
+class WorldPoints:
+    """Where some rows are once their parents are applied. It remembers whether they have any."""
+
+    def __init__(self, world: World, rows: Rows) -> None:
+        self._world, self._rows = world, rows
+        self._transforms, self._parents = map(store_of(world).table, (Transform, Parent))
+        self._version, self._are_nested = -1, False
+
+    def now(self) -> Array:
+        """A new (n, 3) array."""
+        if self._version != self._parents.version:
+            self._version, self._are_nested = self._parents.version, bool(self._parents.has(self._rows).any())
+        if self._are_nested:
+            return np.column_stack(world_poses(self._world, self._rows)[:3])
+        return vectors(self._transforms, self._rows)
 
 
 def step_moves(world: World, rows: Rows) -> Array:

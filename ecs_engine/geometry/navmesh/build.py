@@ -17,14 +17,15 @@ MAX_BUCKETS_A_SIDE = 256
 """Keeps the grid small under a floor that is very long and thin."""
 
 
-def build_cells(vertices: Array, faces: Sequence[Sequence[int]], name: NameFace) -> list[Cell]:
-    points, welded = weld(vertices)
+def build_cells(vertices: Array, faces: Sequence[Sequence[int]], name: NameFace, gap: float) -> list[Cell]:
+    """Corners within `gap` of one another, or of a side, are joined."""
+    points, welded = weld(vertices, gap)
     patches = [
         patch
         for index, face in enumerate(faces)
         for patch in patches_of(points, [welded[vertex] for vertex in face], index, name)
     ]
-    cells = make_cells(points, join_t_junctions(points, patches), name)
+    cells = make_cells(points, join_t_junctions(points, patches, gap), name)
     _refuse_overlaps(cells, name)
     return cells
 

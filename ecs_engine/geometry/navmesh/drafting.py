@@ -12,7 +12,7 @@ from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on, patches_of, spell
 from ecs_engine.geometry.navmesh.outlines import Line, Point, Side, area, around, line_through, subtract
-from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, WELD
+from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, WELD
 
 STANDING_GAP = 1.0
 """Pixels. A footprint stands on a level if it comes this near to it in height."""
@@ -32,7 +32,7 @@ def as_points(points: ArrayLike, what: str) -> Array:
 
 
 def as_faces(faces: Iterable[Sequence[int]] | Array, points: Array, name: NameFace) -> list[list[int]]:
-    is_usable = (np.abs(points) <= MAX_COORDINATE).all(axis=1).tolist()
+    is_usable = (np.abs(points).max(axis=1) <= MAX_COORDINATE).tolist()
     rings: list[list[int]] = []
     for number, face in enumerate(faces):
         try:
@@ -50,6 +50,13 @@ def as_faces(faces: Iterable[Sequence[int]] | Array, points: Array, name: NameFa
                     f"a number within {MAX_COORDINATE:,.0f}"
                 )
     return rings
+
+
+def as_indexed(polygons: Sequence[ArrayLike]) -> tuple[Array, list[range]]:
+    """Outlines as vertices and faces."""
+    outlines = [as_points(points, f"face {index}") for index, points in enumerate(polygons)]
+    ends = np.cumsum([0, *map(len, outlines)]).tolist()
+    return np.concatenate([np.zeros((0, 3)), *outlines]), list(map(range, ends, ends[1:]))
 
 
 def grid_rectangles(walkable: ArrayLike, size: float, origin: tuple[float, float]) -> list[list[Point]]:
@@ -101,4 +108,4 @@ def _holes(footprint: ArrayLike, what: str) -> list[tuple[list[Line], list[Point
 def _without_slivers(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
     """Nothing, for a piece so thin that welding would flatten it."""
     longest = max(math.dist(corners[0], corner) for corner in corners)
-    return corners if area(corners) > WELD * longest / 2 else []
+    return corners if area(corners) > CUT_WELD * longest else []

@@ -90,7 +90,8 @@ def _narrow_gaps(corner: complex, starts: Array, spans: Array, radius: float) ->
     """The directions in which an agent only just fits past a corner, so that a bulge would close the gap."""
     offsets = starts + np.clip(((corner - starts) / spans).real, 0, 1) * spans - corner
     widths = np.abs(offsets) / (2 * radius)
-    return np.angle(offsets[(widths >= 1) & (widths <= CORNER_BULGE)])
+    angles: Array = np.angle(offsets[(widths >= 1) & (widths <= CORNER_BULGE)])
+    return angles
 
 
 def _facing(angle: float, x: float, y: float, distance: float) -> Line:

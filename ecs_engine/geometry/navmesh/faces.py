@@ -9,7 +9,7 @@ import numpy as np
 
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.outlines import Point, area, around, is_convex, triangulate
-from ecs_engine.geometry.navmesh.tolerances import WELD
+from ecs_engine.geometry.navmesh.tolerances import LEVEL, WELD
 
 Plane = tuple[float, float, float]
 """A height is plane[0]*x + plane[1]*y + plane[2]."""
@@ -44,22 +44,26 @@ def spell(point: Point) -> str:
     return "(" + ", ".join(f"{value + 0.0:g}" for value in point) + ")"
 
 
-def weld(vertices: Array) -> tuple[list[Point], list[int]]:
+def weld(vertices: Array, gap: float) -> tuple[list[Point], list[int]]:
     """The distinct points, and which of them each vertex became."""
     distinct, inverse = np.unique(vertices, axis=0, return_inverse=True)
-    # Boxes much wider than WELD, centred on whole numbers, leave most points with one box to search.
-    boxes = np.floor(distinct[:, None] + [[-WELD], [0], [WELD]] + 0.5)
+    # Boxes a pixel wide, centred on whole numbers, leave most points with one box to search.
+    boxes = np.floor(distinct[:, None] + [[-LEVEL], [0], [LEVEL]] + 0.5)
     points: list[Point] = []
     became = []
     by_box: dict[tuple[float, ...], list[int]] = {}
     for point, (low, own, high) in zip(distinct.tolist(), boxes.tolist(), strict=True):
         near = (i for box in product(*map(set, zip(low, high, strict=True))) for i in by_box.get(box, ()))
-        index = min((i for i in near if math.dist(points[i], point) <= WELD), default=len(points))
+        index = min((i for i in near if _is_same(points[i], point, gap)), default=len(points))
         if index == len(points):
             points.append(point)
             by_box.setdefault(tuple(own), []).append(index)
         became.append(index)
     return points, np.array(became)[inverse.ravel()].tolist()
+
+
+def _is_same(a: Point, b: Point, gap: float) -> bool:
+    return math.dist(a[:2], b[:2]) <= gap and abs(a[2] - b[2]) <= LEVEL
 
 
 def patches_of(points: list[Point], ring: list[int], face: int, name: NameFace) -> list[Patch]:
@@ -85,7 +89,7 @@ def patches_of(points: list[Point], ring: list[int], face: int, name: NameFace) 
     ]
 
 
-def join_t_junctions(points: list[Point], patches: list[Patch]) -> list[Patch]:
+def join_t_junctions(points: list[Point], patches: list[Patch], gap: float) -> list[Patch]:
     """Give each side the corners of its neighbours that lie along it. May add to `points`."""
     sides = {side for patch in patches for side in around(patch.ring)}
     loose = [(a, b) for a, b in sides if (b, a) not in sides]
@@ -95,9 +99,9 @@ def join_t_junctions(points: list[Point], patches: list[Patch]) -> list[Patch]:
     between = {}
     for a, b in loose:
         low, high = sorted((points[a][0], points[b][0]))
-        first, last = xs.searchsorted((low - WELD, high + WELD)).tolist()
+        first, last = xs.searchsorted((low - gap, high + gap)).tolist()
         if last - first > 2:
-            found = [ends[first + i] for i in _along(points[a], points[b], places[first:last])]
+            found = [ends[first + i] for i in _along(points[a], points[b], places[first:last], gap)]
             between[a, b] = [index for index in found if index not in (a, b)]
     joined = []
     for patch in patches:
@@ -108,12 +112,12 @@ def join_t_junctions(points: list[Point], patches: list[Patch]) -> list[Patch]:
     return joined
 
 
-def _along(a: Point, b: Point, places: Array) -> list[int]:
+def _along(a: Point, b: Point, places: Array, gap: float) -> list[int]:
     """Which places lie on a segment, in order."""
     offsets, direction = places - a, np.subtract(b, a)
-    t = offsets @ direction / (direction @ direction)
-    misses = offsets - t[:, None] * direction
-    found = np.flatnonzero((t > 0) & (t < 1) & (np.einsum("ij,ij->i", misses, misses) <= WELD**2))
+    t = offsets[:, :2] @ direction[:2] / (direction[:2] @ direction[:2])
+    x, y, z = (offsets - t[:, None] * direction).T
+    found = np.flatnonzero((t > 0) & (t < 1) & (np.hypot(x, y) <= gap) & (abs(z) <= LEVEL))
     return sorted(found.tolist(), key=t.item)
 
 

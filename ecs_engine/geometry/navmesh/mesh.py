@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.build import build_cells, build_floor
 from ecs_engine.geometry.navmesh.cells import Cell
-from ecs_engine.geometry.navmesh.drafting import as_faces, as_points, cut_out, grid_rectangles
+from ecs_engine.geometry.navmesh.drafting import as_faces, as_indexed, as_points, cut_out, grid_rectangles
 from ecs_engine.geometry.navmesh.erosion import erode
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
 from ecs_engine.geometry.navmesh.surface import locate, place
-from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, SQUEEZE
+from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, ROUNDING, SQUEEZE, WELD
 
 Point = tuple[float, float, float]
 
@@ -37,7 +37,7 @@ class Origin(NamedTuple):
     """The arguments of the `Assets.navmesh` call that loaded a mesh."""
 
     name: str
-    up: str | None
+    up: Literal["y", "z"] | None
     scale: float
 
 
@@ -52,17 +52,16 @@ class NavMesh:
     vertices: NDArray[np.float64]
     _corners: Array
     _face_ends: Array
-    _origin: tuple[str, str | None, float] | None
+    _gap: float
+    _origin: tuple[str, Literal["y", "z"] | None, float] | None
 
     def __init__(self, vertices: ArrayLike, faces: Iterable[Sequence[int]] | NDArray[np.integer]) -> None:
-        _construct(self, vertices, faces, "face {}".format, None)
+        _construct(self, vertices, faces)
 
     @classmethod
     def from_polygons(cls, *polygons: ArrayLike) -> Self:
         """A mesh whose faces are given as outlines of points. They may be concave."""
-        outlines = [as_points(points, f"face {index}") for index, points in enumerate(polygons)]
-        ends = np.cumsum([0, *map(len, outlines)]).tolist()
-        return cls(np.concatenate([np.zeros((0, 3)), *outlines]), map(range, ends, ends[1:]))
+        return cls(*as_indexed(polygons))
 
     @classmethod
     def from_grid(cls, walkable: ArrayLike, size: float, *, origin: tuple[float, float] = (0, 0)) -> Self:
@@ -74,7 +73,9 @@ class NavMesh:
 
         An outline of (x, y) points cuts every level. One of (x, y, z) points cuts the level that it stands on.
         """
-        return NavMesh.from_polygons(*cut_out(self._merged, footprints))
+        mesh = object.__new__(NavMesh)
+        _construct(mesh, *as_indexed(cut_out(self._merged, footprints)), gap=CUT_WELD)
+        return mesh
 
     def __repr__(self) -> str:
         return f"<NavMesh: {len(self._face_ends)} faces in {len(self._merged)} cells>"
@@ -138,7 +139,7 @@ class NavMesh:
     def _merged(self) -> list[Cell]:
         """Only a mesh that was read from a save gets here."""
         faces = [face.tolist() for face in np.split(self._corners, self._face_ends[:-1])]
-        return build_cells(self.vertices, as_faces(faces, self.vertices, "face {}".format), "face {}".format)
+        return build_cells(self.vertices, as_faces(faces, self.vertices, _by_number), _by_number, self._gap)
 
     @cached_property
     def _floor(self) -> Floor:
@@ -188,12 +189,17 @@ def planned_radius(radius: float) -> float:
     return math.ldexp(math.ceil(fraction * 2**RADIUS_BITS), exponent - RADIUS_BITS)
 
 
+def _by_number(face: int) -> str:
+    return f"face {face}"
+
+
 def _construct(
     mesh: NavMesh,
     vertices: ArrayLike,
     faces: Iterable[Sequence[int]] | Array,
-    name: NameFace,
-    origin: Origin | None,
+    name: NameFace = _by_number,
+    origin: Origin | None = None,
+    gap: float = WELD,
 ) -> None:
     points = as_points(vertices, "vertices")
     rings = as_faces(faces, points, name)
@@ -204,8 +210,9 @@ def _construct(
         vertices=points,
         _corners=np.array([index for ring in rings for index in ring], np.int64),
         _face_ends=np.cumsum([len(ring) for ring in rings], dtype=np.int64),
+        _gap=gap,
         _origin=tuple(origin) if origin else None,
-        _merged=build_cells(points, rings, name),
+        _merged=build_cells(points, rings, name, gap),
     )
 
 

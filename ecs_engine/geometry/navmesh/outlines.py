@@ -86,7 +86,8 @@ def triangulate(points: Sequence[Point]) -> list[list[int]] | None:
     """Cut a polygon into triangles of indices by clipping ears, or return None if it is tangled."""
     if crosses_itself(points):
         return None
-    ring, triangles = list(range(len(points))), []
+    ring = list(range(len(points)))
+    triangles: list[list[int]] = []
     while len(ring) > 2:
         corners = [[ring[i - 2], ring[i - 1], ring[i]] for i in range(len(ring))]
         corners.sort(key=lambda corner: math.dist(points[corner[0]][:2], points[corner[2]][:2]))

@@ -6,6 +6,12 @@ WELD = 0.01
 ROUNDING = 1e-7
 """Pixels. More than float64 loses on a level a million pixels wide."""
 
+CUT_WELD = 10 * ROUNDING
+"""Pixels. In place of WELD across faces that were cut from a mesh: they meet exactly, but may be slivers."""
+
+LEVEL = 2 * WELD
+"""Pixels. Heights this close are one level: two cells may each be a WELD off the edge that they share."""
+
 SQUEEZE = 1e-3
 """Pixels. Paths are planned this much slimmer, so that a corridor of exactly one diameter has some area."""
 

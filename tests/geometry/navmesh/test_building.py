@@ -101,6 +101,12 @@ def test_turned_furniture_leaves_no_cracks(seed):
     assert border_length(mesh) == pytest.approx(400 + 9 * 48, abs=0.1)
 
 
+@pytest.mark.parametrize("thickness", [0, 1e-9, 1e-4, 0.004, 0.011])
+def test_footprints_that_all_but_line_up_leave_the_floor_in_one_piece(thickness):
+    mesh = square().without(rectangle(20, 20, 30, 30), rectangle(60, 20 + thickness, 70, 30 + thickness))
+    assert border_length(mesh) == pytest.approx(480)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_random_triangles_keep_their_area_and_border(seed):
     plan = Plan(random_triangles(seed))

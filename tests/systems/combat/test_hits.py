@@ -9,7 +9,9 @@ from ecs_engine.components import (
     Capsule,
     Health,
     HitSphere,
+    Markers,
     Parent,
+    Pivot,
     Polygon,
     Sphere,
     Sprite,
@@ -240,3 +242,47 @@ def test_a_sphere_that_cannot_work_names_its_entity(world, parts, message):
     with pytest.raises(EntityError, match=f"entity 1.*{message}"):
         world.spawn(*parts)
         world.step()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sphere_sits_where_its_marker_is_whatever_the_pose(world, seed):
+    rng = np.random.default_rng(seed)
+    cart = world.spawn(Transform(*rng.uniform(-90, 90, 4), *rng.uniform(-2, 2, 2)))
+    hero, fist = boxer(world, Parent(cart), Markers())
+    world.add(hero, Transform(*rng.uniform(-90, 90, 4), *rng.uniform(-2, 2, 2)))
+    world.run(12)
+    for pivot in Pivot:
+        sprite = world.get(hero, Sprite)
+        sprite.pivot, (sprite.flip_x, sprite.flip_y) = pivot, (rng.random(2) < 0.5).tolist()
+        world.get(hero, Animator).frame = 2
+        world.step()
+        assert world.get(fist, HitSphere)._centre[: world.dimensions] == approx(
+            world.get(hero, Markers).points["fist"]
+        )
+
+
+def test_a_sprite_with_no_animator_strikes_on_the_frames_that_have_the_marker(world):
+    world.add_sheet("saw", 2, markers=[{"name": "tooth", "frame": 1, "at": [38, 8]}])
+    saw = world.spawn(Transform(), Sprite("saw"), HitSphere(1, marker="tooth"))
+    dummy(world, 30)
+    for world.get(saw, Sprite).frame in 0, 1, 1, 0, 1:
+        world.step()
+    assert world.recorded_steps(Hit) == [2, 5]
+
+
+def test_changes_to_fighters_and_targets_are_noticed(world):
+    hero, fist = boxer(world, playing="flurry", clip="flurry")
+    target = dummy(world, 40, Team("staff"))
+    for change, hits in (
+        (lambda: world.add(hero, Team("staff")), 0),
+        (lambda: setattr(world.get(target, Team), "name", "robots"), 1),
+        (lambda: world.remove(target, Transform), 0),
+        (lambda: world.add(target, Transform(60)), 0),
+        (lambda: setattr(world.get(target, Capsule), "radius", 18), 1),
+        (lambda: setattr(world.get(fist, HitSphere), "radius", 1), 0),
+        (lambda: world.add(target, Parent(world.spawn(Transform(-5)))), 1),
+    ):
+        world.clear_recorded()
+        change()
+        world.run(24)
+        assert len(struck(world)) == hits

@@ -5,7 +5,19 @@ import pytest
 from pytest import approx
 
 from ecs_engine import Assets, NavMesh
-from ecs_engine.components import AABB, Body, Capsule, Gravity, NavBody, Response, Sphere, Transform, Velocity
+from ecs_engine.components import (
+    AABB,
+    Body,
+    Capsule,
+    Controller,
+    Gravity,
+    Intent,
+    NavBody,
+    Response,
+    Sphere,
+    Transform,
+    Velocity,
+)
 from ecs_engine.core.errors import EntityError
 from ecs_engine.systems import NavBodySystem, standard_systems, teleport
 from tests.geometry.navmesh.floors import Plan, bridge, random_triangles, rectangle, ring, square
@@ -203,3 +215,18 @@ def test_mistakes_name_the_entity(ecs_sandbox):
     world.get(body, NavBody).radius = 1
     with pytest.raises(EntityError, match=r"entity 1 has Transform\.x = nan"):
         world.step()
+
+
+def test_a_controller_walks_up_a_ramp_and_jumps_from_it(on):
+    world = on(bridge())
+    hero = fighter(world, 110, 10)
+    world.add(hero, Controller(speed=60, jump_height=20))
+    world.add(hero, Intent(y=1))
+    world.run(30)
+    assert world.get(hero, Body).grounded and world.get(hero, NavBody).floor > 10
+    world.add(hero, Intent())
+    world.run(10)
+    start = place(world, hero)[2]
+    world.get(hero, Intent).jump = True
+    assert max(world.step() or place(world, hero)[2] for _ in range(40)) == approx(start + 20, abs=0.2)
+    assert world.get(hero, Body).grounded
