@@ -8,7 +8,7 @@ from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import text_of
+from ecs_engine.core.names import NO_NAME, text_of
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
@@ -31,6 +31,8 @@ class AnimationSystem(System):
 
     def process(self, dt: float) -> None:
         animators = self._animators
+        self._members = animators.version + self._sprites.version
+        self.world._after_step.insert(0, self._show_latecomers)
         if not animators.count:
             return
         self._library = clip_library(self.world)
@@ -54,6 +56,19 @@ class AnimationSystem(System):
             finished.append(self._advance(_rows(index, (rate < 0) & (elapsed <= TIME_TOLERANCE)), -1))
         self._sprites["frame"][index] = animators["_sheet_frame"][index]
         self._report(np.concatenate(finished))
+
+    def _show_latecomers(self) -> None:
+        """What was spawned later in the step, such as a trigger's dust, is drawn before it first plays."""
+        animators = self._animators
+        if not animators.count or self._members == animators.version + self._sprites.version:
+            return
+        index = store_of(self.world).select(Animator, Sprite).unordered
+        rows = _rows(index, animators["_playing"][index] == NO_NAME)
+        self._library = clip_library(self.world)
+        first_slot, count = self._clips(rows, animators["clip"][rows], "first_slot", "count")
+        seek = animators["_seek"][rows]
+        frame = np.where(seek < 0, (count - 1) * (animators["speed"][rows] < 0), np.minimum(seek, count - 1))
+        self._sprites["frame"][rows] = self._library.slots["sheet_frame"][first_slot + frame]
 
     def _follow_changes(self, selection: Selection) -> None:
         animators, index = self._animators, selection.unordered

@@ -18,6 +18,7 @@ import numba
 from numba.core import caching
 
 from ecs_engine.core.jit import Kernel, compile_hosts, compile_listeners
+from ecs_engine.core.jit_callees import jit
 
 
 def cache_folder() -> Path:
@@ -35,8 +36,8 @@ def cache_folder() -> Path:
 def dispatcher_for(kernel: Kernel, *, checked: bool) -> Any:
     options = {"_nrt": kernel.allocates, "forceinline": kernel.inline, "boundscheck": checked}
     kernel.function.kernel_options = options
-    dispatcher = numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, **options)(
-        kernel.function
+    dispatcher = jit(
+        kernel.function, {"error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True, **options}
     )
     if hasattr(dispatcher, "_cache"):
         dispatcher._cache = _LazyCache(kernel.function)

@@ -119,6 +119,13 @@ def test_another_clip_starts_from_its_beginning(world):
     assert sprite.frame == 0
 
 
+def test_what_a_trigger_spawns_shows_its_own_clip_in_that_step(world):
+    world.on(MarkerTriggered, lambda _: world.spawn(Sprite("hero"), Animator("die")))
+    play(world, "die")
+    world.step()
+    assert world.get(2, Sprite).frame == 8
+
+
 def test_pausing_and_seeking(world):
     animator, sprite = play(world, "walk")
     animator.paused, animator.frame = True, 6
