@@ -10,8 +10,8 @@ from ecs_engine.core import jit
 
 MESSAGE = "Compiling for this computer. This happens only once."
 
-POLL = 0.05
-"""Seconds between looks at the window."""
+POLL = 0.1
+"""Seconds between looks at the window: each takes time from the compile."""
 
 
 class Abandoned(BaseException):

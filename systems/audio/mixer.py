@@ -2,7 +2,11 @@
 
 import io
 import logging
+import os
+import sys
 import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecs_engine.systems.audio.recording import Recording
@@ -76,13 +80,26 @@ class Mixer:
             import pygame
 
             try:
-                pygame.mixer.init()
+                with _hushed():
+                    pygame.mixer.init()
                 pygame.mixer.set_num_channels(CHANNELS)
                 self._opened = True
             except (pygame.error, NotImplementedError) as error:
                 _log.info("There is no audio device, so the game runs silently: %s", error)
                 self._silent = True
         return self._opened
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, ALSA writes a screenful of errors straight to the process's error stream."""
+    with ExitStack() as undo:
+        if sys.platform == "linux":
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:
+                undo.callback(os.close, kept := os.dup(2))
+                undo.callback(os.dup2, kept, 2)
+                os.dup2(nowhere.fileno(), 2)
+        yield
 
 
 def _decode(recording: Recording) -> "pygame.mixer.Sound | None":

@@ -2,6 +2,7 @@
 
 import dataclasses
 import reprlib
+from collections import deque
 from collections.abc import Mapping
 from enum import Enum
 from itertools import islice
@@ -12,6 +13,9 @@ from ecs_engine.core.world import World, store_of
 SMOOTHING = 0.05
 """The share of each new measurement in a figure, small enough for the figure to be read."""
 
+RECENT_FRAMES = 30
+"""How many frames the frame rate is counted over."""
+
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 40
 
@@ -19,18 +23,15 @@ _brief.maxstring = _brief.maxother = 40
 class Timings:
     def __init__(self) -> None:
         self._seconds: dict[str, float] = {}
-        self._frame = 0.0
-        self._last: float | None = None
+        self._frames: deque[float] = deque(maxlen=RECENT_FRAMES)
 
     @property
     def frame_rate(self) -> float:
-        return 1 / self._frame if self._frame else 0.0
+        span = self._frames[-1] - self._frames[0] if self._frames else 0.0
+        return (len(self._frames) - 1) / span if span else 0.0
 
     def update(self, world: World) -> None:
-        now = perf_counter()
-        if self._last is not None:
-            self._frame = _smoothed(self._frame, now - self._last)
-        self._last = now
+        self._frames.append(perf_counter())
         latest: dict[str, float] = {}
         for system, seconds in (world._timings or {}).items():
             name = type(system).__name__.removesuffix("System") or "System"
