@@ -2,8 +2,9 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from numbers import Integral
 from typing import TYPE_CHECKING, Literal, Self
@@ -155,10 +156,9 @@ class Renderer:
 
     def close(self) -> None:
         """Free everything, the window too. Harmless twice."""
-        self._open_device, window, self.window = None, self.window, None
-        if window is not None:
-            # The context goes with its window, and every GL object with the context.
-            window.destroy()
+        if self._open_device:
+            self._open_device.close()
+        self._open_device = self.window = None
 
     @property
     def _device(self) -> "GLDevice | SoftwareDevice":
@@ -211,11 +211,12 @@ def _open_gl(
 def _start_video() -> None:
     import pygame
 
-    try:
-        pygame.display.init()
-    except pygame.error:
-        with _environment("SDL_VIDEODRIVER", "offscreen"):
+    # With no desktop to find, looking for one only makes libwayland complain.
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        with suppress(pygame.error):
             pygame.display.init()
+    with _environment("SDL_VIDEODRIVER", "offscreen"):
+        pygame.display.init()
 
 
 @contextmanager

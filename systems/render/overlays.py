@@ -116,8 +116,10 @@ class OverlayDrawer:
     def _draw_contacts(self, canvas: Canvas) -> None:
         """Each contact's normal, from the side of the body that touches."""
         events = log_of(self._world).read_columns(Collision)
+        if events is None:
+            return
         shapes, lag = self._shapes(canvas)
-        if events is None or not len(lag):
+        if not len(lag):
             return
         order = np.argsort(shapes.entities)
         shape = order.take(np.searchsorted(shapes.entities[order], events["entity"]), mode="clip")

@@ -28,7 +28,7 @@ def run_python(code, **environment):
         name: value for name, value in os.environ.items() if not name.startswith(("SDL_", "PYOPENGL_"))
     }
     done = subprocess.run(
-        [sys.executable, "-c", code], env=inherited | environment, capture_output=True, text=True
+        [sys.executable, "-c", code], env=inherited | environment, capture_output=True, text=True, timeout=120
     )
     assert done.returncode == 0, done.stderr
     return done
@@ -221,8 +221,8 @@ def test_offscreen_needs_no_settings_and_survives_pygame_quitting(stage):
     stage()
     run_python(
         "import pygame; from ecs_engine import Renderer\n"
-        "first = Renderer.offscreen(4, 4, 'gl'); pygame.quit()\n"
-        "second = Renderer.offscreen(4, 4, 'gl'); first.close(); del first\n"
+        "first, dropped = (Renderer.offscreen(4, 4, 'gl') for _ in range(2)); pygame.quit()\n"
+        "second = Renderer.offscreen(4, 4, 'gl'); first.close(); del first, dropped\n"
         "assert second.pixels().shape == (4, 4, 4) and second.pixels()[0, 0, 3] == 255",
     )
 

@@ -2,6 +2,7 @@
 
 from ctypes import byref, c_int
 from itertools import count
+from weakref import finalize
 
 import pygame
 
@@ -9,6 +10,9 @@ from ecs_engine.graphics.sdl import sdl
 
 _MARK = b"ecs_engine.context"
 _serials = count(1)
+
+_outlived: list[pygame.Window] = []
+"""Windows that went with pygame.quit(). pygame would free one again if it were dropped, and crash."""
 
 
 def ask_for_core_profile() -> None:
@@ -23,12 +27,13 @@ def ask_for_core_profile() -> None:
 
 
 class Context:
-    """The context that a window was just made with."""
+    """The context that a window was just made with. Closing or dropping it destroys the window."""
 
     def __init__(self, window: pygame.Window) -> None:
         self._id, self._serial = window.id, next(_serials)
         self._handle = sdl().SDL_GL_GetCurrentContext()
         sdl().SDL_SetWindowData(sdl().SDL_GetWindowFromID(self._id), _MARK, self._serial)
+        self.close = finalize(self, _destroy, window, self._id, self._serial)
 
     @property
     def alive(self) -> bool:
@@ -46,6 +51,17 @@ class Context:
         return width.value, height.value
 
     def _window(self) -> int | None:
-        # Ids start again after pygame.quit(), so the id alone may lead to someone else's window.
-        window: int | None = sdl().SDL_GetWindowFromID(self._id)
-        return window if window and sdl().SDL_GetWindowData(window, _MARK) == self._serial else None
+        return _find(self._id, self._serial)
+
+
+def _find(window_id: int, serial: int) -> int | None:
+    # Ids start again after pygame.quit(), so the id alone may lead to someone else's window.
+    window: int | None = sdl().SDL_GetWindowFromID(window_id)
+    return window if window and sdl().SDL_GetWindowData(window, _MARK) == serial else None
+
+
+def _destroy(window: pygame.Window, window_id: int, serial: int) -> None:
+    if _find(window_id, serial):
+        window.destroy()
+    else:
+        _outlived.append(window)

@@ -108,6 +108,10 @@ class GLDevice:
                 self._buffers.remove(buffer)
             self._atlas.shrink()
 
+    def close(self) -> None:
+        """Every GL object goes with the context."""
+        self._context.close()
+
     def pixels(self) -> Array:
         self._context.make_current()
         pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)

@@ -63,6 +63,10 @@ class SoftwareDevice:
     def free_unused(self) -> None:
         self._stamps.clear()
 
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.destroy()
+
     def pixels(self) -> Array:
         pixels = channels(self._colors).take([2, 1, 0, 3], axis=2)
         pixels[..., 3] = 255

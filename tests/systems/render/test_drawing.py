@@ -134,6 +134,17 @@ def test_shapes_the_grid_and_contacts_are_drawn_without_changing_the_state(stage
     assert world.state_hash() == state
 
 
+def test_a_3d_box_is_drawn_with_all_its_edges_and_a_capsule_stands(stage):
+    s = stage(dimensions=3)
+    s.world.resource(Drawing).passes = DrawPass.SHAPES
+    s.world.spawn(Transform(), Camera(pitch=30))
+    box = s.world.spawn(Transform(), AABB(20, 16, 0))
+    assert covered(s.draw()) == (22, 20, 43, 29)
+    s.world.despawn(box)
+    s.world.spawn(Transform(), Capsule(5, 23))
+    assert covered(s.draw()) == pytest.approx((27, 9, 37, 39), abs=1)
+
+
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_every_pass_of_an_empty_world_is_empty(stage, dimensions):
     s = stage(dimensions=dimensions)
