@@ -1,6 +1,6 @@
 """Moving an entity without anything seeing it travel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.world import World
@@ -13,12 +13,12 @@ class Teleports:
         self.listeners: list[Callable[[int], None]] = []
 
 
-def teleport(world: World, entity: int, x: float, y: float, z: float | None = None) -> None:
+def teleport(world: World, entity: int, position: Sequence[float]) -> None:
     """Write an entity's Transform, and draw it there at once, without interpolating from where it was."""
     transform = world.get(entity, Transform)
-    transform.x, transform.y = x, y
-    if z is not None:
-        transform.z = z
+    if len(position) not in (2, 3):
+        raise ValueError(f"a position is (x, y) or (x, y, z), not {position!r}")
+    transform.x, transform.y, transform.z = (*position, transform.z)[:3]
     announce_teleport(world, entity)
 
 

@@ -56,7 +56,7 @@ def test_bounds_never_move_the_entity_that_carries_the_camera():
 
 def test_it_jumps_with_a_teleport_and_stays_when_the_target_is_gone():
     world, _, place = following(smoothing=9)
-    teleport(world, 1, 500, 0)
+    teleport(world, 1, (500, 0))
     assert screen_to_world(world, 50, 30) == (500, 0)
     world.step()
     world.despawn(1)

@@ -150,7 +150,7 @@ def test_two_footsteps_a_cycle_as_the_feet_come_down(world, way):
 def test_teleporting_reparenting_and_being_carried_are_not_walking(world):
     rig, _ = spawn_rig(world)
     cart = world.spawn(Transform(100, 0))
-    teleport(world, rig, -33, 0)
+    teleport(world, rig, (-33, 0))
     world.step()
     reparent(world, rig, cart)
     walk(world, cart, -7, steps=3)

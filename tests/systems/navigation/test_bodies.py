@@ -135,12 +135,12 @@ def test_writing_a_transform_or_teleporting_relocates(on):
     world.get(hero, Transform).x = 80
     world.step()
     assert place(world, hero) == approx((80, 30, 10))
-    teleport(world, hero, 50, 70)
+    teleport(world, hero, (50, 70))
     world.step()
-    teleport(world, hero, 50, 70, 45)
+    teleport(world, hero, (50, 70, 45))
     world.run(30)
     assert place(world, hero) == approx((50, 70, 40))
-    teleport(world, hero, -500, 10, 10)
+    teleport(world, hero, (-500, 10, 10))
     world.step()
     assert place(world, hero) == approx((5, 10, 10))
 

@@ -72,7 +72,7 @@ def test_a_chaser_keeps_up_and_arrives_again_after_losing_ground(on):
     world.run(seconds=3)
     assert math.dist(place(world, robot), place(world, hero)) == approx(12, abs=0.5)
     assert len(world.recorded(Arrived)) == 1
-    teleport(world, hero, 10, 90)
+    teleport(world, hero, (10, 90))
     world.run(seconds=2)
     assert len(world.recorded(Arrived)) == 2
 
@@ -127,7 +127,7 @@ def test_one_that_is_put_elsewhere_plans_again_at_once(on):
     world = on(ring(), 2)
     robot = walker(world, 10, 10, (50, 10), replan_interval=math.inf)
     world.run(5)
-    teleport(world, robot, 50, 90)
+    teleport(world, robot, (50, 90))
     world.run_until(Arrived, within=2)
 
 

@@ -183,7 +183,7 @@ def test_a_frame_between_steps_is_drawn_between_them_but_never_from_a_stale_plac
     s.draw(0.5)
     assert drawn_position(world, entity) == (14, 0)
     snapshot = world.snapshot()
-    teleport(world, entity, 40, 0)
+    teleport(world, entity, (40, 0))
     assert covered(s.draw(0.25))[0] == 40
     world.step(1)
     assert covered(s.draw(0.25))[0] == 42
