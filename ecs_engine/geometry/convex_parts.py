@@ -1,5 +1,6 @@
 """Cuts any outline into convex polygons."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,6 +9,9 @@ Point = tuple[float, float]
 
 SAME_PLACE = 1e-7
 """Pixels. Far below anything drawn by hand, and far above the rounding of a crossing point."""
+
+FINEST = 1e-3
+"""Pixels. Shorter sides and thinner parts are dropped: nobody can see them, and they have no sure normal."""
 
 
 class _Edge(NamedTuple):
@@ -36,19 +40,27 @@ class _Part:
         return gap < SAME_PLACE and floor.slope >= self.floor.slope and roof.slope <= self.roof.slope
 
     def extend(self, x: float, floor: _Edge, roof: _Edge) -> None:
-        for chain, old, new in ((self.lower, self.floor, floor), (self.upper, self.roof, roof)):
-            if len(chain) > 1 and old.slope == new.slope:
-                chain.pop()
-            chain.append((x, new.height(x)))
+        self.lower.append((x, floor.height(x)))
+        self.upper.append((x, roof.height(x)))
         self.floor, self.roof = floor, roof
 
     def outline(self) -> list[Point]:
+        """The corners that stand clear of the line between their neighbours. A sliver has fewer than 3."""
         ring = self.lower + self.upper[::-1]
-        return [a for a, b in pairwise(ring + ring[:1]) if abs(a[0] - b[0]) + abs(a[1] - b[1]) > SAME_PLACE]
+        index = kept = 0
+        while len(ring) >= 3 and kept < len(ring):
+            index %= len(ring)
+            (ax, ay), (bx, by), (cx, cy) = ring[index - 1], ring[index], ring[(index + 1) % len(ring)]
+            if (bx - ax) * (cy - ay) - (by - ay) * (cx - ax) > FINEST * math.hypot(cx - ax, cy - ay):
+                index, kept = index + 1, kept + 1
+            else:
+                del ring[index]
+                kept = 0
+        return ring
 
 
 def convex_parts(outline: Sequence[Point]) -> list[list[Point]]:
-    """Counter-clockwise convex polygons that cover exactly the inside of an outline, without overlapping.
+    """Counter-clockwise convex polygons that cover the inside of an outline, without overlapping.
 
     The outline may wind either way, repeat points and cross itself, in which case the even-odd rule says
     what is inside, as it does in Tiled. Cuts are vertical, so a floor is never cut into wedges.

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from ecs_engine.geometry.convex_parts import convex_parts
+from ecs_engine.geometry.outlines import outline_of
 
 
 def is_inside(outline, x, y):
@@ -42,3 +43,12 @@ def test_parts_are_convex_and_cover_any_outline_once(seed):
         assert (x * np.roll(y, -1) - y * np.roll(x, -1) > -1e-9).all()
     for x, y in dice.uniform(0, 8, (100, 2)):
         assert sum(is_inside(part, x, y) for part in parts) == is_inside(outline, x, y)
+
+
+@pytest.mark.parametrize("degrees", [0.001, 45, 89.9999])
+def test_outlines_turned_by_a_hair_give_no_part_too_fine_to_collide(degrees):
+    dice, turn = np.random.default_rng(0), np.exp(1j * np.radians(degrees))
+    for _ in range(150):
+        corners = (dice.integers(0, 16, (8, 2)) @ (1, 1j) * turn).round(6)
+        for part in convex_parts([(corner.real, corner.imag) for corner in corners.tolist()]):
+            assert len(outline_of(part).corners) == len(part)
