@@ -41,8 +41,8 @@ class HitSphere:
     """Strikes each shape with a `Health` or a `Team` once a swing. Give a fighter several as children.
 
     It sits on the `marker` of the nearest Sprite up its line of parents, or else at its own Transform. It is
-    live while it is `active`, that Sprite's Animator plays `clip` and is on one of `frames`, and the frame has
-    the marker; leave out any of these conditions. A swing lasts while it stays live, within one play of a clip.
+    live while it is `active`, that Sprite's Animator plays `clip` and is on one of `frames`, and the frame
+    has the marker; leave out any of these. A swing lasts while it stays live, within one play of a clip.
 
     Its owner is the nearest entity up the line with a Health or a Team, or else the topmost. Name an `owner`
     for something thrown. `knockback` (away) and `lift` (up) are pixels a second.
@@ -100,7 +100,7 @@ class Health:
 
 @component
 class Invulnerability:
-    """After a `Hit`, hit spheres pass through for `duration` seconds. Set `remaining` for a dodge or a respawn."""
+    """After a `Hit`, hit spheres pass through for `duration` seconds. Set `remaining` for a dodge."""
 
     duration: float = 0.5
     remaining: float = 0

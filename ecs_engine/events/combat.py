@@ -26,7 +26,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Died:
-    """An entity's `Health` ran out. `attacker` dealt the last blow; it may be gone, and is 0 if no one did."""
+    """An entity's `Health` ran out. `attacker` dealt the last blow; it may be gone, or 0 for no one."""
 
     entity: Entity
     attacker: int

@@ -74,7 +74,7 @@ def _parse(text: str) -> _Model:
 
 
 def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The words of each statement, and the line on which it starts. A backslash continues a line of numbers."""
+    """The words of each statement, and the line on which it starts. A backslash continues a line."""
     words: list[str] = []
     start = 0
     for number, line in enumerate([*text.split("\n"), ""], 1):

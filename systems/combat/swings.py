@@ -70,7 +70,7 @@ class Places(NamedTuple):
 def write_cues(
     lineage: Array, spheres: Settings, shown: Shown, tracks: Array, every_frame: int, cues: Array
 ) -> int:
-    """Returns the moments in all, or -1 - i for a sphere i that cannot work or whose track is not there yet."""
+    """Returns the moments in all, or -1 - i for a sphere i that cannot work or lacks its track."""
     total = 0
     for i in range(len(lineage)):
         line, cue = lineage[i], cues[i]

@@ -53,7 +53,7 @@ class Footprints:
         self._built_for: tuple[object, ...] = ()
 
     def fit(self, rows: Rows) -> None:
-        """Describe these rows from now on. It costs little unless they, their shapes or their NavBodies changed."""
+        """Describe these rows from now on. It costs little unless they or their parts changed."""
         built_for = rows.tobytes(), self._bodies.version, shapes_version(store_of(self._world))
         if built_for == self._built_for:
             return

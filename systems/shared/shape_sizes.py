@@ -16,9 +16,8 @@ from ecs_engine.systems.shared.travel import Travel
 
 
 class ShapeSizes(NamedTuple):
-    """A shape is the points within `radii` of a box. A Polygon's box is its bounds. Zeros where there is none."""
+    """A shape is the points within `radii` of a box. A Polygon's box is its bounds. Zeros for no shape."""
 
-    present: Array
     offsets: Array
     halves: Array
     radii: Array
@@ -31,14 +30,14 @@ def shapes_version(store: Store) -> int:
 
 def shape_sizes(world: World, rows: Rows) -> ShapeSizes:
     store, count = store_of(world), len(rows)
-    sizes = ShapeSizes(np.zeros(count, bool), np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count))
+    sizes = ShapeSizes(np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count))
     for kind in SHAPES:
         table = store.table(kind)
         if not table.count:
             continue
         at = np.flatnonzero(table.has(rows))
         own = rows[at]
-        sizes.present[at], sizes.offsets[at] = True, table["offset"][own]
+        sizes.offsets[at] = table["offset"][own]
         if kind is AABB:
             sizes.halves[at] = vectors(table, own, ("width", "height", "depth")) / 2
         elif kind is Polygon:

@@ -71,7 +71,7 @@ class NavMesh:
     def without(self, *footprints: ArrayLike) -> "NavMesh":
         """A new mesh with holes cut in it, as for furniture.
 
-        An outline of (x, y) points cuts every level. One of (x, y, z) points cuts the level that it stands on.
+        An outline of (x, y) points cuts every level. One of (x, y, z) points cuts only its own.
         """
         mesh = object.__new__(NavMesh)
         _construct(mesh, *as_indexed(cut_out(self._merged, footprints)), gap=CUT_WELD)

@@ -1,4 +1,4 @@
-"""Flat polygons as lists of points, for building meshes. Counter-clockwise unless a function says otherwise."""
+"""Flat polygons as lists of points, for building meshes. Counter-clockwise unless said otherwise."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -110,7 +110,7 @@ def _is_ear(points: Sequence[Point], ring: list[int], corner: list[int]) -> bool
 
 
 def span_inside(a: Point, b: Point, lines: Sequence[Line], margin: float) -> tuple[float, float] | None:
-    """The fractions of a segment between which it is at least `margin` inside all the lines, if it ever is."""
+    """The fractions of a segment between which it is at least `margin` inside all the lines, if ever."""
     enter, leave = 0.0, 1.0
     for nx, ny, offset in lines:
         start, end = nx * a[0] + ny * a[1] - offset + margin, nx * b[0] + ny * b[1] - offset + margin

@@ -276,8 +276,8 @@ def test_changes_to_fighters_and_targets_are_noticed(world):
     for change, hits in (
         (lambda: world.add(hero, Team("staff")), 0),
         (lambda: setattr(world.get(target, Team), "name", "robots"), 1),
-        (lambda: world.remove(target, Transform), 0),
-        (lambda: world.add(target, Transform(60)), 0),
+        (lambda: world.remove(target, Capsule), 0),
+        (lambda: [world.add(target, part) for part in (Transform(60), Capsule(5, 10))], 0),
         (lambda: setattr(world.get(target, Capsule), "radius", 18), 1),
         (lambda: setattr(world.get(fist, HitSphere), "radius", 1), 0),
         (lambda: world.add(target, Parent(world.spawn(Transform(-5)))), 1),
