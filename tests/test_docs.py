@@ -1,6 +1,7 @@
 """Every snippet in the README and the manual runs, and every link leads somewhere."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -57,3 +58,13 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_reference_is_up_to_date():
+    script = runpy.run_path(ROOT / "docs" / "make_reference.py")
+    assert script["PAGE"].read_text("utf-8") == script["reference"](), "run python docs/make_reference.py"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

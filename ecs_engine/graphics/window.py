@@ -2,8 +2,6 @@
 
 import os
 
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-
 import pygame
 
 from ecs_engine.graphics.renderer import Backend, Renderer

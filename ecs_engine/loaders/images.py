@@ -1,7 +1,6 @@
 """Image files to RGBA arrays. pygame decodes; the size and completeness are checked here first."""
 
 import io
-import os
 import struct
 import zlib
 from collections.abc import Callable, Iterator
@@ -59,7 +58,6 @@ def encode_png(pixels: Pixels) -> bytes:
 
 
 def _load_surface(data: bytes, kind: str) -> "Surface":
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
     try:
