@@ -38,9 +38,16 @@ WIDEST_GAP, NARROWEST_GAP = 96, 70
 SKY, TOWN, PIPES, EARTH, ACTORS = range(5)
 
 FEATHERS = ParticleEffect(
-    "flappy/feather.png", life=(0.6, 1.2), speed=(40, 170), gravity=(0, -140), drag=3,
-    rotation=(0, 360), spin=(-300, 300), alpha=(1, 1, 0), layer=ACTORS,
-)  # fmt: skip
+    "flappy/feather.png",
+    life=(0.6, 1.2),
+    speed=(40, 170),
+    gravity=(0, -140),
+    drag=3,
+    rotation=(0, 360),
+    spin=(-300, 300),
+    alpha=(1, 1, 0),
+    layer=ACTORS,
+)
 PUFFS = ParticleEffect(
     "ui/particle_round.png", life=(0.25, 0.45), speed=(20, 60), angle=(200, 280), scale=(1, 0.2), layer=EARTH
 )
@@ -48,8 +55,8 @@ SPARKS = ParticleEffect(
     life=(0.3, 0.6),
     speed=(60, 140),
     drag=4,
-    size=3,
-    scale=(1, 0),
+    size=4,
+    scale=(1, 0.8, 0),
     colors=((255, 255, 255), GOLD),
     layer=ACTORS,
 )
@@ -102,7 +109,7 @@ def scenery(world: World) -> tuple[int, int]:
         Animator("flap"),
         Tween("Transform.y", 155, 0.5, Ease.IN_OUT_SINE, yoyo=True, times=0),
     )
-    camera = world.spawn(Transform(), Camera(follow=bird, offset_x=110, bounds=(-math.inf, 0, math.inf, TOP)))
+    camera = world.spawn(Transform(), Camera(follow=bird, offset=(110, 0), bounds=(-math.inf, 0, math.inf, TOP)))
     return bird, camera
 
 

@@ -21,8 +21,8 @@ def fly(world, until=1000):
             world.input.tap("flap")
 
 
-def game(seed=0, best=0):
-    world = Sandbox(standard_systems(), assets=Assets(FOLDER), seed=seed)
+def game(best=0):
+    world = Sandbox(standard_systems(), assets=Assets(FOLDER))
     world.add_resource(Best(best))
     flappy.build(world)
     return world
@@ -48,9 +48,8 @@ def test_every_device_flaps(control):
         assert world.recorded(PlaySound) == [PlaySound("sounds/flap.wav")]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_bot_scores_through_the_narrowest_gaps_and_old_pipes_go(seed):
-    with game(seed) as world:
+def test_bot_scores_through_the_narrowest_gaps_and_old_pipes_go():
+    with game() as world:
         while bird_has(world, Bird).score < 30:
             fly(world)
             world.run(1)

@@ -1,7 +1,7 @@
 import pytest
 
 from ecs_engine.components import Bar, Camera, Pivot, ScreenAnchor, Transform
-from tests.drawing import backend, covered, stage  # noqa: F401
+from tests.drawing import covered
 from tests.systems.render.test_text import BLUE, CORNER, RED, WHITE, letters
 
 

@@ -4,7 +4,7 @@ import pytest
 from ecs_engine import AssetError
 from ecs_engine.components import Camera, ParticleEffect, Sprite, Transform
 from ecs_engine.systems import ParticleSystem, burst
-from tests.drawing import backend, covered, solid, stage  # noqa: F401
+from tests.drawing import covered, solid
 from tests.systems.render.test_text import BLUE, GREEN, RED
 
 

@@ -14,7 +14,7 @@ from ecs_engine.graphics.view import View
 from ecs_engine.systems import measure_text
 from ecs_engine.systems.render import glyph_runs
 from ecs_engine.systems.render.text import TextDrawer
-from tests.drawing import backend, covered, solid, stage  # noqa: F401
+from tests.drawing import covered, solid
 from tests.graphics.test_fonts import FREE_SANS
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
