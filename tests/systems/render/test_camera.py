@@ -12,7 +12,7 @@ from ecs_engine.systems.camera import CameraSystem
 from ecs_engine.systems.shared.screen import Screen
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.views import screen_to_world, world_to_screen
-from tests.drawing import GREEN, RED, backend, covered, solid, stage  # noqa: F401
+from tests.drawing import GREEN, RED, covered, solid
 
 
 def following(**options):
@@ -24,7 +24,7 @@ def following(**options):
 
 
 def test_the_target_roams_the_dead_zone_and_then_drags_the_camera():
-    world, target, place = following(dead_zone=(20, 10), offset_y=3)
+    world, target, place = following(dead_zone=(20, 10), offset=(0, 3))
     for target.x, target.y, expected in ((9, 4, (0, 3)), (15, -8, (5, 0)), (0, 0, (5, 0))):
         world.step()
         assert (place.x, place.y) == expected
@@ -44,20 +44,20 @@ def test_bounds_hold_the_whole_view_and_centre_a_level_that_is_too_small():
     assert (place.x, place.y) == (25, 10)
     target.x = 1000
     world.step()
-    assert screen_to_world(world, 100, 30) == (400, 10)
+    assert screen_to_world(world, (100, 30)) == (400, 10)
 
 
 def test_bounds_never_move_the_entity_that_carries_the_camera():
     world, place = World([CameraSystem()]), Transform(-50, -50)
     world.spawn(place, Camera(bounds=(0, 0, 1000, 1000)))
     world.step()
-    assert (place.x, screen_to_world(world, 0, 0)) == (-50, (0, 0))
+    assert (place.x, screen_to_world(world, (0, 0))) == (-50, (0, 0))
 
 
 def test_it_jumps_with_a_teleport_and_stays_when_the_target_is_gone():
     world, _, place = following(smoothing=9)
     teleport(world, 1, (500, 0))
-    assert screen_to_world(world, 50, 30) == (500, 0)
+    assert screen_to_world(world, (50, 30)) == (500, 0)
     world.step()
     world.despawn(1)
     world.step()
@@ -66,12 +66,12 @@ def test_it_jumps_with_a_teleport_and_stays_when_the_target_is_gone():
 
 def test_screen_and_world_convert_under_zoom_rotation_and_a_parent():
     world = World()
-    assert screen_to_world(world, 3, 4) == (3, 4)
+    assert screen_to_world(world, (3, 4)) == (3, 4)
     world.add_resource(Screen(100, 60))
     world.spawn(Transform(10), Camera(2), Parent(world.spawn(Transform(100, 100, rotation=90))))
     world.spawn(Transform(), Camera(active=False))
-    assert screen_to_world(world, 70, 30) == pytest.approx((100, 120))
-    assert world_to_screen(world, 95, 110) == pytest.approx((50, 40))
+    assert screen_to_world(world, (70, 30)) == pytest.approx((100, 120))
+    assert world_to_screen(world, (95, 110)) == pytest.approx((50, 40))
 
 
 def test_the_picture_turns_against_the_camera_and_zoom_is_interpolated(stage):
@@ -89,7 +89,7 @@ def test_a_shake_moves_the_picture_but_not_the_aim_and_dies_away(stage):
     seen = []
     for _ in range(60):
         seen.append(covered(s.draw())[:2])
-        assert screen_to_world(s.world, 32, 24) == (0, 0)
+        assert screen_to_world(s.world, (32, 24)) == (0, 0)
         s.world.step()
     assert 2 < np.abs(np.subtract(seen, (31, 23))).max() <= 8
     assert s.world.get(1, Camera).shake == 0
@@ -144,4 +144,4 @@ def test_a_bad_camera_is_named(components, message):
     world = World()
     world.spawn(*components)
     with pytest.raises(EntityError, match=message):
-        screen_to_world(world, 0, 0)
+        screen_to_world(world, (0, 0))
