@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY
 
+from ecs_engine.components.shapes import Offset
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Entity
 
@@ -21,9 +22,7 @@ class Camera:
     zoom: float = 1
     _: KW_ONLY
     follow: Entity = 0
-    offset_x: float = 0
-    offset_y: float = 0
-    offset_z: float = 0
+    offset: Offset = (0, 0)
     dead_zone: tuple[float, float] = (0, 0)
     smoothing: float = 0
     bounds: tuple[float, float, float, float] | None = None

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY
 import numpy as np
 
 from ecs_engine.components.color import WHITE, Color
+from ecs_engine.components.shapes import Offset
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Int32, Name, OptionalName
 
@@ -45,9 +46,7 @@ class Block:
     depth: float
     _: KW_ONLY
     top: OptionalName = None
-    offset_x: float = 0
-    offset_y: float = 0
-    offset_z: float = 0
+    offset: Offset = (0, 0)
     frame: Int32 = 0
     tint: Color = WHITE
 

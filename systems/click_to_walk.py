@@ -34,7 +34,7 @@ class ClickToWalkSystem(System):
             return
         rows = store.select(ClickToWalk, Walker).rows
         planets = required_planets(world, rows)
-        point = screen_to_world(world, *world.resource(Input).mouse)
+        point = screen_to_world(world, world.resource(Input).mouse)
         table["hovered"][rows] = self._hovered(point, rows, planets)
         clicked = self._clicked(rows)
         if clicked.any():

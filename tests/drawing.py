@@ -1,4 +1,4 @@
-"""Worlds that draw on each backend. Import both `backend` and `stage` to use them."""
+"""Worlds that draw on each backend."""
 
 import os
 

@@ -11,7 +11,7 @@ from ecs_engine.systems.shared.screen import Screen
 
 Point = tuple[float, float, float]
 
-_NUMBERS = ("zoom", "offset_x", "offset_y", "offset_z", "smoothing", "shake", "shake_time", "yaw", "pitch")
+_NUMBERS = ("zoom", "smoothing", "shake", "shake_time", "yaw", "pitch")
 
 
 def check_camera(world: World, entity: int, camera: Camera) -> None:
@@ -23,6 +23,7 @@ def check_camera(world: World, entity: int, camera: Camera) -> None:
         raise EntityError(f"entity {entity} has a Camera but no Transform: spawn it with Transform() too")
     for field in _NUMBERS:
         require(field, math.isfinite(getattr(camera, field)), "it must be a finite number")
+    require("offset", math.isfinite(sum(camera.offset)), "its numbers must be finite")
     require("zoom", camera.zoom > 0, "it must be above zero")
     zone, bounds = camera.dead_zone, camera.bounds
     valid = hasattr(zone, "__len__") and len(zone) == 2 and zone[0] >= 0 and zone[1] >= 0
@@ -62,7 +63,8 @@ def aim_of(world: World, camera: Camera) -> Point | None:
     if not camera.follow or world.try_get(camera.follow, Transform) is None:
         return None
     (x, y, z), _ = place_and_turn(world, camera.follow)
-    return x + camera.offset_x, y + camera.offset_y, z + camera.offset_z
+    across, along, up = (*camera.offset, 0)[:3]
+    return x + across, y + along, z + up
 
 
 def confine(world: World, camera: Camera, center: Point, zoom: float, rotation: float) -> Point:

@@ -45,7 +45,7 @@ class Drawing:
         draw_pass: DrawPass = DrawPass.ENTITIES,
         layer: int = ON_TOP,
     ) -> None:
-        self._add(draw_pass, Stroke(LINE, layer, pack_color(color), width, _point(start) + _point(end)))
+        self._add(draw_pass, Stroke(LINE, layer, pack_color(color), width, in_space(start) + in_space(end)))
 
     def box(
         self,
@@ -59,7 +59,7 @@ class Drawing:
         layer: int = ON_TOP,
     ) -> None:
         """`size` is along x and y, so in 3D the box lies flat."""
-        (x, y, z), across, up = _point(center), size[0] / 2, size[1] / 2
+        (x, y, z), across, up = in_space(center), size[0] / 2, size[1] / 2
         if filled:
             self._add(draw_pass, Stroke(FILLED_BOX, layer, pack_color(color), 0, (x, y, z, across, up, 0)))
             return
@@ -80,7 +80,7 @@ class Drawing:
     ) -> None:
         """In 3D it faces the screen, as the outline of a ball does."""
         if filled or width:
-            numbers = (*_point(center), radius, radius, 0)
+            numbers = (*in_space(center), radius, radius, 0)
             self._add(draw_pass, Stroke(CIRCLE, layer, pack_color(color), 0 if filled else width, numbers))
 
     def _add(self, draw_pass: DrawPass, stroke: Stroke) -> None:
@@ -99,7 +99,7 @@ def send_strokes_to(drawing: Drawing, receiver: Callable[[DrawPass, Stroke], Non
     drawing._receiver = receiver
 
 
-def _point(point: Point) -> tuple[float, ...]:
+def in_space(point: Point) -> tuple[float, ...]:
     if len(point) not in (2, 3):
         raise ValueError(f"a point is (x, y) or (x, y, z), not {point!r}")
     return (*point, 0.0)[:3]

@@ -75,17 +75,12 @@ def floor_faces(store: Store, rows: Rows) -> Faces:
 
 
 def block_faces(store: Store, rows: Rows) -> Faces:
-    table, extents, offsets = (
-        store.table(Block),
-        ("width", "height", "depth"),
-        ("offset_x", "offset_y", "offset_z"),
-    )
-    require_finite(table, rows, *extents, *offsets)
+    table, extents = store.table(Block), ("width", "height", "depth")
+    require_finite(table, rows, *extents)
     for field in extents:
         require(table, field, rows, table[field][rows] >= 0, "a size cannot be negative")
-    size, offset = (
-        np.column_stack([table[field][rows] for field in fields]) for fields in (extents, offsets)
-    )
+    size, offset = np.column_stack([table[field][rows] for field in extents]), table["offset"][rows]
+    require(table, "offset", rows, np.asarray(np.isfinite(offset).all(axis=1)), "its numbers must be finite")
     corners = _CUBE * size[:, None, None] + offset[:, None, None]
     texels = _CUBE_SHARES * np.einsum("tak,nk->nta", _CUBE_AXES, size)[:, :, None]
     top, rows = np.tile(_CUBE_TOP, len(rows)), np.repeat(rows, len(_CUBE))

@@ -63,7 +63,7 @@ class Scenery:
 
 
 def _numbers(store: Store, kind: type, rows: Rows, poses: Poses) -> Array:
-    return np.array([*poses, *(column[rows] for column in store.table(kind).columns.values())], np.float64)
+    return np.vstack([*poses, *(column[rows].T for column in store.table(kind).columns.values())])
 
 
 def _faces(store: Store, rows: dict[type, Rows], poses_of: Callable[[Rows], Poses]) -> Faces | None:

@@ -1,6 +1,7 @@
 """What a world's camera sees. These are functions of the state and the `Screen`, and need no renderer."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from ecs_engine.components.camera import Camera
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.view import STRAIGHT_DOWN, View, whole
 from ecs_engine.systems.shared.cameras import Point, aim_of, check_camera, confine, place_and_turn
+from ecs_engine.systems.shared.drawing import in_space
 from ecs_engine.systems.shared.history import History
 from ecs_engine.systems.shared.scenery import ground_along
 from ecs_engine.systems.shared.screen import Screen
@@ -45,27 +47,33 @@ def view_of(world: World, *, shaken: bool = False) -> View:
     return _shaken(view, camera.shake, world.time) if shaken and camera.shake else view
 
 
-def screen_to_world(world: World, x: float, y: float) -> tuple[float, float]:
+def screen_to_world(world: World, point: Sequence[float]) -> tuple[float, float]:
     """The point of a 2D world under a point of the screen, such as the mouse. A shake does not move it."""
     if world.dimensions == 3:
         raise ValueError("a point of the screen is a whole ray of a 3D world: use screen_to_floor")
-    across, up, _ = view_of(world).to_world((x, y)).tolist()
+    across, up, _ = view_of(world).to_world(_on_screen(point)).tolist()
     return across, up
 
 
-def world_to_screen(world: World, x: float, y: float, z: float = 0) -> tuple[float, float]:
+def world_to_screen(world: World, point: Sequence[float]) -> tuple[float, float]:
     """Where a world point is on the screen, in pixels from the lower left."""
-    across, up = view_of(world).to_screen((x, y, z)).tolist()
+    across, up = view_of(world).to_screen(in_space(point)).tolist()
     return across, up
 
 
-def screen_to_floor(world: World, x: float, y: float) -> tuple[float, float, float] | None:
+def screen_to_floor(world: World, point: Sequence[float]) -> tuple[float, float, float] | None:
     """The nearest point of a Floor or of a Block's top under a point of the screen, or None if there is none.
 
     A world with neither has its floor at z=0.
     """
     view = view_of(world)
-    return ground_along(world, view.to_world((x, y)), view.axes[2])
+    return ground_along(world, view.to_world(_on_screen(point)), view.axes[2])
+
+
+def _on_screen(point: Sequence[float]) -> Sequence[float]:
+    if len(point) != 2:
+        raise ValueError(f"a point of the screen is (x, y), not {point!r}")
+    return point
 
 
 @lru_cache(maxsize=8)

@@ -39,7 +39,7 @@ def supply(world, name):
 
 def click(world, entity, height=0):
     """Click a thing or, if it is below the screen, the edge of the screen nearest to it."""
-    x, y = world_to_screen(world, *to_world(world, entity, (0, height)))
+    x, y = world_to_screen(world, to_world(world, entity, (0, height)))
     world.input.move_mouse(x, max(y, 0))
     world.input.tap("mouse:left")
 
@@ -62,7 +62,7 @@ def fetch(world, name):
 def test_one_click_fetches_the_crystal_from_the_far_side(world):
     crystal = supply(world, "crystal")
     assert world_position(world, crystal)[1] < -70
-    assert world_to_screen(world, *world_position(world, crystal))[1] > 0
+    assert world_to_screen(world, world_position(world, crystal))[1] > 0
     fetch(world, "crystal")
     gardener = gardener_has(world, Gardener)
     assert gardener.carrying == crystal

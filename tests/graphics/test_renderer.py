@@ -18,7 +18,7 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.renderer import Renderer
 from ecs_engine.graphics.viewport import Viewport
 from ecs_engine.systems.render import system
-from tests.drawing import BLUE, GREEN, RED, Stage, backend, covered, offscreen, solid, stage  # noqa: F401
+from tests.drawing import BLUE, GREEN, RED, Stage, covered, offscreen, solid
 
 only_gl = pytest.mark.parametrize("backend", ["gl"])
 

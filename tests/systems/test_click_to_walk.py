@@ -27,7 +27,7 @@ def world():
 
 
 def point_at(world, entity, point):
-    world.input.move_mouse(*world_to_screen(world, *to_world(world, entity, point)))
+    world.input.move_mouse(*world_to_screen(world, to_world(world, entity, point)))
 
 
 def hovered(world, entity, point):

@@ -14,7 +14,7 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.systems import standard_systems
 from ecs_engine.systems.render import overlays
 from ecs_engine.systems.shared.drawing import Drawing
-from tests.drawing import BLUE, GREEN, RED, backend, covered, solid, stage  # noqa: F401
+from tests.drawing import BLUE, GREEN, RED, covered, solid
 
 
 class Sketch(System):

@@ -12,7 +12,7 @@ from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
 from ecs_engine.systems.shared.views import screen_to_floor, world_to_screen
-from tests.drawing import BLUE, GREEN, RED, WHITE, backend, covered, solid, stage  # noqa: F401
+from tests.drawing import BLUE, GREEN, RED, WHITE, covered, solid
 
 FEET = Pivot.BOTTOM_MIDDLE
 
@@ -36,7 +36,7 @@ def scene(stage):
 
 
 def color_at(s, *point):
-    x, y = world_to_screen(s.world, *point)
+    x, y = world_to_screen(s.world, point)
     return tuple(s.draw()[int(y), int(x), :3].tolist())
 
 
@@ -141,9 +141,9 @@ def test_scenery_follows_edits_and_reloads_and_only_what_moves_is_sent_again(sce
     for place.x in (0, 5, 10):
         assert covered(scene.draw())[0] == 30 + place.x
     assert scene.renderer.uploaded_bytes < 2000
-    block.width = 8
+    block.width, block.offset = 8, (3, 0)
     scene.sheet("red", solid(2, 2, BLUE))
-    assert covered(scene.draw(), BLUE)[0] == 38
+    assert covered(scene.draw(), BLUE)[0] == 41
     scene.draw()
     assert scene.renderer.uploaded_bytes == 0
 
@@ -167,12 +167,12 @@ def test_bad_scenery_names_the_entity(scene, part, error, message):
 def test_picking_finds_the_nearest_ground_from_any_angle_without_a_renderer():
     world, camera = World(dimensions=3), Camera(2)
     world.spawn(Transform(5, 6, 7), camera)
-    assert screen_to_floor(world, *world_to_screen(world, 40, -30, 0)) == pytest.approx((40, -30, 0))
+    assert screen_to_floor(world, world_to_screen(world, (40, -30, 0))) == pytest.approx((40, -30, 0))
     world.spawn(Transform(), Floor("a", slab(100, rise=0.2)))
     world.spawn(Transform(-30, -30, 5), Block("a", 10, 10, 10))
     for camera.yaw, camera.pitch, point in product((0, 50, 200), (30, 90), ((20, 20, 4), (-30, -28, 10))):
-        assert screen_to_floor(world, *world_to_screen(world, *point)) == pytest.approx(point)
-    assert screen_to_floor(world, *world_to_screen(world, 90, 0, 0)) is None
+        assert screen_to_floor(world, world_to_screen(world, point)) == pytest.approx(point)
+    assert screen_to_floor(world, world_to_screen(world, (90, 0, 0))) is None
 
 
 def test_scenery_survives_a_save(tmp_path):

@@ -15,7 +15,7 @@ from ecs_engine.systems.animation import AnimationSystem
 from ecs_engine.systems.shared.history import drawn_position
 from ecs_engine.systems.shared.screen import Screen
 from ecs_engine.systems.shared.teleports import teleport
-from tests.drawing import BLUE, GREEN, RED, WHITE, backend, covered, solid, stage  # noqa: F401
+from tests.drawing import BLUE, GREEN, RED, WHITE, covered, solid
 
 CORNER = Pivot.BOTTOM_LEFT
 

@@ -1,0 +1,3 @@
+from tests.drawing import backend, stage
+
+__all__ = ["backend", "stage"]
