@@ -29,7 +29,7 @@ from ecs_engine.systems.sensors import SensorSystem
 from ecs_engine.systems.shared.gestures import define_gesture
 from ecs_engine.systems.shared.ground import ground_distance
 from ecs_engine.systems.shared.history import drawn_position
-from ecs_engine.systems.shared.particles import Particles, burst
+from ecs_engine.systems.shared.particles import burst
 from ecs_engine.systems.shared.physics.queries import CastHit, Overlap, overlapping, ray_cast, shape_cast
 from ecs_engine.systems.shared.teleports import teleport
 from ecs_engine.systems.shared.text import measure_text
@@ -67,7 +67,6 @@ __all__ = [
     "NavBodySystem",
     "Overlap",
     "ParticleSystem",
-    "Particles",
     "PathFollowerSystem",
     "PlayerInputSystem",
     "PolarSystem",
