@@ -107,7 +107,8 @@ def _nearest(picture: Array, x: Array, y: Array) -> Array:
     if picture.size == 1:
         return picture
     height, width = picture.shape
-    return picture.ravel().take(_cells(y, height) * width + _cells(x, width))
+    cells: Array = picture.ravel().take(_cells(y, height) * width + _cells(x, width))
+    return cells
 
 
 def _linear(picture: Array, x: Array, y: Array) -> Array:
