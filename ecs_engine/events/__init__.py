@@ -5,14 +5,13 @@ from ecs_engine.events.audio import PlaySound
 from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
 from ecs_engine.events.combat import Died, Hit
 from ecs_engine.events.menu import MenuChosen, MenuMoved
-from ecs_engine.events.navigation import Arrived, NoWay
-from ecs_engine.events.planet import Interacted, WalkFinished
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.events.planet import Interacted
 from ecs_engine.events.rig import Footstep, GestureCue, GestureFinished
 from ecs_engine.events.tween import TweenFinished
 
 __all__ = [
     "AnimationFinished",
-    "Arrived",
     "Collision",
     "Crushed",
     "Died",
@@ -24,7 +23,6 @@ __all__ = [
     "MarkerTriggered",
     "MenuChosen",
     "MenuMoved",
-    "NoWay",
     "PlaySound",
     "SensorEntered",
     "SensorExited",
