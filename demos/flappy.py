@@ -58,7 +58,7 @@ SPARKS = ParticleEffect(
     size=4,
     scale=(1, 0.8, 0),
     colors=((255, 255, 255), GOLD),
-    layer=ACTORS,
+    layer=EARTH,
 )
 
 
@@ -109,7 +109,9 @@ def scenery(world: World) -> tuple[int, int]:
         Animator("flap"),
         Tween("Transform.y", 155, 0.5, Ease.IN_OUT_SINE, yoyo=True, times=0),
     )
-    camera = world.spawn(Transform(), Camera(follow=bird, offset=(110, 0), bounds=(-math.inf, 0, math.inf, TOP)))
+    camera = world.spawn(
+        Transform(), Camera(follow=bird, offset=(110, 0), bounds=(-math.inf, 0, math.inf, TOP))
+    )
     return bird, camera
 
 
@@ -159,7 +161,7 @@ class FlapSystem(System):
                     self.take_off(entity)
                 velocity.y = FLAP_SPEED
                 world.emit(PlaySound("sounds/flap.wav"))
-                burst(world, PUFFS, 5, place.x - 6, place.y - 4)
+                burst(world, PUFFS, 5, (place.x - 6, place.y - 4))
             tilt = min(max(velocity.y * 0.14, -80), 25)
             place.rotation += (tilt - place.rotation) * 14 * dt
 
@@ -200,7 +202,7 @@ class RulesSystem(System):
             world.spawn(Tween(field, 1, 0.3, Ease.OUT_BACK, start=1.5, target=cast.score))
         popup = Text("+1", color=GOLD, outline=INK, layer=ACTORS)
         world.spawn(Transform(place.x, place.y + 16), Velocity(70, 30), popup, Lifetime(0.5))
-        burst(world, SPARKS, 16, place.x, place.y)
+        burst(world, SPARKS, 16, (place.x, place.y))
         world.emit(PlaySound("sounds/score.wav"))
 
     def crash(self, cast: Cast, bird: Bird, place: Transform) -> None:
@@ -211,7 +213,7 @@ class RulesSystem(System):
         world.get(cast.camera, Camera).shake = 5
         world.get(cast.gate_timer, Timer).active = False
         world.get(cast.ending_timer, Timer).active = True
-        burst(world, FEATHERS, 18, place.x, place.y)
+        burst(world, FEATHERS, 18, (place.x, place.y))
         world.emit(PlaySound("sounds/hit.wav"))
 
     def end_round(self, score: int) -> None:

@@ -198,7 +198,7 @@ class ErrandSystem(System):
         world.get(supply.icon, Sprite).alpha = 1
         for name in ("Transform.scale_x", "Transform.scale_y"):
             world.spawn(Tween(name, 2, 0.4, Ease.OUT_BACK, start=3.5, target=supply.icon))
-        burst(world, SPARKS, 18, *world_position(world, gardener.carrying))
+        burst(world, SPARKS, 18, world_position(world, gardener.carrying))
         world.emit(PlaySound("sounds/score.wav"))
         world.despawn(gardener.carrying)
         self.hold(gardener, 0)
@@ -210,7 +210,7 @@ class ErrandSystem(System):
             if finished.gesture == "stow":
                 world.add(cast.gardener, Gesture("wave"))
                 continue
-            burst(world, SPARKS, 30, *world_position(world, cast.gardener))
+            burst(world, SPARKS, 30, world_position(world, cast.gardener))
             world.despawn(cast.gardener)
             world.get(cast.rocket, Animator).clip = "fly"
             world.add(cast.rocket, Emitter(EXHAUST, 110))

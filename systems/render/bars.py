@@ -31,13 +31,15 @@ class BarDrawer:
             return
         rows = store.select(Bar, Transform).rows
         rows = rows[table["visible"][rows]]
-        require_finite(table, rows, "width", "height", "offset_x", "offset_y")
+        require_finite(table, rows, "width", "height")
         require(table, "value", rows, ~np.isnan(table["value"][rows]), "it must be a number")
-        anchored, frames = screen_frames(world, view, rows, drawn_poses(world, rows, snap=view.snap))
+        offsets, poses = table["offset"][rows], drawn_poses(world, rows, snap=view.snap)
+        require(table, "offset", rows, np.isfinite(offsets).all(axis=1), "it must be finite")
+        x, y, z = np.array(poses[:3]) + offsets.T
+        anchored, frames = screen_frames(world, view, rows, poses._replace(x=x, y=y, z=z))
         zoom = np.where(anchored, 1, view.zoom)[:, None]
         sizes = np.column_stack([table["width"][rows], table["height"][rows]]).clip(0)
-        offsets = np.column_stack([table["offset_x"][rows], table["offset_y"][rows]])
-        corners = frames[:, 0] + (offsets + corner_offsets(sizes, pivot_fractions(world, table, rows))) * zoom
+        corners = frames[:, 0] + corner_offsets(sizes, pivot_fractions(world, table, rows)) * zoom
         rects = _parts(table, rows, sizes) * zoom[:, :, None]
         tints = faded(
             np.column_stack([table[field][rows] for field in _PART_COLORS]), table["alpha"][rows, None]

@@ -1,6 +1,6 @@
 """The particles in flight. Each keeps only its start and its age, so its path is the same at any step."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,22 +52,23 @@ class Particles:
     def __len__(self) -> int:
         return sum(swarm.columns.shape[1] for swarm in self.swarms)
 
-    def clear(self) -> None:
-        """Remove every particle."""
-        self.swarms.clear()
-
 
 def burst(
-    world: World, effect: ParticleEffect, count: int, x: float, y: float, z: float = 0, *, rotation: float = 0
+    world: World, effect: ParticleEffect, count: int, position: Sequence[float], *, rotation: float = 0
 ) -> None:
-    """Give off `count` particles at once, at a place in the world."""
+    """Give off `count` particles at once, at an (x, y) or (x, y, z) in the world."""
     if not isinstance(effect, ParticleEffect):
         raise TypeError(f"burst needs a ParticleEffect, not {effect!r}")
-    if count < 0 or not all(map(math.isfinite, (x, y, z, rotation))):
-        raise ValueError(f"cannot burst {count} particles at {(x, y, z)}, turned by {rotation}")
+    if np.shape(position) not in ((2,), (3,)) or not np.isfinite([*position, rotation]).all():
+        raise ValueError(
+            f"burst needs a finite (x, y) or (x, y, z) and a finite rotation, not "
+            f"{position!r} and {rotation!r}"
+        )
+    if count < 0:
+        raise ValueError(f"cannot burst {count} particles")
     count = min(count, MAX_PARTICLES)
     if count:
-        launch(world, effect, np.array([[x], [y], [z]]), np.full(count, rotation), np.zeros(count))
+        launch(world, effect, _vector(position), np.full(count, rotation), np.zeros(count))
 
 
 def launch(world: World, effect: ParticleEffect, origins: Array, headings: Array, ages: Array) -> None:
@@ -96,7 +97,7 @@ def launch(world: World, effect: ParticleEffect, origins: Array, headings: Array
         swarm.columns = np.hstack([swarm.columns, new[:, : MAX_PARTICLES - swarm.columns.shape[1]]])
 
 
-def _vector(values: tuple[float, ...]) -> Array:
+def _vector(values: Sequence[float]) -> Array:
     return np.array([*values, 0.0][:3]).reshape(3, 1)
 
 

@@ -25,7 +25,7 @@ def places(world):
 
 
 def test_burst_makes_no_entities_and_is_gone_at_the_end_of_its_life(world):
-    burst(world, ParticleEffect(life=0.5), 100, 0, 0)
+    burst(world, ParticleEffect(life=0.5), 100, (0, 0))
     world.run(29)
     assert (len(world.resource(Particles)), len(world)) == (100, 0)
     world.run(1)
@@ -49,16 +49,16 @@ def test_stream_is_evenly_spaced_at_any_step(rate):
     ],
 )
 def test_path_after_one_second(world, settings, expected):
-    burst(world, ParticleEffect(life=2, speed=10, **settings), 1, 1, 2, 3)
+    burst(world, ParticleEffect(life=2, speed=10, **settings), 1, (1, 2, 3))
     world.run(60)
     assert places(world)[0] == pytest.approx(expected)
 
 
 def test_ranges_and_area_are_filled_and_never_left(world):
-    burst(world, ParticleEffect(speed=0, area=(20, 4)), 500, 0, 0, rotation=90)
+    burst(world, ParticleEffect(speed=0, area=(20, 4)), 500, (0, 0), rotation=90)
     assert np.abs(places(world)).max(axis=0) == pytest.approx([2, 10, 0], abs=0.1)
-    world.resource(Particles).clear()
-    burst(world, ParticleEffect(life=2, speed=(10, 20), angle=(30, 60)), 500, 0, 0)
+    world.resource(Particles).swarms.clear()
+    burst(world, ParticleEffect(life=2, speed=(10, 20), angle=(30, 60)), 500, (0, 0))
     world.run(60)
     x, y, _ = places(world).T
     assert (np.hypot(x, y).min(), np.hypot(x, y).max()) == pytest.approx((10, 20), abs=0.2)
@@ -86,13 +86,13 @@ def test_assigned_effect_is_used_and_equal_effects_share_a_swarm(world):
     emitter = world.get(world.spawn(Transform(), Emitter(SPRAY, 60)), Emitter)
     world.run(1)
     emitter.effect = ParticleEffect(speed=[1, 2])
-    burst(world, ParticleEffect(speed=(1.0, 2.0)), 1, 0, 0)
+    burst(world, ParticleEffect(speed=(1.0, 2.0)), 1, (0, 0))
     world.run(1)
     assert [swarm.columns.shape[1] for swarm in world.resource(Particles).swarms] == [1, 2]
 
 
 def test_particles_leave_the_games_randomness_alone(world):
-    burst(world, SPRAY, 10, 0, 0)
+    burst(world, SPRAY, 10, (0, 0))
     assert world.random.random() == np.random.default_rng(0).random()
 
 
@@ -139,3 +139,9 @@ def test_bad_emitter_is_named(world, emitter):
     world.spawn(Transform(), emitter)
     with pytest.raises(EntityError, match="entity 1 has Emitter"):
         world.run(1)
+
+
+@pytest.mark.parametrize("position", [5, (1,), (1, 2, 3, 4), (math.nan, 0)])
+def test_burst_needs_a_point(world, position):
+    with pytest.raises(ValueError, match="burst needs a finite"):
+        burst(world, SPRAY, 1, position)

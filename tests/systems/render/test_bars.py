@@ -28,11 +28,11 @@ def test_faded_bar_shows_nothing_of_itself_through_itself(stage):
     assert scene.draw()[8, 8, :3].tolist() == pytest.approx([128, 0, 0], abs=1)
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
-def test_bar_stays_level_above_a_turned_and_mirrored_entity(stage, dimensions):
+@pytest.mark.parametrize(("dimensions", "offset"), [(2, (0, 5)), (3, (0, 0, 10))])
+def test_bar_stays_level_above_a_turned_and_mirrored_entity(stage, dimensions, offset):
     scene = stage(64, 48, dimensions=dimensions)
-    scene.world.spawn(Transform(50, 50), Camera(zoom=2, yaw=30))
-    scene.world.spawn(Transform(50, 50, rotation=45, scale_x=-3), Bar(10, 4, offset_y=5))
+    scene.world.spawn(Transform(50, 50), Camera(zoom=2, yaw=30, pitch=60))
+    scene.world.spawn(Transform(50, 50, rotation=45, scale_x=-3), Bar(10, 4, offset=offset))
     assert covered(scene.draw()) == (22, 30, 42, 38)
 
 
