@@ -1,6 +1,7 @@
 """Where the cells of a tile map lie, in each of Tiled's four orientations."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -59,13 +60,14 @@ class Grid:
                 x += self._shifted(rows) / 2
         return x * across, self.size[1] - y * down - self._box[1]
 
-    def centre(self, cell: Cell) -> Point:
+    def center(self, cell: Cell) -> Point:
         """The middle of a cell."""
         x, y = self.corners(np.array([cell[0]]), np.array([cell[1]]))
         return float(x[0]) + self._box[0] / 2, float(y[0]) + self._box[1] / 2
 
-    def cell_at(self, x: float, y: float) -> Cell:
+    def cell_at(self, point: Sequence[float]) -> Cell:
         """The cell that holds a point. A square cell includes its left and bottom edges."""
+        x, y = point[0], point[1]
         if self.orientation == "orthogonal":
             return math.floor(x / self.tile_width), self.rows - 1 - math.floor(y / self.tile_height)
         column, row = (math.floor(index) for index in self._roughly(x, y))
@@ -134,7 +136,7 @@ class Grid:
 
     def _reach(self, cell: Cell, x: float, y: float) -> float:
         """How far a point is from the middle of a hexagon or diamond, where its outline is 1."""
-        centre_x, centre_y = self.centre(cell)
+        centre_x, centre_y = self.center(cell)
         width, height = self._box
         to_flat, to_tip = abs(x - centre_x) * 2 / width, abs(y - centre_y) * 2 / height
         side = self._side / height

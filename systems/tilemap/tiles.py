@@ -1,6 +1,7 @@
 """Reading and changing tiles while the game runs."""
 
 import operator
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,15 +67,15 @@ class Tiles:
         component = self._world.get(self._entity, TileMap)
         component._edits, component._edits_of = edits, component.name
 
-    def cell_at(self, x: float, y: float) -> Cell:
+    def cell_at(self, point: Sequence[float]) -> Cell:
         """The cell that holds a world position."""
         left, bottom = self._origin()
-        return self._find()[0].file.grid.cell_at(x - left, y - bottom)
+        return self._find()[0].file.grid.cell_at((point[0] - left, point[1] - bottom))
 
-    def centre(self, cell: Cell) -> Point:
+    def center(self, cell: Cell) -> Point:
         """The world position of a cell's middle."""
         left, bottom = self._origin()
-        x, y = self._find()[0].file.grid.centre(_whole(cell))
+        x, y = self._find()[0].file.grid.center(_whole(cell))
         return x + left, y + bottom
 
     def _origin(self) -> Point:
@@ -99,5 +100,5 @@ def _whole(cell: Cell) -> Cell:
         return operator.index(column), operator.index(row)
     except (TypeError, ValueError):
         raise TypeError(
-            f"a cell is a whole (column, row), not {cell!r}. Use cell_at(x, y) for a position."
+            f"a cell is a whole (column, row), not {cell!r}. Use cell_at(point) for a position."
         ) from None

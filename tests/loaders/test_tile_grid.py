@@ -18,7 +18,11 @@ GRIDS = [
 
 def test_half_a_pixel_left_of_the_map_is_in_column_minus_one():
     grid = Grid("orthogonal", 4, 3, 16, 16)
-    assert [grid.cell_at(-0.5, 0), grid.cell_at(0, 47.5), grid.cell_at(16, -0.5)] == [(-1, 2), (0, 0), (1, 3)]
+    assert [grid.cell_at((-0.5, 0)), grid.cell_at((0, 47.5)), grid.cell_at((16, -0.5))] == [
+        (-1, 2),
+        (0, 0),
+        (1, 3),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -32,15 +36,15 @@ def test_half_a_pixel_left_of_the_map_is_in_column_minus_one():
     ],
 )
 def test_the_first_cell_and_its_neighbours(grid, size, centres):
-    assert (grid.size, [grid.centre(cell) for cell in [(0, 0), (1, 0), (0, 1)]]) == (size, centres)
+    assert (grid.size, [grid.center(cell) for cell in [(0, 0), (1, 0), (0, 1)]]) == (size, centres)
 
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_cell_holds_the_points_around_its_centre(grid):
     for cell in itertools.product(range(-2, 3), repeat=2):
-        x, y = grid.centre(cell)
+        x, y = grid.center(cell)
         across, up = 0.45 * grid.tile_width, 0.45 * grid.tile_height
-        assert {grid.cell_at(x + i, y + j) for i, j in [(across, 0), (-across, 0), (0, up), (0, -up)]} == {
+        assert {grid.cell_at((x + i, y + j)) for i, j in [(across, 0), (-across, 0), (0, up), (0, -up)]} == {
             cell
         }
 

@@ -59,7 +59,7 @@ def test_objects_on_an_isometric_map_are_projected(tmp_path):
     tilemap = load_map(tmp_path, object_layer(cell, {"gid": 1}), orientation="isometric", tilewidth=32)
     diamond, tile = tilemap.objects
     assert set(diamond.outline) == {(64, 64), (80, 56), (64, 48), (48, 56)}
-    assert (diamond.x, diamond.y) == tilemap.grid.centre((0, 0))
+    assert (diamond.x, diamond.y) == tilemap.grid.center((0, 0))
     assert (tile.x, tile.y) == (64, 72)
 
 

@@ -27,8 +27,8 @@ def test_cells_and_positions_follow_the_map_and_the_layer(level):
     world = level(tile_layer([[1, 1], [1, 1]], offsetx=4))
     world.add(1, Transform(100, 200))
     ground = Tiles(world, 1, "ground")
-    assert ground.centre((1, 0)) == (128, 224)
-    assert ground.cell_at(119, 201) == (0, 1)
+    assert ground.center((1, 0)) == (128, 224)
+    assert ground.cell_at((119, 201)) == (0, 1)
 
 
 def test_two_entities_of_one_file_are_edited_apart(level):
