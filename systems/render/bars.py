@@ -34,7 +34,7 @@ class BarDrawer:
         require_finite(table, rows, "width", "height")
         require(table, "value", rows, ~np.isnan(table["value"][rows]), "it must be a number")
         offsets, poses = table["offset"][rows], drawn_poses(world, rows, snap=view.snap)
-        require(table, "offset", rows, np.isfinite(offsets).all(axis=1), "it must be finite")
+        require(table, "offset", rows, np.isfinite(offsets.sum(axis=1)), "it must be finite")
         x, y, z = np.array(poses[:3]) + offsets.T
         anchored, frames = screen_frames(world, view, rows, poses._replace(x=x, y=y, z=z))
         zoom = np.where(anchored, 1, view.zoom)[:, None]
