@@ -64,7 +64,7 @@ class HitSphere:
     _play: Int32 = 0
     _cycle: int = 0
     _flipped: bool = False
-    _centre: _Vector = (0, 0, 0)
+    _center: _Vector = (0, 0, 0)
     _reach: _Vector = (0, 0, 0)
     """Where it last was, from its topmost parent: so it comes along when that is put somewhere else."""
 

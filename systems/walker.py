@@ -10,7 +10,8 @@ from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import World, log_of, store_of
-from ecs_engine.events.planet import Interacted, WalkFinished
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.events.planet import Interacted
 from ecs_engine.systems.shared.ground import Grounds, grounds_of, planets_under, required_planets
 from ecs_engine.systems.shared.placing import STILL, face, shorter_way
 

@@ -1,19 +1,13 @@
-"""What path followers report."""
+"""What walkers and path followers report."""
 
 from dataclasses import dataclass
 
 from ecs_engine.core.fields import Entity
 
 
-@dataclass(frozen=True, slots=True)
-class Arrived:
-    """A `PathFollower` comes within its `stop_distance` of its goal in this step."""
+@dataclass(frozen=True)
+class WalkFinished:
+    """A `PathFollower` or a `WalkTo` came to its goal or, if `arrived` is False, gave up."""
 
     entity: Entity
-
-
-@dataclass(frozen=True, slots=True)
-class NoWay:
-    """A `PathFollower`'s goal is cut off, beyond a gap too narrow for it, off the mesh, or despawned."""
-
-    entity: Entity
+    arrived: bool

@@ -6,14 +6,6 @@ from ecs_engine.core.fields import Entity
 
 
 @dataclass(frozen=True)
-class WalkFinished:
-    """A `WalkTo` ended. `arrived` is False if the walker was steered away, or its target left the planet."""
-
-    entity: Entity
-    arrived: bool
-
-
-@dataclass(frozen=True)
 class Interacted:
     """A walker came within reach of the `Interactable` that it was sent to."""
 

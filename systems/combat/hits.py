@@ -34,7 +34,7 @@ from ecs_engine.systems.shared.shape_sizes import step_moves, vectors
 
 _SPRITE = "sheet", "frame", "pivot", "flip_x", "flip_y"
 _ANIMATOR = "_sheet", "_playing", "_position", "_previous_position", "_plays", "_ended"
-_MEMORY = "_swing", "_play", "_cycle", "_flipped", "_centre", "_reach"
+_MEMORY = "_swing", "_play", "_cycle", "_flipped", "_center", "_reach"
 
 
 @dataclass

@@ -10,8 +10,8 @@ from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
-from ecs_engine.events.navigation import Arrived, NoWay
-from ecs_engine.geometry.navmesh.mesh import floor_of, planned_radius, signature_of, space_of
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius, signature_of, space_of
 from ecs_engine.systems.navigation.steering import Columns, Errands, fill_in_quarry, put_on_floor, steer_all
 from ecs_engine.systems.shared.meshes import Footprints, required_mesh
 from ecs_engine.systems.shared.shape_sizes import vectors
@@ -34,7 +34,7 @@ _FIELDS = (
 
 
 class PathFollowerSystem(System):
-    """Reads PathFollower, Transform and the NavMesh resource. Writes Velocity. Emits Arrived and NoWay."""
+    """Reads PathFollower, Transform and the NavMesh resource. Writes Velocity. Emits WalkFinished."""
 
     phase = Phase.MOTION
 
@@ -59,12 +59,13 @@ class PathFollowerSystem(System):
         feet, news = self._feet(self._footprints), np.zeros(len(rows), np.int32)
         errands = Errands(rows, store.entities[rows], feet, self._goals(rows), news)
         columns = Columns(self._velocities["x"], self._velocities["y"], *map(followers.__getitem__, _FIELDS))
+        clear = for_paths(mesh)
+        floors, signature = (floor_of(mesh), floor_of(clear)), signature_of(clear)
         for radius, group in self._groups():
-            space = space_of(mesh, radius)
-            steer_all(floor_of(mesh), space, signature_of(mesh), radius, group, errands, columns, float(dt))
-        if np.count_nonzero(news):
-            for kind, status in ((Arrived, PathStatus.ARRIVED), (NoWay, PathStatus.NO_WAY)):
-                log_of(self.world).emit_many(kind, {"entity": errands.entities[news == status.value]})
+            steer_all(*floors, space_of(clear, radius), signature, radius, group, errands, columns, float(dt))
+        if len(ended := news.nonzero()[0]):
+            events = {"entity": errands.entities[ended], "arrived": news[ended] == PathStatus.ARRIVED.value}
+            log_of(self.world).emit_many(WalkFinished, events)
 
     def _checked_rows(self, store: Store) -> Rows:
         followers = self._followers

@@ -8,6 +8,7 @@ from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
+from ecs_engine.geometry.navmesh.surface import off_the_furniture
 from ecs_engine.geometry.navmesh.tolerances import WELD
 from ecs_engine.systems.shared.members import index_of
 
@@ -57,7 +58,15 @@ class Columns(NamedTuple):
 
 @kernel
 def steer_all(
-    floor: Floor, space: Space, mesh: int, radius: float, group: Rows, errands: Errands, c: Columns, dt: float
+    whole: Floor,
+    clear: Floor,
+    space: Space,
+    mesh: int,
+    radius: float,
+    group: Rows,
+    errands: Errands,
+    c: Columns,
+    dt: float,
 ) -> None:
     """Set the Velocity and the status of the followers in `group`, which are all of one radius."""
     for i in group:
@@ -78,7 +87,8 @@ def steer_all(
         is_new_goal = c.aim[row, 3] != goals[i, 3] or (goals[i, 3] < 0 and _fled(c, row, goal) > 0)
         before = c.status[row]
         if is_new_goal or c.mesh[row] != mesh or c.radius[row] != radius or _is_stale(c, row, feet, goal, dt):
-            _remember(c, row, space.corners, find_path(floor, space, radius, feet, goal))
+            start, end = off_the_furniture(whole, clear, feet), off_the_furniture(whole, clear, goal)
+            _remember(c, row, space.corners, find_path(clear, space, radius, start, end))
             c.mesh[row], c.radius[row], c.astray[row] = mesh, radius, False
             c.aim[row, 0], c.aim[row, 1], c.aim[row, 2], c.aim[row, 3] = (
                 goal[0],

@@ -20,5 +20,5 @@ class HitSphereDrawer:
         if not spheres.count or not canvas.shows(DrawPass.SHAPES):
             return
         if len(rows := spheres.rows[spheres["_swing"][spheres.rows] != 0]):
-            centres = spheres["_centre"][rows, : self._dimensions]
+            centres = spheres["_center"][rows, : self._dimensions]
             canvas.circles(centres, spheres["radius"][rows], LIVE_COLOR, DrawPass.SHAPES)

@@ -6,7 +6,7 @@ from ecs_engine.components.color import pack_color
 from ecs_engine.components.navigation import ROUTE_CORNERS, PathFollower, PathStatus
 from ecs_engine.core.fields import Array
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.navmesh.mesh import NavMesh, floor_of
+from ecs_engine.geometry.navmesh.mesh import NavMesh, floor_of, for_paths
 from ecs_engine.geometry.navmesh.records import BORDER
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
@@ -29,7 +29,7 @@ class NavMeshDrawer:
         if not canvas.shows(DrawPass.NAVMESH) or (mesh := find_mesh(self._world)) is None:
             return
         if mesh is not self._mesh:
-            self._mesh, (self._portals, self._border) = mesh, _edges(mesh)
+            self._mesh, (self._portals, self._border) = mesh, _edges(for_paths(mesh))
         for lines, color in (
             (self._portals, PORTAL_COLOR),
             (self._border, BORDER_COLOR),

@@ -6,7 +6,8 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import ClickToWalk, Interactable, KeepOnTop, Planet, Polar, Walker, WalkTo
 from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.events.planet import Interacted, WalkFinished
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.events.planet import Interacted
 from ecs_engine.systems.click_to_walk import ClickToWalkSystem
 from ecs_engine.systems.hierarchy import to_world
 from ecs_engine.systems.shared.views import world_to_screen

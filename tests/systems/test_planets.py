@@ -9,7 +9,8 @@ from pytest import approx
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.planet import Interactable, KeepOnTop, Planet, Polar, Spin, Walker, WalkTo
 from ecs_engine.core.errors import EntityError
-from ecs_engine.events.planet import Interacted, WalkFinished
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.events.planet import Interacted
 from ecs_engine.systems.hierarchy import to_world, world_position
 from ecs_engine.systems.polar import PolarSystem
 from ecs_engine.systems.shared.ground import ground_distance

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self
@@ -20,7 +20,7 @@ from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
-from ecs_engine.geometry.navmesh.surface import locate, place
+from ecs_engine.geometry.navmesh.surface import locate, off_the_furniture, place
 from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, ROUNDING, SQUEEZE, WELD
 
 Point = tuple[float, float, float]
@@ -53,6 +53,7 @@ class NavMesh:
     _corners: Array
     _face_ends: Array
     _gap: float
+    _for_paths: "NavMesh | None"
     _origin: tuple[str, Literal["y", "z"] | None, float] | None
 
     def __init__(self, vertices: ArrayLike, faces: Iterable[Sequence[int]] | NDArray[np.integer]) -> None:
@@ -68,13 +69,20 @@ class NavMesh:
         """A mesh of the true squares of a grid, whose first row is the top. `origin` is its lower left."""
         return cls.from_polygons(*grid_rectangles(walkable, size, origin))
 
-    def without(self, *footprints: ArrayLike) -> "NavMesh":
+    def without(self, *footprints: ArrayLike, paths_only: bool = False) -> "NavMesh":
         """A new mesh with holes cut in it, as for furniture.
 
-        An outline of (x, y) points cuts every level. One of (x, y, z) points cuts only its own.
+        An outline of (x, y) points cuts every level. One of (x, y, z) points cuts only its own. With
+        `paths_only`, paths go round the holes but bodies may cross them.
         """
         mesh = object.__new__(NavMesh)
-        _construct(mesh, *as_indexed(cut_out(self._merged, footprints)), gap=CUT_WELD)
+        if paths_only:
+            vars(mesh).update({field.name: getattr(self, field.name) for field in fields(self)}, _origin=None)
+            vars(mesh).update(_merged=self._merged)
+        else:
+            _construct(mesh, *as_indexed(cut_out(self._merged, footprints)), gap=CUT_WELD)
+        if paths_only or self._for_paths:
+            vars(mesh).update(_for_paths=for_paths(self).without(*footprints))
         return mesh
 
     def __repr__(self) -> str:
@@ -131,8 +139,13 @@ class NavMesh:
         An end that is too near the border is moved to where the agent fits. One off the mesh has no way.
         """
         radius = planned_radius(_radius(radius))
-        space = space_of(self, radius)
-        count = find_path(self._floor, space, radius, _point(start), _point(goal))
+        clear, start_at, goal_at = for_paths(self), _point(start), _point(goal)
+        if clear is not self:
+            start_at, goal_at = (
+                off_the_furniture(self._floor, clear._floor, at) for at in (start_at, goal_at)
+            )
+        space = space_of(clear, radius)
+        count = find_path(clear._floor, space, radius, start_at, goal_at)
         return list(map(tuple, space.corners[:count].tolist())) if count else None
 
     @cached_property
@@ -168,6 +181,11 @@ def origin_of(mesh: NavMesh) -> Origin | None:
 def signature_of(mesh: NavMesh) -> int:
     """Never 0, the same for equal meshes, and all but surely different for others."""
     return mesh._signature
+
+
+def for_paths(mesh: NavMesh) -> NavMesh:
+    """The mesh less what was cut from it for paths only."""
+    return mesh._for_paths or mesh
 
 
 def floor_of(mesh: NavMesh) -> Floor:
@@ -211,6 +229,7 @@ def _construct(
         _corners=np.array([index for ring in rings for index in ring], np.int64),
         _face_ends=np.cumsum([len(ring) for ring in rings], dtype=np.int64),
         _gap=gap,
+        _for_paths=None,
         _origin=tuple(origin) if origin else None,
         _merged=build_cells(points, rings, name, gap),
     )

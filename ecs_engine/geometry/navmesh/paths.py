@@ -5,7 +5,7 @@ import math
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record, Space
-from ecs_engine.geometry.navmesh.surface import gather, height, locate, nearest_in, walk
+from ecs_engine.geometry.navmesh.surface import ZERO, gather, height, locate, nearest_in, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
 
 Point = tuple[float, float]
@@ -125,7 +125,7 @@ def _lift(visits: Array, heap: Array, portal: int, slot: int) -> None:
 def _pop(visits: Array, heap: Array, size: int) -> int:
     """Take the most promising portal from a heap that is to have `size` left."""
     best: int = heap[0]
-    slot, child = size - size, 1
+    slot, child = ZERO, 1
     while child < size:
         if child + 1 < size and visits[heap[child + 1]].estimate < visits[heap[child]].estimate:
             child += 1
@@ -180,8 +180,8 @@ def _next_corner(space: Space, portals: int, passed: int, apex: Point, goal: Poi
 def _funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, goal: Point) -> int:
     """Write the corners, and a point wherever the slope changes, so that the path lies on the floor."""
     cell = floor.cells[space.pieces[first].cell]
-    count = _append(space.corners, portals - portals, cell, start)
-    apex, passed = start, portals - portals
+    count = _append(space.corners, ZERO, cell, start)
+    apex, passed = start, ZERO
     while passed <= portals:
         reached, corner = _next_corner(space, portals, passed, apex, goal)
         for place in range(passed, reached + 1 if reached < portals else portals):

@@ -1,11 +1,17 @@
 """Kernels that find places on the floor and move a point across it."""
 
 import math
+from typing import cast
+
+import numpy as np
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record
-from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
+from ecs_engine.geometry.navmesh.tolerances import LEVEL, ROUNDING, WELD
+
+ZERO = cast(int, np.int64(0))
+"""A plain 0 as an argument would have numba compile the callee a second time, for that one value."""
 
 OVERHEAD_WEIGHT = 8.0
 """A level above a point counts as this many times farther than one below, so feet sunk a little into a ramp
@@ -65,6 +71,13 @@ def place(floor: Floor, x: float, y: float, z: float) -> tuple[int, float, float
     """The cell and the spot for a point: straight below it, or else the nearest that there is."""
     found = locate(floor, x, y, z)
     first, end = (0, len(floor.cells)) if found == NOWHERE else (found, found + 1)
+    return nearest_among(floor, first, end, x, y, z)
+
+
+@kernel
+def nearest_among(
+    floor: Floor, first: int, end: int, x: float, y: float, z: float
+) -> tuple[int, float, float]:
     best, least = (first, x, y), math.inf
     for index in range(first, end):
         cell = floor.cells[index]
@@ -73,6 +86,22 @@ def place(floor: Floor, x: float, y: float, z: float) -> tuple[int, float, float
         if miss + drop * drop < least:
             best, least = (index, px, py), miss + drop * drop
     return best
+
+
+@kernel
+def off_the_furniture(
+    whole: Floor, clear: Floor, point: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """The nearest place on the `clear` floor for a point on a part that was cut from it. Others stay put."""
+    x, y, z = point
+    on_whole, on_clear = locate(whole, x, y, z), locate(clear, x, y, z)
+    if on_whole == NOWHERE:
+        return point
+    z = height(whole.cells[on_whole], x, y)
+    if on_clear != NOWHERE and abs(height(clear.cells[on_clear], x, y) - z) <= LEVEL:
+        return point
+    cell, x, y = nearest_among(clear, ZERO, len(clear.cells), x, y, z)
+    return x, y, height(clear.cells[cell], x, y)
 
 
 @kernel

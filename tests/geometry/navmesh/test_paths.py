@@ -136,3 +136,10 @@ def test_paths_are_near_the_shortest_that_a_visibility_graph_finds(seed):
     paths = {(i, j): plan.mesh.path(ends[i], ends[j]) for i in range(6) for j in range(i)}
     ratios = [length(path) / shortest[pair] for pair, path in paths.items() if path]
     assert min(ratios) >= 1 - 1e-9 and np.median(ratios) < 1.02
+
+
+def test_a_hole_for_paths_only_leaves_the_floor_and_survives_later_cuts():
+    mesh = bridge().without(rectangle(40, 55, 50, 70, 30), paths_only=True).without(rectangle(5, 5, 9, 9))
+    assert mesh.height((45, 65, 30)) == 30 and mesh.height((7, 7)) is None
+    assert max(y for _, y, _ in mesh.path((20, 65, 30), (80, 65, 30), 2)) == approx(72, abs=0.01)
+    assert mesh.path((20, 65, 30), (41, 65, 35), 2)[-1] == approx((38, 65, 30), abs=0.01)

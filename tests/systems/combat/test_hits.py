@@ -106,12 +106,12 @@ def test_turning_round_mid_swing_moves_the_fist_without_sweeping(world):
     assert struck(world) == [behind]
 
 
-@pytest.mark.parametrize("put", [teleport, lambda world, e, x, y: setattr(world.get(e, Transform), "x", x)])
+@pytest.mark.parametrize("put", [teleport, lambda world, e, to: setattr(world.get(e, Transform), "x", to[0])])
 def test_being_put_elsewhere_mid_swing_sweeps_nothing_on_the_way(world, put):
     hero, _ = boxer(world, Velocity())
     _, there = dummy(world, 300), dummy(world, 540)
     world.run(13)
-    put(world, hero, 500, 0)
+    put(world, hero, (500, 0))
     world.run(10)
     assert struck(world) == [there]
 
@@ -256,7 +256,7 @@ def test_a_sphere_sits_where_its_marker_is_whatever_the_pose(world, seed):
         sprite.pivot, (sprite.flip_x, sprite.flip_y) = pivot, (rng.random(2) < 0.5).tolist()
         world.get(hero, Animator).frame = 2
         world.step()
-        assert world.get(fist, HitSphere)._centre[: world.dimensions] == approx(
+        assert world.get(fist, HitSphere)._center[: world.dimensions] == approx(
             world.get(hero, Markers).points["fist"]
         )
 
