@@ -6,20 +6,20 @@ from pathlib import Path
 import pygame
 
 from ecs_engine.assets.source import flappy, ui
-from ecs_engine.assets.source.brawler import fighters, office
+from ecs_engine.assets.source.brawler import building, fighters, office
 from ecs_engine.assets.source.kit.canvas import Canvas
 from ecs_engine.assets.source.planet import things as planet_things
 from ecs_engine.assets.source.planet import worlds
-from ecs_engine.assets.source.platformer import backdrops, hero, things, tiles
+from ecs_engine.assets.source.platformer import backdrops, hero, level, things, tiles
 from ecs_engine.assets.source.sounds import effects, music
 from ecs_engine.assets.source.sounds.synth import Sound
 
 Content = Canvas | Sound | str
 
 SUBJECTS: dict[str, list[Callable[[], Mapping[str, Content]]]] = {
-    "platformer": [hero.files, things.files, tiles.files, backdrops.files],
+    "platformer": [hero.files, things.files, tiles.files, backdrops.files, level.files],
     "flappy": [flappy.files],
-    "brawler": [fighters.files, office.files],
+    "brawler": [building.files, fighters.files, office.files],
     "planet": [planet_things.files, worlds.files],
     "ui": [ui.files],
     "sounds": [effects.files, music.files],

@@ -164,6 +164,7 @@ def files() -> Files:
     rising = Pose((0, 10), ((-6, 12), (8, 18)), ((-4, 3), (4, 7)), 5)
     falling = Pose((0, 10), ((-7, 18), (8, 17)), ((-2, 5), (4, 4)), -4)
     sliding = Pose((-1, 9), ((-6, 13), (5, 18)), ((2, 3), (3, 7)), -8, (-1, 0))
+    hanging = Pose((0, 10), ((8, 22), (-6, 14)), ((-5, 5), (0, 3)), 4, (-2, 0))
     return sheet(
         "hero",
         "bottom_middle",
@@ -178,4 +179,5 @@ def files() -> Files:
         attack=Clip(_attack(), 16, loop=False),
         hurt=Clip([_frame(RECOIL), _frame(replace(RECOIL.moved(0, -1), lean=-12, sway=0.4))], 8),
         death=Clip(_death(), loop=False),
+        swing=Clip([_frame(replace(hanging, sway=sway)) for sway in (-0.2, 0.3)]),
     )

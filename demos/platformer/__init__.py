@@ -1,0 +1,23 @@
+"""Foxglove: run, climb and swing through a Tiled level to the flag.
+
+Read hero.py for the moves, hook.py for the grappling hook, enemies.py for what bites, level.py for how the
+map's objects become entities, and game.py for the rules.
+"""
+
+from ecs_engine import App
+from ecs_engine.demos.platformer.game import build
+from ecs_engine.demos.platformer.level import scenery
+from ecs_engine.demos.screens import Screens
+
+__all__ = ["build", "make_app"]
+
+
+def make_app() -> App:
+    screens = Screens(
+        build=build,
+        scenery=scenery,
+        logo="ui/logo_platformer.png",
+        music="sounds/music_platformer.wav",
+        controls="Move: ← → or stick    Jump: Space or A    Sword: X    Hook: C or B    Pause: Esc or Start",
+    )
+    return App(screens.title(), title="Foxglove")
