@@ -15,7 +15,7 @@ TRIED_WITH = ((0, 68),)
 """The numba versions whose internals this is known to fit. With any other, kernels compile the slow way."""
 
 
-class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _CalleeLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -26,10 +26,30 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _Pipeline(compiler.Compiler):  # type: ignore[misc]
+class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        # Private to this kernel, a callee loses the arguments that it does not use: most of each array's.
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _CalleePipeline(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., object]) -> Any:
-        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library = _CalleeLibrary(self.state.targetctx.codegen(), function.__qualname__)
         self.state.flags.no_compile = self.state.flags.no_cpython_wrapper = True
+        return super().compile_extra(function)
+
+
+class _EntryPipeline(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., object]) -> Any:
+        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
@@ -57,6 +77,6 @@ def jit(function: Callable[..., object], options: dict[str, object]) -> Any:
     if numba.version_info.short not in TRIED_WITH or numba.config.DISABLE_JIT:
         return numba.njit(**options)(function)
     options = options | {"nopython": True}
-    entry = _Entry(function, targetoptions=options)
-    entry.callee = _Callee(function, targetoptions=options, pipeline_class=_Pipeline)
+    entry = _Entry(function, targetoptions=options, pipeline_class=_EntryPipeline)
+    entry.callee = _Callee(function, targetoptions=options, pipeline_class=_CalleePipeline)
     return entry

@@ -20,6 +20,8 @@ Rectangle = tuple[float, float, float, float]
 """Left, bottom, right, top."""
 
 ENTRY = record(f8="left bottom right top", i4="index row")
+ITEM = record(f8="left bottom right top", i4="index row slot")
+"""A rectangle to be filed. Only its sides and `index` need be set."""
 LEVEL = record(
     f8="left bottom right top widest tallest per_width per_height",
     i8="columns rows stride slots first_slot first_entry count",
@@ -61,7 +63,7 @@ def empty_grid(capacity: int, builds: int) -> Grid:
 
 @kernel
 def add_levels(grid: Grid, first: int, items: Array, cell_size: float) -> int:
-    """File `items`, which are ENTRY records, in levels from `first` on. Returns the next free level.
+    """File `items`, which are ITEM records, in levels from `first` on. Returns the next free level.
 
     With a `cell_size` of 0 each level picks its own.
     """
@@ -172,9 +174,12 @@ def _classify(levels: Array, items: Array, cell_size: float) -> None:
         item.row = size_class
         level = levels[size_class]
         level.count += 1
-        level.left, level.right = min(level.left, item.left), max(level.right, item.left)
-        level.bottom, level.top = min(level.bottom, item.bottom), max(level.top, item.bottom)
-        level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
+        inside = level.left <= item.left <= level.right and level.bottom <= item.bottom <= level.top
+        if not inside:
+            level.left, level.right = min(level.left, item.left), max(level.right, item.left)
+            level.bottom, level.top = min(level.bottom, item.bottom), max(level.top, item.bottom)
+        if width + TOUCH > level.widest or height + TOUCH > level.tallest:
+            level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
 
 
 @kernel
@@ -199,18 +204,17 @@ def _sort(grid: Grid, first: int, items: Array, first_slot: int, end_slot: int, 
     for item in items:
         level = levels[first + item.row]
         column, row = _cell(level, item.left, item.bottom)
-        slots[level.first_slot + _slot(level, column, row)] += 1
+        item.row, item.slot = row, level.first_slot + _slot(level, column, row)
+        slots[np.uintp(item.slot)] += 1
     total = first_entry
     for slot in range(first_slot, end_slot):
         total += slots[np.uintp(slot)]
         slots[np.uintp(slot)] = total
     for item in items:
-        level = levels[first + item.row]
-        column, row = _cell(level, item.left, item.bottom)
-        slot = level.first_slot + _slot(level, column, row)
-        slots[slot] -= 1
-        entries[slots[slot]] = item
-        entries[slots[slot]].row = row
+        slots[np.uintp(item.slot)] -= 1
+        entry = entries[np.uintp(slots[np.uintp(item.slot)])]
+        entry.left, entry.bottom, entry.right, entry.top = item.left, item.bottom, item.right, item.top
+        entry.index, entry.row = item.index, item.row
 
 
 def occupied_cells(grid: Grid, level_count: int) -> Array:

@@ -86,18 +86,29 @@ def sweep_balls(radius: float, offset: Vector, move: Vector) -> Strike:
     return Strike(time, scale(touch, 1 / max(length(touch), CONVERGED)), 0.0, False)
 
 
+@kernel(inline=True)
+def bounds_miss(offset: Vector, move: Vector, half: Vector, slop: float) -> bool:
+    """A quick way out: whether the move stays to one side of a box."""
+    x, y, z = along(offset, move, 0.5)
+    return (
+        (abs(x) - abs(move[0]) / 2 >= half[0] - slop)
+        | (abs(y) - abs(move[1]) / 2 >= half[1] - slop)
+        | (abs(z) - abs(move[2]) / 2 >= half[2] - slop)
+    )
+
+
 @kernel
 def _clip_to_box(offset: Vector, move: Vector, half: Vector, slop: float) -> _Span:
-    span = _Span(-1.0, 0.0, 1.0, ZERO, False)
-    for axis in range(3):
-        at, reach = offset[axis], half[axis]
-        if min(at, at + move[axis]) >= reach - slop or max(at, at + move[axis]) <= slop - reach:
-            return _Span(-1.0, MISS, 1.0, ZERO, False)
-    for face in range(6):
-        axis, sign = face // 2, 1.0 - 2.0 * (face % 2)
-        normal = (sign if axis == 0 else 0.0, sign if axis == 1 else 0.0, sign if axis == 2 else 0.0)
-        span = _clip(span, sign * offset[axis] - half[axis], normal, move, slop)
-    return span
+    if bounds_miss(offset, move, half, slop):
+        return _Span(-1.0, MISS, 1.0, ZERO, False)
+    span = _clip_to_slab(_Span(-1.0, 0.0, 1.0, ZERO, False), offset[0], half[0], (1.0, 0.0, 0.0), move, slop)
+    span = _clip_to_slab(span, offset[1], half[1], (0.0, 1.0, 0.0), move, slop)
+    return span if half[2] >= FLAT else _clip_to_slab(span, offset[2], half[2], (0.0, 0.0, 1.0), move, slop)
+
+
+@kernel(inline=True)
+def _clip_to_slab(span: _Span, at: float, half: float, axis: Vector, move: Vector, slop: float) -> _Span:
+    return _clip(_clip(span, at - half, axis, move, slop), -at - half, scale(axis, -1.0), move, slop)
 
 
 @kernel(inline=True)

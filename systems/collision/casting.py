@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
-from ecs_engine.geometry.sweep import MISS, sweep, sweep_one_way
+from ecs_engine.geometry.shape import Record, center_of, joint_halves, layers_meet, move_of
+from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, scale, sub
 from ecs_engine.systems.collision.scene import Scene, place_of, set_place, up_of
@@ -71,6 +71,8 @@ def cast(scene: Scene, index: int, start: Vector, move: Vector, clock: float, sp
         other = shapes[found[place]]
         offset = sub(start, along(center_of(other), move_of(other), clock))
         relative = along(move, move_of(other), -span)
+        if bounds_miss(offset, relative, joint_halves(shape, other), SLOP):
+            continue
         if other.one_way or other.ladder:
             if body.dropping or (other.ladder and (body.climbing or _continues(shapes, found, count, other))):
                 continue

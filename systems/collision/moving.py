@@ -165,6 +165,8 @@ def _between(body: Record, first: Record, second: Record, before: _Slide, after:
         return _Slide(left, after.clock, before.surface, before.normal, True)
     return _Slide(left, after.clock, after.surface, after.normal, after.on_floor)
 
+    body = scene.bodies[index]
+
 
 @kernel
 def _finish_on_ground(scene: Scene, index: int, run: float, incline: float, landed: bool, since: int) -> None:

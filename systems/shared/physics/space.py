@@ -13,7 +13,7 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.table import grown
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.grid import ENTRY, empty_grid
+from ecs_engine.geometry.grid import ITEM, empty_grid
 from ecs_engine.geometry.outlines import Outline
 from ecs_engine.geometry.shape import SHAPE
 from ecs_engine.geometry.tolerances import FAR
@@ -136,7 +136,7 @@ class Space:
         entries = size + self.row_count
         grid = empty_grid(entries, len(Tier))
         self.stage = Stage(shapes, self._pool.corners, grid, np.zeros(entries + 1, np.intp))
-        self._items = np.zeros(size, ENTRY)
+        self._items = np.zeros(size, ITEM)
         self._stale_from: int = Tier.LEVEL
 
     def _reserve(self, rows: int, pieces: int) -> None:

@@ -1,0 +1,121 @@
+import math
+
+import numpy as np
+import pytest
+
+from ecs_engine import World
+from ecs_engine.components import AABB, Capsule, Parent, Polygon, Sphere, Transform
+from ecs_engine.systems import overlapping, ray_cast, shape_cast
+from tests.systems.physics.scenes import Level, box, each_shape, each_tile, near
+
+
+@each_shape
+def test_a_ray_sees_a_spawn_and_a_write_with_no_step(shape):
+    world = World()
+    target = world.spawn(Transform(50), shape(10, 10))
+    hit = ray_cast(world, (0, 0), (100, 0))
+    assert (hit.entity, *hit.point, *hit.normal, hit.distance, hit.fraction) == near(
+        (target, 45, 0, -1, 0, 45, 0.45)
+    )
+    world.add(target, Parent(world.spawn(Transform(20))))
+    assert ray_cast(world, (0, 0), (100, 0)).distance == near(65)
+    world.get(target, Transform).y = 6
+    assert ray_cast(world, (0, 0), (100, 0)) is None
+
+
+@each_tile
+@pytest.mark.parametrize("start", [(16, 10), (6, 10), (26, 10)])
+def test_a_ray_at_a_seam_strikes_the_floor(tile, start):
+    world = Level()
+    for left in (0, 16):
+        world.block(left, -16, left + 16, 0, tile=tile)
+    hit = ray_cast(world, start, (32 - start[0], -10))
+    assert (*hit.point, *hit.normal) == near((16, 0, 0, 1))
+
+
+def test_what_a_ray_passes_through():
+    world = Level()
+    hero = world.body(box(8, 8), 0, 0)
+    sensor, shelf = world.block(-5, 10, 5, 11, sensor=True), world.block(-5, 20, 5, 21, one_way=True)
+    glass, roof = world.block(-5, 30, 5, 31, layer=2), world.block(-5, 40, 5, 41)
+    up = (0, 0), (0, 99)
+    assert ray_cast(world, *up).entity == glass
+    assert ray_cast(world, *up, sensors=True).entity == sensor
+    assert ray_cast(world, *up, mask=1).entity == ray_cast(world, *up, ignore=glass).entity == roof
+    assert ray_cast(world, (0, 25), (0, 0)).entity == shelf
+    assert ray_cast(world, (0, 25), (0, 0), ignore=[shelf]).entity == hero.id
+    assert ray_cast(world, (0, 4), (0, 4)) is None
+
+
+@each_shape
+def test_a_shape_cast_slides_along_the_floor_and_skips_its_own_entity(shape):
+    world = Level()
+    world.floor()
+    wall, hero = world.block(50, 0, 60, 50), world.body(own := shape(8, 8, offset=(0, 4)), 0, 0)
+    hit = shape_cast(world, own, hero.place, (100, 0))
+    assert (hit.entity, *hit.point) == near((wall, 46, 0))
+    assert overlapping(world, own, hit.point) == []
+
+
+def test_bad_questions_are_refused():
+    with pytest.raises(ValueError, match="end must be 2 finite numbers"):
+        ray_cast(World(), (0, 0), (math.nan, 0))
+    with pytest.raises(ValueError, match="start must be 3"):
+        ray_cast(World(dimensions=3), (0, 0), (1, 0, 0))
+    with pytest.raises(ValueError, match="size"):
+        overlapping(World(), Sphere(-1), (0, 0))
+    with pytest.raises(TypeError, match="expected an AABB"):
+        overlapping(World(), Transform(), (0, 0))
+
+
+def reach(shape, directions):
+    """How far a shape extends along each unit direction, straight from its definition."""
+    if isinstance(shape, AABB):
+        return abs(directions) @ np.array([shape.width, shape.height, shape.depth][: directions.shape[1]]) / 2
+    if isinstance(shape, Polygon):
+        return (directions @ np.array(shape.points).T).max(axis=1)
+    return shape.radius + abs(directions[:, -1]) * getattr(shape, "length", 0) / 2
+
+
+def slow_gap(a, b, offset, random):
+    """The signed distance is the widest gap along any direction, found here by search."""
+    best, gap = np.zeros((1, len(offset))), -math.inf
+    for spread in 0.5 ** np.arange(22):
+        directions = best + spread * random.normal(size=(4000 if spread == 1 else 300, len(offset)))
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        gaps = directions @ offset - reach(a, -directions) - reach(b, directions)
+        if gaps.max() > gap:
+            best, gap = directions[gaps.argmax()][None], gaps.max()
+    return gap
+
+
+@pytest.mark.parametrize(("dimensions", "kinds"), [(2, 4), (3, 3)])
+def test_depths_and_casts_agree_with_a_search_over_directions(dimensions, kinds):
+    random = np.random.default_rng(dimensions)
+
+    def make(kind):
+        a, b, c = random.uniform(2, 12, 3)
+        turns = np.sort(random.uniform(0, 2 * math.pi, 5))
+        points = np.column_stack([a * np.cos(turns), b * np.sin(turns)]).tolist()
+        return [AABB(a, b, c), Sphere(a / 2), Capsule(a / 2, b), Polygon(points)][kind]
+
+    overlaps = strikes = 0
+    for trial in range(10 * kinds * kinds):
+        world, a, b = World(dimensions=dimensions), make(trial % kinds), make(trial // kinds % kinds)
+        world.spawn(Transform(), b)
+        offset = random.uniform(-8, 8, dimensions)
+        gap, found = slow_gap(a, b, offset, random), overlapping(world, a, offset)
+        assert sum(hit.depth for hit in found) == near(max(-gap, 0), 0.02)
+        if found:
+            overlaps += 1
+            freed = offset + np.array(found[0].normal) * found[0].depth
+            assert slow_gap(a, b, freed, random) == near(0, 0.02)
+        start = offset / np.linalg.norm(offset) * 60
+        end = random.uniform(-8, 8, dimensions)
+        hit = shape_cast(world, a, start, end)
+        if hit:
+            strikes += 1
+            assert slow_gap(a, b, np.array(hit.point), random) == near(0, 0.02)
+        way = np.linspace(start, hit.point if hit else end, 30)
+        assert not any(overlapping(world, a, point) for point in way[-10:])
+    assert min(overlaps, strikes) > 25
