@@ -1,4 +1,4 @@
-"""The hero and two enemies, who share one set of poses."""
+"""The hero and three enemies, who share one set of poses."""
 
 from dataclasses import replace
 
@@ -104,6 +104,15 @@ MANAGER = Figure(
     leg=Limb(7, 2.8, Ink.PLUM, Ink.PLUM, Ink.BROWN, 1.7),
     clothes=_shirt_front,
 )
+BOSS = replace(
+    MANAGER,
+    head=MANAGER_HEAD.replace("m", "y").replace("e", "o").replace("I", "r"),
+    spine=17,
+    chest=7.6,
+    shirt=Ink.RED,
+    arm=Limb(5.6, 2.7, Ink.RED, Ink.RED, Ink.TAN, 3.6),
+    leg=Limb(7, 3.2, Ink.WINE, Ink.WINE, Ink.NIGHT, 2),
+)
 ROBOT = Figure(
     size=SIZE,
     head=ROBOT_HEAD,
@@ -142,6 +151,25 @@ KICK = [
     Pose((4, 17), ((-8, 21), (5, 28)), ((19, 19), (0, ANKLE)), -25, sway=0.6),
     Pose((1, 16), ((0, 22), (8, 26)), ((6, 8), (1, ANKLE)), -4),
 ]
+UPPERCUT = [
+    Pose((0, 12), ((-5, 14), (9, 22)), LUNGE, 16),
+    Pose((3, 13), ((15, 19), (6, 20)), LUNGE, 22, sway=0.6),
+    Pose((5, 17), ((19, 31), (1, 22)), LUNGE, 10, sway=1.2),
+    Pose((6, 18), ((16, 39), (-1, 23)), ((-3, 6), (8, ANKLE)), -4, sway=1.2),
+    Pose((3, 16), ((11, 30), (5, 24)), STANCE, 2),
+]
+FLYING_KICK = [
+    Pose((0, 18), ((-4, 24), (7, 29)), ((8, 13), (-2, 9)), -8, sway=0.6),
+    Pose((4, 17), ((-9, 23), (6, 27)), ((20, 11), (1, 10)), -26, sway=1.2),
+]
+WIND_UP = [
+    Pose((-2, 15), ((-7, 24), (7, 26)), STANCE, -8),
+    Pose((-3, 14), ((-12, 25), (6, 25)), LUNGE, -14),
+    Pose((-4, 14), ((-14, 27), (5, 25)), LUNGE, -17),
+]
+CHEER = [
+    Pose((0, 17 - dip), ((-9, 38 - 3 * dip), (10, 38 - 3 * dip)), STANCE, -3, sway=dip) for dip in (0, 1)
+]
 JUMP = [
     Pose((0, 18), ((-6, 22), (9, 34)), ((-4, 4), (5, 10)), 4, sway=-0.6),
     Pose((0, 18), ((3, 25), (11, 29)), ((-3, 10), (5, 11)), 12, sway=1.2),
@@ -157,29 +185,44 @@ DEATH = [
 ]
 
 
-def _clip(figure: Figure, poses: list[Pose], fps: float, marker: str = "", *, loop: bool = False) -> Clip:
-    """`marker` is on every pose but the last, which is the recovery."""
+def _clip(figure: Figure, poses: list[Pose], fps: float, *, loop: bool = False) -> Clip:
+    return Clip([figure.draw(pose)[0].outlined() for pose in poses], fps, loop)
+
+
+def _attack(figure: Figure, poses: list[Pose], fps: float, marker: str, *, recovers: bool = True) -> Clip:
+    """`marker` is on every pose but the recovery, which comes last."""
     frames = []
     for pose in poses:
         canvas, joints = figure.draw(pose)
-        striking = marker and pose is not poses[-1]
-        points = {marker: joints.hand if marker == "fist" else joints.foot} if striking else {}
-        frames.append(Frame(canvas.outlined(), points))
-    return Clip(frames, fps, loop)
+        points = {marker: joints.hand if marker == "fist" else joints.foot}
+        frames.append(Frame(canvas.outlined(), {} if recovers and pose is poses[-1] else points))
+    frames[1].triggers["swing"] = marker
+    return Clip(frames, fps, loop=False)
+
+
+def _own_clips(figure: Figure) -> dict[str, Clip]:
+    if figure is not HERO:
+        return {"wind_up": _clip(figure, WIND_UP, 7)}
+    return {
+        "uppercut": _attack(figure, UPPERCUT, 14, "fist"),
+        "flying_kick": _attack(figure, FLYING_KICK, 16, "foot", recovers=False),
+    }
 
 
 def files() -> Files:
     made: Files = {}
-    for name, figure in (("hero", HERO), ("manager", MANAGER), ("robot", ROBOT)):
+    for name, figure in (("hero", HERO), ("manager", MANAGER), ("boss", BOSS), ("robot", ROBOT)):
         made |= sheet(
             name,
             "bottom_middle",
             idle=_clip(figure, IDLE, 6, loop=True),
             walk=_clip(figure, WALK, 12, loop=True),
-            punch=_clip(figure, PUNCH, 16, "fist"),
-            kick=_clip(figure, KICK, 12, "foot"),
+            punch=_attack(figure, PUNCH, 20, "fist"),
+            kick=_attack(figure, KICK, 12, "foot"),
             jump=_clip(figure, JUMP, 5),
-            hurt=_clip(figure, HURT, 8),
+            hurt=_clip(figure, HURT, 7),
             death=_clip(figure, DEATH, 10),
+            cheer=_clip(figure, CHEER, 5, loop=True),
+            **_own_clips(figure),
         )
     return made

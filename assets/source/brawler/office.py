@@ -1,4 +1,4 @@
-"""Textures, props and pickups. Lines on floors are 2 pixels thick, since the camera halves their height."""
+"""Furniture, props and pickups."""
 
 from ecs_engine.assets.source.kit.canvas import Canvas, sprite
 from ecs_engine.assets.source.kit.effects import bobbing, star
@@ -28,73 +28,6 @@ DOUGHNUT = """
     .tttttpttcc.
     ...ccccccc..
 """
-
-
-def _carpet() -> Canvas:
-    canvas = Canvas(32, 32, Ink.SLATE)
-    canvas.fill(
-        (canvas.column == 0) & (canvas.row % 4 < 2) | (canvas.row < 2) & (canvas.column % 2 == 0), Ink.DUSK
-    )
-    canvas.stamp(".e. .e. e.e e.e .e. .e.", 15, 14)
-    return canvas
-
-
-def _floor_tiles() -> Canvas:
-    canvas = Canvas(32, 32, Ink.MIST)
-    canvas.fill((canvas.column < 16) == (canvas.row < 16), Ink.WHITE)
-    canvas.fill((canvas.column % 16 == 0) | (canvas.row % 16 < 2), Ink.STEEL)
-    return canvas
-
-
-def _ramp() -> Canvas:
-    canvas = Canvas(16, 16, Ink.STEEL)
-    canvas.stamp("mmm. mmms .sss .sss", 2, 2)
-    canvas.stamp(".mmm smmm sss. sss.", 10, 10)
-    return canvas
-
-
-def _wall() -> Canvas:
-    canvas = Canvas(64, 64, Ink.SAND)
-    canvas.fill((canvas.column % 8 == 4) & (canvas.row % 4 > 0), Ink.CREAM)
-    canvas.box(0, 46, 64, 18, Ink.TEAL)
-    canvas.fill((canvas.row > 45) & (canvas.column % 16 == 0), Ink.PINE)
-    for top, height, ink in (
-        (0, 3, Ink.WHITE),
-        (3, 2, Ink.TAN),
-        (44, 2, Ink.WHITE),
-        (46, 2, Ink.PINE),
-        (60, 4, Ink.NIGHT),
-    ):
-        canvas.box(0, top, 64, height, ink)
-    return canvas
-
-
-def _window_wall() -> Canvas:
-    canvas, view = _wall(), Canvas(44, 28)
-    view.gradient(view.y / 28, (Ink.PLUM, Ink.VIOLET, Ink.PINK, Ink.PEACH))
-    for left, top, width in ((0, 14, 7), (9, 8, 8), (18, 19, 6), (26, 12, 9), (37, 17, 7)):
-        view.box(left, top, width, 28, Ink.NIGHT)
-        lamps = view.rect(left + 1, top + 2, width - 2, 28) & (view.column % 2 == 0) & (view.row % 4 < 2)
-        view.fill(lamps & ((view.column * 3 + view.row // 4 * 7) % 5 < 3), Ink.GOLD)
-    view.fill((view.row < 6) & (view.row % 3 < 2), Ink.MIST)
-    view.box(21, 0, 2, 28, Ink.WHITE)
-    canvas.box(7, 7, 50, 35, Ink.CLAY)
-    canvas.solid(canvas.rect(8, 8, 48, 32) | canvas.rect(6, 38, 52, 3), Ink.WHITE)
-    canvas.stamp(view, 10, 10)
-    return canvas
-
-
-def _chart_wall() -> Canvas:
-    canvas = _wall()
-    canvas.solid(canvas.rect(6, 11, 34, 26), Ink.SLATE)
-    canvas.box(8, 13, 30, 22, Ink.WHITE)
-    for left, height in ((11, 14), (17, 10), (23, 11), (29, 4)):
-        canvas.box(left, 33 - height, 4, height, Ink.SKY)
-    canvas.fill(canvas.stroke(0.8, (11, 16), (19, 20), (25, 18), (35, 29)), Ink.RED)
-    canvas.fill(canvas.oval(51, 18, 7), Ink.NIGHT)
-    canvas.fill(canvas.oval(51, 18, 5.5), Ink.WHITE)
-    canvas.stamp("...k ...k ...k ...k kkkr", 48, 14)
-    return canvas
 
 
 def _desk_top() -> Canvas:
@@ -170,6 +103,38 @@ def _chair() -> Canvas:
     return canvas.outlined()
 
 
+def _copier_side() -> Canvas:
+    canvas = Canvas(32, 24, Ink.SLATE)
+    canvas.solid(canvas.rect(0, 0, 32, 8), Ink.MIST)
+    canvas.stamp("nnnnnnnn nIIInnLn nnnnnnnn", 21, 2)
+    canvas.stamp("nnnnnnnnnnnnnn .wwwwwwwwwwww. .wwwwwwwwwwww.", 3, 3)
+    for top in (9, 16):
+        canvas.solid(canvas.rect(1, top, 30, 6), Ink.STEEL)
+        canvas.box(12, top + 2, 8, 2, Ink.DUSK)
+    return canvas
+
+
+def _papers() -> Canvas:
+    canvas = Canvas(14, 10)
+    for left, top in ((1, 7), (2, 5), (1, 3), (3, 1)):
+        canvas.solid(canvas.rect(left, top, 10, 2), Ink.WHITE)
+    return canvas.outlined()
+
+
+def _vending_machine() -> Canvas:
+    canvas = Canvas(32, 48)
+    canvas.solid(canvas.rect(0, 0, 32, 48), Ink.RED, 2)
+    canvas.box(3, 4, 19, 32, Ink.NIGHT)
+    snacks = Ink.GOLD, Ink.SKY, Ink.PINK, Ink.LIME, Ink.ORANGE
+    for row in range(4):
+        canvas.box(3, 11 + 8 * row, 19, 1, Ink.STEEL)
+        for column in range(4):
+            canvas.solid(canvas.rect(5 + 4 * column, 6 + 8 * row, 3, 5), snacks[(2 * row + column) % 5])
+    canvas.stamp("IIIII IIIII ..... w.w.w ..... w.w.w ..... ..k.. ..k..", 24, 8)
+    canvas.box(4, 39, 17, 5, Ink.UMBER)
+    return canvas
+
+
 def _spark(outer: float, hollow: float) -> Canvas:
     canvas = star(27, 7, outer, outer / 2.4, (Ink.ORANGE, Ink.GOLD, Ink.WHITE, Ink.WHITE))
     if hollow:
@@ -180,16 +145,13 @@ def _spark(outer: float, hollow: float) -> Canvas:
 def files() -> Files:
     sparks = [_spark(*size) for size in ((7, 0), (12, 0), (13, 4), (13.5, 7.5))]
     return {
-        "carpet.png": _carpet(),
-        "tiles.png": _floor_tiles(),
-        "ramp.png": _ramp(),
-        "wall.png": _wall(),
-        "wall_window.png": _window_wall(),
-        "wall_chart.png": _chart_wall(),
         "desk_top.png": _desk_top(),
         "desk_side.png": _desk_side(),
         "cabinet_front.png": _cabinet_front(),
         "cabinet_top.png": _cabinet_top(),
+        "copier_side.png": _copier_side(),
+        "vending_machine.png": _vending_machine(),
+        "papers.png": _papers(),
         "monitor.png": _monitor(),
         "plant.png": _plant(),
         "water_cooler.png": _water_cooler(),

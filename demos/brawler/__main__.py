@@ -1,0 +1,3 @@
+from ecs_engine.demos.brawler import make_app
+
+make_app().run()

@@ -1,0 +1,120 @@
+"""What every fighter shares: a body, blows that ride on its markers, and what being hit looks like.
+
+The clip that a fighter's Animator plays is its state. There is no other state machine.
+"""
+
+from copy import copy
+
+from ecs_engine import System, World, component
+from ecs_engine.components import (
+    Animator,
+    Body,
+    Camera,
+    Capsule,
+    Gravity,
+    Health,
+    HitSphere,
+    HitStop,
+    Knockback,
+    Markers,
+    NavBody,
+    Parent,
+    ParticleEffect,
+    Shadow,
+    Sprite,
+    Team,
+    Transform,
+    TriggerSounds,
+    Velocity,
+)
+from ecs_engine.demos.brawler.office import Point
+from ecs_engine.demos.screens import GOLD, PAPER
+from ecs_engine.events import Died, Hit, PlaySound
+from ecs_engine.systems import burst
+
+RADIUS, HEIGHT = 7, 38
+FREE = ("idle", "walk", "jump")
+"""The clips that a fighter may break off to do something else."""
+
+FLASH = ParticleEffect("brawler/spark.sheet.toml", clip="burst", life=0.2, speed=0)
+SPARKS = ParticleEffect(
+    life=(0.25, 0.5), speed=(70, 190), pitch=(0, 70), gravity=(0, 0, -400), drag=3,
+    size=3, scale=(1, 0.3), colors=(PAPER, GOLD, (238, 112, 82)),
+)  # fmt: skip
+PAPERWORK = ParticleEffect(
+    "ui/particle_square.png", life=(0.6, 1.1), speed=(60, 170), pitch=(30, 85), gravity=(0, 0, -170), drag=3,
+    size=(1, 2), spin=(-400, 400), alpha=(1, 1, 0), colors=(PAPER,),
+)  # fmt: skip
+
+
+@component
+class Fighter:
+    poise: float = 0
+    """A blow of less damage than this does not make it flinch."""
+
+
+def spawn_fighter(world: World, name: str, point: Point, team: str, health: float, *blows: HitSphere) -> int:
+    """A capsule that stands on `point`. A copy of each blow becomes its child."""
+    fighter = world.spawn(
+        Fighter(),
+        Transform(*point),
+        Sprite(f"brawler/{name}.sheet.toml", face_camera=True),
+        Animator("idle"),
+        Markers(),
+        TriggerSounds({"swing": "sounds/swing.wav"}, volume=0.6),
+        Shadow(11),
+        Capsule(RADIUS, HEIGHT - 2 * RADIUS, offset=(0, 0, HEIGHT / 2)),
+        Velocity(),
+        Gravity(y=0, z=-900),
+        Body(),
+        NavBody(),
+        Team(team),
+        Health(health),
+        Knockback(deceleration=520),
+        HitStop(0.07),
+    )
+    for blow in blows:
+        world.spawn(Parent(fighter), copy(blow))
+    return fighter
+
+
+def face(world: World, fighter: int, direction: float) -> None:
+    """Flipping the sprite flips its markers, and so its blows."""
+    if direction:
+        world.get(fighter, Sprite).flip_x = direction < 0
+
+
+class FighterSystem(System):
+    """Reads Hit and Died. Plays the flinch or the fall, and otherwise the clip that suits the motion."""
+
+    def process(self, dt: float) -> None:
+        for hit in self.world.events(Hit):
+            self.flinch(hit)
+        for death in self.world.events(Died):
+            self.fall(death.entity)
+        for _, (_, animator, body, velocity) in self.world.query(Fighter, Animator, Body, Velocity):
+            # These two hold their last frame for as long as the fighter is in the air.
+            airborne = animator.clip in ("hurt", "flying_kick") and not body.grounded
+            if animator.clip in FREE or (animator.finished and animator.clip != "death" and not airborne):
+                moving = abs(velocity.x) + abs(velocity.y) > 12
+                animator.clip = "jump" if not body.grounded else "walk" if moving else "idle"
+
+    def flinch(self, hit: Hit) -> None:
+        world = self.world
+        if hit.damage >= world.get(hit.target, Fighter).poise:
+            animator = world.get(hit.target, Animator)
+            animator.clip = "hurt"
+            animator.restart()
+            face(world, hit.target, -hit.push[0])
+        burst(world, FLASH, 1, hit.position)
+        burst(world, SPARKS, 4 + int(hit.damage), hit.position)
+        for _, (camera,) in world.query(Camera):
+            camera.shake = max(camera.shake, hit.damage / 4)
+        world.emit(PlaySound("sounds/hit.wav"))
+
+    def fall(self, fighter: int) -> None:
+        world, place = self.world, self.world.get(fighter, Transform)
+        world.get(fighter, Animator).clip = "death"
+        # Others now walk over it, while the mesh still holds it up.
+        world.get(fighter, Capsule).mask = 0
+        burst(world, PAPERWORK, 14, (place.x, place.y, place.z + 24))
