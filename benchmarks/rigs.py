@@ -5,22 +5,19 @@ place and axes in the world.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ecs_engine.components.placement import Parent, Transform, Velocity
-from ecs_engine.components.rig import RigPart, WalkCycle
-from ecs_engine.core.world import World, store_of
-from ecs_engine.systems.motion import MotionSystem
-from ecs_engine.systems.rig import RigSystem
-from ecs_engine.systems.shared.poses import world_poses
-from ecs_engine.systems.walk_cycle import WalkCycleSystem
+from benchmarks.race import Race
+from benchmarks.trial import DT, Numbers, Scene, Trial
+from benchmarks.workers import Side
+from ecs_engine import World
+from ecs_engine.components import Parent, RigPart, Transform, Velocity, WalkCycle
+from ecs_engine.core.world import store_of
+from ecs_engine.systems import standard_systems
+from ecs_engine.systems.shared.poses import Poses, world_poses
 
-RIGS = 2000
-DT = 1 / 60
 STRIDE, LIFT, ARM_SWING, BLEND = 6.0, 3.0, 30.0, 0.15
 PARTS = (
     ("left_arm", 1.0, 19.0),
@@ -31,30 +28,36 @@ PARTS = (
     ("right_arm", -1.0, 19.0),
 )
 
-Step = Callable[[], ArrayLike]
-"""Runs one step, and returns the parts' world poses: x, y, xx, xy, yx and yy."""
+
+def describe(count: int) -> Scene:
+    """Rigs as x, y and velocity."""
+    return {"starts": np.random.default_rng(0).uniform((0, 0, -90), (1000, 1000, 90), (count, 3)).tolist()}
 
 
-def starts(count: int) -> list[tuple[float, float, float]]:
-    """Each rig's x, y and velocity."""
-    low, high = (0, 0, -90), (1000, 1000, 90)
-    return [(x, y, speed) for x, y, speed in np.random.default_rng(0).uniform(low, high, (count, 3)).tolist()]
+def check(scene: Scene, steps: int, poses: Numbers) -> None:
+    """Poses are x, y, xx, xy, yx and yy. The first rigs' are worked out again by the plain loop."""
+    expected = plain_python(scene["starts"][:100]).run(steps)
+    assert len(poses) == len(scene["starts"]) * len(PARTS)
+    np.testing.assert_allclose(poses[: len(expected)], expected, rtol=0, atol=1e-8)
 
 
-def engine(count: int = RIGS) -> Step:
-    world = World([MotionSystem(), WalkCycleSystem(), RigSystem()])
-    for x, y, speed in starts(count):
+def engine(starts: Numbers) -> Trial:
+    """A step leaves the parts' poses local, so this also asks for them as the renderer does."""
+    world = World(standard_systems())
+    for x, y, speed in starts:
         rig = world.spawn(Transform(x, y), Velocity(speed), WalkCycle(STRIDE, LIFT, ARM_SWING, blend=BLEND))
         for name, right, up in PARTS:
             world.spawn(Parent(rig), RigPart(name, right, up))
     world.step(0)
 
-    def step() -> ArrayLike:
-        world.step(DT)
-        poses = world_poses(world, store_of(world).select(RigPart).index)
-        return poses.x, poses.y, poses.xx, poses.xy, poses.yx, poses.yy
+    def place_parts() -> Poses:
+        return world_poses(world, store_of(world).select(RigPart).index)
 
-    return step
+    def step() -> None:
+        world.step(DT)
+        place_parts()
+
+    return Trial(step, lambda: np.delete(place_parts(), Poses._fields.index("z"), axis=0).T.tolist())
 
 
 @dataclass(slots=True)
@@ -69,11 +72,12 @@ class PlainRig:
     parts: list[tuple[str, float, float]] = field(default_factory=lambda: list(PARTS))
 
 
-def plain_python(count: int = RIGS) -> Step:
-    rigs = [PlainRig(*start) for start in starts(count)]
+def plain_python(starts: Numbers) -> Trial:
+    rigs = [PlainRig(x, y, speed) for x, y, speed in starts]
+    poses: list[tuple[float, ...]] = []
 
-    def step() -> ArrayLike:
-        poses = []
+    def step() -> None:
+        poses.clear()
         for rig in rigs:
             moved = rig.speed * DT
             rig.x += moved
@@ -106,13 +110,19 @@ def plain_python(count: int = RIGS) -> Step:
                         yy * cos - yx * sin,
                     )
                 )
-        return poses
 
-    return step
+    return Trial(step, lambda: poses)
 
 
-def check(count: int = 50, steps: int = 40) -> None:
-    """Raise unless both sides compute the same poses in every step."""
-    ours, plain = engine(count), plain_python(count)
-    for _ in range(steps):
-        np.testing.assert_allclose(np.transpose(ours()), np.asarray(plain()), rtol=0, atol=1e-8)
+RIGS = Race(
+    name="rigs",
+    title="{} walking rigs of six parts",
+    size=2000,
+    describe=describe,
+    engine=engine,
+    peer_name="plain Python",
+    peer=Side(plain_python),
+    check=check,
+    must=10,
+    samples=500,
+)

@@ -233,4 +233,7 @@ def test_rig_in_a_3d_world_is_refused():
 
 
 def test_many_rigs_are_posed_as_a_plain_python_loop_poses_them():
-    benchmark.check()
+    scene = benchmark.describe(50)
+    trial = benchmark.engine(**scene)
+    for step in range(1, 41):
+        benchmark.check(scene, step, trial.run(1))

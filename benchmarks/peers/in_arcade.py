@@ -1,0 +1,100 @@
+"""Arcade's sides. It opens no window unless it draws, and then one without multisampling."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+import arcade
+from PIL import Image
+
+from benchmarks.trial import DT, Numbers, Trial
+
+
+def _walls(places: Sequence[Sequence[float]], side: int) -> arcade.SpriteList[arcade.Sprite]:
+    walls: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList(
+        use_spatial_hash=True, spatial_hash_cell_size=2 * side
+    )
+    walls.extend(arcade.SpriteSolidColor(side, side, x, y) for x, y in places)
+    return walls
+
+
+def walkers(tiles: Numbers, tile: int, walkers: Numbers, size: tuple[int, int], gravity: float) -> Trial:
+    """Arcade measures speed in pixels a step, and has an engine for each walker."""
+    walls, engines = _walls(tiles, tile), []
+    for x, y, speed in walkers:
+        sprite = arcade.SpriteSolidColor(*size, x, y)
+        sprite.change_x = speed * DT
+        engines.append(arcade.PhysicsEnginePlatformer(sprite, walls=walls, gravity_constant=gravity * DT**2))
+
+    def step() -> None:
+        for engine in engines:
+            engine.update()
+
+    return Trial(step, lambda: [engine.player_sprite.position for engine in engines])
+
+
+class Disc(arcade.BasicSprite):
+    """The lightest kind of sprite, moved and animated in one call."""
+
+    __slots__ = "frame", "frames", "played", "rate", "vx", "vy"
+
+    def __init__(
+        self, frames: list[arcade.Texture], x: float, y: float, vx: float, vy: float, rate: float
+    ) -> None:
+        super().__init__(frames[0], center_x=x, center_y=y)
+        self.frames, self.vx, self.vy, self.rate, self.played, self.frame = frames, vx, vy, rate, 0.0, 0
+
+    def update(self, delta_time: float = DT, *args: object, **kwargs: object) -> None:
+        x, y = self.position
+        self.position = x + self.vx * delta_time, y + self.vy * delta_time
+        self.played += self.rate * delta_time
+        frame = int(self.played) % len(self.frames)
+        if frame != self.frame:
+            self.frame, self.texture = frame, self.frames[frame]
+
+
+def _discs(
+    sprites: Numbers, frames: list[bytes], side: int, fps: float, screen: tuple[int, int]
+) -> arcade.SpriteList[Disc]:
+    images = [Image.frombytes("RGBA", (side, side), frame) for frame in frames]
+    textures = [arcade.Texture(image, hit_box_algorithm=arcade.hitbox.algo_bounding_box) for image in images]
+    discs: arcade.SpriteList[Disc] = arcade.SpriteList(capacity=len(sprites))
+    discs.extend(Disc(textures, x, y, vx, vy, speed * fps) for x, y, vx, vy, speed in sprites)
+    return discs
+
+
+def sprites_stepped(**scene: Any) -> Trial:
+    discs = _discs(**scene)
+    return Trial(discs.update, lambda: [[*disc.position, disc.frame] for disc in discs])
+
+
+def sprites_drawn(**scene: Any) -> Trial:
+    window = arcade.Window(*scene["screen"], antialiasing=False, visible=False)
+    discs = _discs(**scene)
+
+    def step() -> None:
+        discs.update()
+        window.clear()
+        discs.draw(pixelated=True)
+        window.ctx.finish()
+
+    return Trial(step, lambda: arcade.get_image().tobytes())
+
+
+def paths(plan: list[list[bool]], cell: int, radius: int, trips: Numbers) -> Trial:
+    """Arcade's grid has its nodes at the cells' corners, so the plan is moved by half a cell."""
+    rows, columns = len(plan), len(plan[0])
+    desks = [
+        [x * cell, y * cell] for y, row in enumerate(plan[::-1]) for x, free in enumerate(row) if not free
+    ]
+    agent = arcade.SpriteSolidColor(2 * radius, 2 * radius)
+    barriers = arcade.AStarBarrierList(
+        agent, _walls(desks, cell), cell, 0, (columns - 1) * cell, 0, (rows - 1) * cell
+    )
+    queue, found = cycle(trips), []
+
+    def step() -> None:
+        x, y, to_x, to_y = next(queue)
+        found.append(arcade.astar_calculate_path((x, y), (to_x, to_y), barriers))
+
+    return Trial(step, lambda: [[(x + cell / 2, y + cell / 2) for x, y in path or ()] for path in found])

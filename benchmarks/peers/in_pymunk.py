@@ -1,0 +1,25 @@
+"""pymunk's side of the crowd."""
+
+import math
+
+import pymunk
+
+from benchmarks.trial import DT, Numbers, Trial
+
+
+def crowd(discs: Numbers, walls: Numbers) -> Trial:
+    """With the spatial hash that pymunk recommends for thousands of shapes of one size."""
+    space = pymunk.Space()
+    space.use_spatial_hash(12, 10 * len(discs))
+    shapes: list[pymunk.Shape] = []
+    for x, y, width, height in walls:
+        corners = [(x + u * width / 2, y + v * height / 2) for u in (-1, 1) for v in (-1, 1)]
+        shapes.append(pymunk.Poly(space.static_body, corners))
+    bodies = [pymunk.Body(mass=1, moment=math.inf) for _ in discs]
+    for body, (x, y, vx, vy, radius) in zip(bodies, discs, strict=True):
+        body.position, body.velocity = (x, y), (vx, vy)
+        shapes.append(pymunk.Circle(body, radius))
+    for shape in shapes:
+        shape.elasticity = 1
+    space.add(*bodies, *shapes)
+    return Trial(lambda: space.step(DT), lambda: [[*body.position, *body.velocity] for body in bodies])

@@ -1,0 +1,152 @@
+"""Moving entities, with and without spawning: the engine's storage against esper's dataclass loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle
+
+import esper
+import numpy as np
+
+from benchmarks.race import Race
+from benchmarks.trial import DT, Numbers, Scene, Trial
+from benchmarks.workers import Side
+from ecs_engine import System, World
+from ecs_engine.components import Transform, Velocity
+
+TURNOVER = 200
+"""One entity in this many is replaced in each step of the churn."""
+
+
+@dataclass(slots=True)
+class Position:
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class Speed:
+    x: float
+    y: float
+
+
+def describe(count: int, *, churn: bool = False) -> Scene:
+    """Movers as x, y and velocity, and for each step the ones that are despawned and start afresh."""
+    random = np.random.default_rng(0)
+    movers = random.uniform((0, 0, -100, -100), (1000, 1000, 100, 100), (count, 4))
+    replaced = max(count // TURNOVER, 1) if churn else 0
+    victims = [random.choice(count, replaced, replace=False).tolist() for _ in range(500)]
+    return {"movers": movers.tolist(), "victims": victims}
+
+
+def check(scene: Scene, steps: int, positions: Numbers) -> None:
+    movers, victims = np.array(scene["movers"]), scene["victims"]
+    ages = np.full(len(movers), steps)
+    for step in range(steps):
+        ages[victims[step % len(victims)]] = steps - step
+    np.testing.assert_allclose(positions, movers[:, :2] + movers[:, 2:] * ages[:, None] * DT, atol=1e-6)
+
+
+class MoveColumns(System):
+    def process(self, dt: float) -> None:
+        with self.world.columns(Transform, Velocity) as (t, v):
+            t.x += v.x * dt
+            t.y += v.y * dt
+
+
+class MoveObjects(System):
+    def process(self, dt: float) -> None:
+        for _, (place, velocity) in self.world.query(Transform, Velocity):
+            place.x += velocity.x * dt
+            place.y += velocity.y * dt
+
+
+class MoveDataclasses(esper.Processor):
+    def process(self, dt: float) -> None:
+        for _, (place, speed) in esper.get_components(Position, Speed):
+            place.x += speed.x * dt
+            place.y += speed.y * dt
+
+
+def with_columns(movers: Numbers, victims: list[list[int]]) -> Trial:
+    return _engine(World([MoveColumns()]), movers, victims)
+
+
+def with_objects(movers: Numbers, victims: list[list[int]]) -> Trial:
+    return _engine(World([MoveObjects()]), movers, victims)
+
+
+def _engine(world: World, movers: Numbers, victims: list[list[int]]) -> Trial:
+    return _trial(
+        movers,
+        victims,
+        spawn=lambda x, y, vx, vy: world.spawn(Transform(x, y), Velocity(vx, vy)),
+        despawn=world.despawn,
+        advance=world.step,
+        place_of=lambda entity: world.get(entity, Transform),
+    )
+
+
+def with_esper(movers: Numbers, victims: list[list[int]]) -> Trial:
+    esper.add_processor(MoveDataclasses())
+    return _trial(
+        movers,
+        victims,
+        spawn=lambda x, y, vx, vy: esper.create_entity(Position(x, y), Speed(vx, vy)),
+        despawn=esper.delete_entity,
+        advance=esper.process,
+        place_of=lambda entity: esper.component_for_entity(entity, Position),
+    )
+
+
+def _trial(
+    movers: Numbers,
+    victims: list[list[int]],
+    *,
+    spawn: Callable[[float, float, float, float], int],
+    despawn: Callable[[int], None],
+    advance: Callable[[float], None],
+    place_of: Callable[[int], Transform | Position],
+) -> Trial:
+    entities, turns = [spawn(*mover) for mover in movers], cycle(victims)
+
+    def step() -> None:
+        for index in next(turns):
+            despawn(entities[index])
+            entities[index] = spawn(*movers[index])
+        advance(DT)
+
+    return Trial(step, lambda: [[place.x, place.y] for place in map(place_of, entities)])
+
+
+MOVE = Race(
+    name="move",
+    title="Move {} entities through `columns`",
+    size=100_000,
+    describe=describe,
+    engine=with_columns,
+    peer_name="esper",
+    peer=Side(with_esper),
+    check=check,
+    must=30,
+    goal=100,
+    samples=500,
+)
+CHURN = replace(
+    MOVE,
+    name="churn",
+    title="{} moving, with 100 spawns and 100 despawns a step",
+    size=20_000,
+    describe=partial(describe, churn=True),
+    must=5,
+    goal=20,
+)
+QUERY = replace(
+    MOVE,
+    name="query",
+    title="A per-object `query` loop over {}",
+    size=10_000,
+    engine=with_objects,
+    must=1 / 7,
+    goal=1 / 2,
+)
