@@ -75,8 +75,8 @@ class Controller:
     _ladder_x: float = 0
     _lift_speed: float = 0
     """How fast the ground under it rises."""
-    _headroom: float = 0
-    """The height that crouching took off its shape."""
+    _standing_top: float = 0
+    """How far above the Transform its shape reached when the crouch began."""
 
 
 @component

@@ -66,7 +66,8 @@ class MarkerBoxSystem(System):
             entity, name = int(store.entities[rows[first]]), name_of(int(markers[first]))
             known = sheet_of(self.world, int(sheets[first]), entity).marker_names
             if name not in known:
+                listed = f"markers: {', '.join(sorted(known))}" if known else "no markers"
                 raise EntityError(
                     f"entity {entity} has MarkerBox({name!r}), but {name_of(int(sheets[first]))} has "
-                    f"{'markers: ' + ', '.join(sorted(known)) if known else 'no markers'}.{did_you_mean(str(name), known)}"
+                    f"{listed}.{did_you_mean(str(name), known)}"
                 )

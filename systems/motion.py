@@ -46,13 +46,17 @@ class MotionSystem(System):
             trips = self._travel.trips(self.world)
             trips.entity[shaped] = store.entities[shaped]
             self._note(store, trips.start, shaped)
+        moving = self._moving
         for axis in "xyz":
-            speed = velocities[axis][self._moving]
-            size = speed.dot(speed)
-            if not size < math.inf:
-                require_finite(velocities, self._moving, axis)
-            if size:
-                transforms[axis][self._moving] += speed * dt
+            speed = velocities[axis][moving]
+            if axis == "z" and not _any(speed):
+                continue
+            moved = speed * dt
+            moved += transforms[axis][moving]
+            if not math.isfinite(np.add.reduce(moved)):
+                require_finite(velocities, moving, axis)
+                require_finite(transforms, moving, axis)
+            transforms[axis][moving] = moved
         if self._falling is not None:
             _fall(store, _weighed_down(store, self._falling), dt)
         if shaped is not None:
@@ -72,6 +76,11 @@ class MotionSystem(System):
         if self._moving is not None and any(len(store.table(kind)) for kind in SHAPES):
             # Shapes on children move with their ancestors, which may have none. A slice is cheap to copy.
             self._shaped = self._moving
+
+
+def _any(values: Array) -> bool:
+    """Several times quicker than `values.any()`, since numpy counts whole numbers in bulk."""
+    return bool(np.count_nonzero(values.view(np.int64)))
 
 
 def _index(selection: Selection) -> Index | None:
@@ -97,15 +106,14 @@ def _fall(store: Store, index: Index, dt: float) -> None:
     pulls = {}
     for axis in "xyz":
         pull = gravities[axis][index]
-        size = pull.dot(pull)
-        if not size < math.inf:
-            require_finite(gravities, index, axis)
-        if size:
+        if _any(pull):
+            if not math.isfinite(np.add.reduce(pull)):
+                require_finite(gravities, index, axis)
             pulls[axis] = pull
     if not pulls:
         return
     limit = gravities["max_fall"][index]
-    lowest = limit.min()
+    lowest = np.minimum.reduce(limit)
     if not lowest >= 0:
         require(gravities, "max_fall", index, limit >= 0, "it is a speed, so it must be zero or more")
     pulled: Array | float = dt

@@ -41,13 +41,15 @@ class Crushed:
 
 @dataclass(frozen=True, slots=True)
 class SensorEntered:
+    """An entity came into a sensor, or passed right through it, in this step."""
+
     sensor: Entity
     entity: Entity
 
 
 @dataclass(frozen=True, slots=True)
 class SensorExited:
-    """It is not sent for an entity that was despawned."""
+    """An entity left a sensor. It is not sent if either was despawned."""
 
     sensor: Entity
     entity: Entity

@@ -18,6 +18,8 @@ Record: TypeAlias = Any
 def record(**names_by_type: str) -> np.dtype[np.record]:
     """A dtype whose fields read as attributes, compiled or not: `record(f8="x y", bool="seen")`."""
     fields = [(name, kind) for kind, names in names_by_type.items() for name in names.split()]
+    if taken := [name for name, _ in fields if hasattr(np.record, name)]:
+        raise TypeError(f"uncompiled, numpy's own attributes would hide these fields: {taken}")
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 

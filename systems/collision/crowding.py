@@ -10,7 +10,7 @@ from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.separation import separation
 from ecs_engine.geometry.shape import Record, center_of, extent_along, joint_halves, layers_meet
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_balls, sweep_one_way
-from ecs_engine.geometry.tolerances import FLAT, SLOP, TOUCH
+from ecs_engine.geometry.tolerances import FLAT, LEAST_RISE, SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, scale, sub
 from ecs_engine.systems.collision.casting import look_around, shove
 from ecs_engine.systems.collision.response import land, turn_back
@@ -30,12 +30,16 @@ from ecs_engine.systems.shared.physics.records import NO_ROW
 MAX_VISITS = 8
 """How often one body's pairs are gone over in a step. Any overlap left is taken up in the next."""
 
+STICKING = 0.5
+"""The share of a step's free fall from rest, below which a move counts as none."""
+
 BRACED = 0.7
 """The cosine of the angle within which a push counts as straight into a wall: about 45 degrees."""
 
 
 @kernel
 def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
+    """`rows` are the bodies that have gravity or a solid nearby, which alone can be held up."""
     shapes, corners, bodies = scene.stage.shapes, scene.stage.corners, scene.bodies
     for index in range(len(pairs)):
         pair = pairs[index]
@@ -65,6 +69,19 @@ def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
         if pair.time < MISS:
             _settle(scene, pair)
     _visit_waiting(scene, pairs)
+    for row in rows:
+        if bodies[row].jostled:
+            _stick(shapes[row], bodies[row], scene.status[0].dt)
+
+
+@kernel(inline=True)
+def _stick(shape: Record, body: Record, dt: float) -> None:
+    """Hold still a body that slanted contacts have all but stopped, or a heap of round ones would shiver."""
+    drift = sub(sub(place_of(body), center_of(shape)), (body.carried_x, body.carried_y, body.carried_z))
+    if length(drift) < STICKING * body.gravity * dt * dt / 2 and not body.rising and not body.freed:
+        set_place(body, sub(place_of(body), drift))
+        set_velocity(body, ZERO)
+        body.ground = body.perch if body.ground == NO_ROW else body.ground
 
 
 @kernel
@@ -97,6 +114,10 @@ def _visit_waiting(scene: Scene, pairs: Array) -> None:
                 _carry(scene, other, index)
             if _meet(shapes[pair.a], shapes[pair.b], bodies[pair.a], bodies[pair.b], corners).time < MISS:
                 _settle(scene, pair)
+            elif body.ground != NO_ROW:
+                _rest(scene, other, index)
+            elif bodies[other].ground != NO_ROW:
+                _rest(scene, index, other)
             pair.time = MISS
 
 
@@ -177,21 +198,34 @@ def _settle(scene: Scene, pair: Record) -> None:
     if a.gravity > 0 and is_walkable(a, normal) and (b.ground != NO_ROW or b.lightness == 0) and not bouncing:
         _stand(scene, first, second, normal, depth)
     else:
+        if a.gravity > 0 and LEAST_RISE < dot(normal, up_of(a)) < 1 - SLOP and not bouncing:
+            a.perch, b.jostled, a.jostled = second, True, True
         _part(scene, first, second, normal, depth, 0.0 if overlapped or closing <= 0 else 1.0)
 
 
 @kernel
 def _stand(scene: Scene, rider: int, carrier: int, normal: Vector, depth: float) -> None:
     shapes, top = scene.stage.shapes, scene.bodies[rider]
-    shove(scene, rider, scale(up_of(top), depth / dot(normal, up_of(top))), 1.0)
+    up = up_of(top)
+    height = dot(sub(place_of(top), place_of(scene.bodies[carrier])), up)
+    clear = extent_along(joint_halves(shapes[rider], shapes[carrier]), up) - height
+    shove(scene, rider, scale(up, max(min(depth / dot(normal, up), clear), 0.0)), 1.0)
     land(top)
-    offset = sub(place_of(top), place_of(scene.bodies[carrier]))
-    if (
-        top.ground == NO_ROW
-        and separation(shapes[rider], shapes[carrier], offset, scene.stage.corners)[0] < TOUCH
-    ):
-        top.ground = carrier
+    _rest(scene, rider, carrier)
     _wake(scene.status[0], scene.bodies, rider)
+
+
+@kernel
+def _rest(scene: Scene, rider: int, carrier: int) -> None:
+    """Ground a body that ends the step touching the top of a firm one."""
+    shapes, top, base = scene.stage.shapes, scene.bodies[rider], scene.bodies[carrier]
+    if top.ground != NO_ROW or top.gravity == 0 or top.dropping or dot(velocity_of(top), up_of(top)) > SLOP:
+        return
+    offset = sub(place_of(top), place_of(base))
+    gap, normal = separation(shapes[rider], shapes[carrier], offset, scene.stage.corners)
+    if abs(gap) < TOUCH and is_walkable(top, normal):
+        top.ground = carrier
+        _wake(scene.status[0], scene.bodies, rider)
 
 
 @kernel
@@ -210,12 +244,12 @@ def _part(scene: Scene, first: int, second: int, normal: Vector, depth: float, r
     moved_a = _push(scene, first, normal, wanted * spring_a)
     owed = depth - min(moved_a, wanted)
     moved_b = _push(scene, second, back, owed * spring_b)
-    if moved_a < wanted / 2:
-        share = 0.0
-    elif moved_b < owed / 2:
-        share = 1.0
-    if moved_a + moved_b < depth - SLOP and share > 0:
+    if moved_a + moved_b < depth - SLOP:
         _push(scene, first, normal, depth - moved_a - moved_b)
+    if moved_a < wanted / 2 and a.response != BOUNCE:
+        share = 0.0
+    elif moved_b < owed / 2 and b.response != BOUNCE:
+        share = 1.0
     speed_a, speed_b = dot(velocity_of(a), normal), dot(velocity_of(b), back)
     _recoil(a, b, normal, -speed_a - speed_b, share)
     _recoil(b, a, back, -speed_a - speed_b, 1 - share)
@@ -226,7 +260,7 @@ def _give(body: Record, direction: Vector) -> float:
     """How readily a body is pushed one way: not at all into its ground or a wall that it leans on."""
     grounded = body.ground != NO_ROW and dot(direction, up_of(body)) <= -body.floor_cos
     braced = dot(direction, (body.brace_x, body.brace_y, body.brace_z)) < -BRACED
-    return 0.0 if grounded or braced else float(body.lightness)
+    return 0.0 if grounded or (braced and body.response != BOUNCE) else float(body.lightness)
 
 
 @kernel(inline=True)

@@ -11,11 +11,16 @@ from ecs_engine.systems.collision.scene import Scene, is_walkable, place_of, set
 from ecs_engine.systems.shared.physics.records import ATOP_LADDER, NO_LADDER, NO_ROW, ON_LADDER
 
 
+@kernel(inline=True)
+def _is_box(shape: Record) -> bool:
+    return bool(shape.corner_count == 0 and shape.radius == 0)
+
+
 @kernel
 def is_floor(body: Record, shape: Record, other: Record, normal: Vector) -> bool:
     """A gentle slope, or the edge of a stair under a round body that can step as high."""
     rise = dot(normal, up_of(body))
-    edge = other.corner_count == 0 and other.radius == 0 and rise > LEAST_RISE
+    edge = _is_box(other) and rise > LEAST_RISE
     return bool(rise >= body.floor_cos or (edge and shape.radius * (1 - rise) < body.step_height))
 
 
@@ -63,7 +68,13 @@ def step_up(scene: Scene, index: int, move: Vector, clock: float) -> float:
     # A long stride is judged near its start, or it would clear a low ledge without finding it.
     stride = scale(ahead, min(body.step_height / length(ahead), 1.0))
     floor = find_floor(scene, index, add(raised, stride), lift, clock)
-    return float(lift - floor.time) if floor.other != NO_ROW and lift - floor.time > SLOP else 0.0
+    if floor.other == NO_ROW:
+        return 0.0
+    height = lift - floor.time
+    if _is_box(scene.stage.shapes[floor.other]):
+        # A round body on an edge hangs below the top that it has to clear.
+        height += scene.stage.shapes[index].radius * (1 - dot(floor.normal, up))
+    return float(height) if SLOP < height <= lift + SLOP else 0.0
 
 
 @kernel
@@ -95,7 +106,7 @@ def feel_around(scene: Scene, index: int) -> None:
         ):
             body.wall = side
     nearest = math.inf
-    for found in range(look_around(scene, index, place, ZERO) if scene.status[0].flat else 0):
+    for found in range(look_around(scene, index, place, ZERO) if scene.status[0].planar else 0):
         other = shapes[scene.stage.found[found]]
         x, y, _ = add(center_of(other), move_of(other))
         gap = abs(place[1] - y) - other.half_y - shape.half_y

@@ -57,8 +57,10 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
     if body.gravity > 0:
         floor = find_floor(scene, index, start, TOUCH, 0.0)
     if floor.other != NO_ROW:
-        body.carried_x, body.carried_y, body.carried_z = move_of(shapes[floor.other])
-        move = add(move, move_of(shapes[floor.other]))
+        ride = move_of(shapes[floor.other])
+        ride = across(ride, up_of(body)) if body.rising else ride
+        body.carried_x, body.carried_y, body.carried_z = ride
+        move = add(move, ride)
     walking = floor.other != NO_ROW and not body.rising
     incline = incline_of(body, floor.normal) if walking else 0.0
     slide, count, landed = _Slide(move, 0.0, NO_ROW, ZERO, False), 0, False
@@ -74,7 +76,8 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
         if body.steered and _slip_past(scene, index, hit, slide, walking):
             slide = _Slide(slide.left, clock, NO_ROW, ZERO, False)
             continue
-        among_movers = among_movers or shapes[hit.other].role == MOVING
+        if shapes[hit.other].role == MOVING:
+            among_movers = body.freed = True
         slide = _respond(scene, index, hit, slide, since)
         if slide.on_floor:
             landed, incline = True, max(incline, incline_of(body, slide.normal))
@@ -90,6 +93,7 @@ def _free(scene: Scene, index: int, clock: float, since: int) -> None:
     overlap = deepest_overlap(scene, index, clock)
     if overlap.other != NO_ROW:
         push_out(scene, index, overlap, clock)
+        scene.bodies[index].freed = True
         _respond(scene, index, overlap, _Slide(ZERO, 1.0, NO_ROW, ZERO, False), since)
 
 
@@ -154,24 +158,19 @@ def _between(body: Record, first: Record, second: Record, before: _Slide, after:
     velocity, up = velocity_of(body), up_of(body)
     if not before.on_floor and not after.on_floor and dot(velocity, before.normal) < 0:
         set_velocity(body, along_crease(velocity, before.normal, 0.0, after.normal, 0.0))
-        if (
-            dot(across(before.normal, up), across(after.normal, up))
-            < 0
-            < dot(add(before.normal, after.normal), up)
-        ):
+        facing = dot(across(before.normal, up), across(after.normal, up)) < 0
+        if facing and dot(add(before.normal, after.normal), up) > 0:
             # Wedged between two slopes that are each too steep to stand on.
             body.ground = after.surface
     if before.on_floor and not after.on_floor:
         return _Slide(left, after.clock, before.surface, before.normal, True)
     return _Slide(left, after.clock, after.surface, after.normal, after.on_floor)
 
-    body = scene.bodies[index]
-
 
 @kernel
 def _finish_on_ground(scene: Scene, index: int, run: float, incline: float, landed: bool, since: int) -> None:
     """`run` is how far it walked, or negative if it did not begin on the ground."""
-    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
+    body = scene.bodies[index]
     if body.rising and not landed:
         return
     if run >= 0 and not body.rising:

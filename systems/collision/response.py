@@ -9,12 +9,12 @@ from ecs_engine.geometry.vectors import Vector, across, add, along, dot, scale
 from ecs_engine.systems.collision.scene import BOUNCE, REVERSE, set_velocity, up_of, velocity_of
 
 LEAST_WEDGE = 1e-4
-"""The squared sine of the angle between two surfaces, below which they count as parallel: about half a degree."""
+"""The squared sine of the angle within which two surfaces count as parallel: about half a degree."""
 
 
 @kernel
 def bounce(body: Record, normal: Vector, depth: float, closing: float, dt: float) -> float:
-    """Reflect the velocity, and return how far out the body gets by the end of the step; or -1 if it rests.
+    """Reflect the velocity, and return how far out the body ends the step, or -1 if it rests.
 
     `closing` is the speed that it would have had at `depth` below the surface. Going back to the speed at
     the surface keeps a ball from gaining or losing height on each bounce.
@@ -33,7 +33,7 @@ def bounce(body: Record, normal: Vector, depth: float, closing: float, dt: float
 
 @kernel
 def turn_back(body: Record, normal: Vector) -> bool:
-    """Reverse a body that does so, once a step, if it is heading into a surface. Returns whether it is one."""
+    """Reverse a body that does so, once a step. Returns whether that also ends its move."""
     if body.response != REVERSE:
         return False
     velocity, up = velocity_of(body), up_of(body)
@@ -65,7 +65,7 @@ def deflect(body: Record, vector: Vector, normal: Vector, inward: float) -> Vect
 
 @kernel
 def land(body: Record) -> None:
-    """Stop the fall and keep the speed along the ground, so that a body neither creeps nor slows on a slope."""
+    """Stop only the fall, so that a body neither creeps nor slows on a slope."""
     velocity, up = velocity_of(body), up_of(body)
     set_velocity(body, along(velocity, up, max(-dot(velocity, up), 0.0)))
 

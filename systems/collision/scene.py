@@ -16,18 +16,20 @@ SLIDE, BOUNCE, REVERSE = range(3)
 TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = map(int, Side)
 
 BODY = record(
-    f8="""x y z speed_x speed_y speed_z up_x up_y up_z gravity restitution lightness floor_cos first_strike
-    brace_x brace_y brace_z carried_x carried_y carried_z step_height corner_reach ladder_x""",
-    i8="ground crusher",
+    f8="""x y z speed_x speed_y speed_z up_x up_y up_z gravity restitution lightness floor_cos
+    first_strike max_slope brace_x brace_y brace_z carried_x carried_y carried_z
+    step_height corner_reach ladder_x""",
+    i8="ground crusher perch",
     i4="first_pair next_waiting",
     i1="response visits wall ladder",
-    bool="changed rising reversed waiting steered dropping climbing",
+    bool="changed rising reversed waiting steered dropping climbing jostled freed",
 )
 """A dynamic body during a step, at its row. `x`, `y` and `z` are its shape's centre so far.
 
 `up` is against its gravity, `lightness` is one over its mass, and `floor_cos` the cosine of its steepest
 ground. `brace` is the normal of a wall that it cannot be pushed into, and `carried` how far its ground has
-taken it. `ground` and `crusher` index shapes.
+taken it. `ground`, `crusher` and `perch`, a body that it leans on, index shapes. It is
+`jostled` after a slanted contact with a body, and `freed` once a solid has pushed it.
 """
 
 CONTACT = record(i8="entity other side", f8="normal_x normal_y normal_z speed")
@@ -36,7 +38,7 @@ CONTACT = record(i8="entity other side", f8="normal_x normal_y normal_z speed")
 STATUS = record(
     f8="dt left bottom right top",
     i8="solid_levels around near_count contact_count first_waiting last_waiting",
-    bool="flat near_moving",
+    bool="planar near_moving",
 )
 """`stage.found` holds the `near_count` solids that body `around` may meet within the rectangle."""
 
@@ -92,7 +94,7 @@ def report(
     since: int,
 ) -> None:
     """Record a Collision, unless there is one from `since` on with the same side of the same entity."""
-    side = _side(body, normal, status.flat)
+    side = _side(body, normal, status.planar)
     for index in range(since, status.contact_count):
         if contacts[index].other == entities[1] and contacts[index].side == side:
             return

@@ -56,41 +56,75 @@ class ControllerColumns(NamedTuple):
     just_landed: Array
 
 
+class Inputs(NamedTuple):
+    """The bodies' components, in spawn order."""
+
+    rows: Rows
+    columns: BodyColumns
+    velocities: Vectors
+    gravities: Vectors
+    steered: Array
+    controllers: ControllerColumns
+    busy: Array
+    """By row: whether it has a BODY record in this step. One that is near nothing needs none."""
+    weighty: Rows
+    """Room for the rows that can be held up."""
+
+
 @kernel
-def load_bodies(
-    scene: Scene, rows: Rows, columns: BodyColumns, velocities: Vectors, gravities: Vectors
-) -> bool:
-    """Returns whether every setting is in range."""
-    flat = scene.status[0].flat
-    slope, floor_cos = 0.0, 1 - SLOP
-    for place in range(len(rows)):
-        row = rows[place]
-        body = scene.bodies[row]
-        if columns.max_slope[row] != slope:
-            slope = columns.max_slope[row]
-            if not 0 <= slope <= 90:
-                return False
-            floor_cos = math.cos(math.radians(min(slope, STEEPEST))) - SLOP
-        velocity = _vector(velocities, place, row, flat)
-        pull = _vector(gravities, place, row, flat) if velocities.present[place] else ZERO
-        body.gravity = length(pull) if gravities.present[place] else 0.0
-        mass, restitution = columns.mass[row], columns.restitution[row]
-        if not (
-            mass > 0 and 0 <= restitution < math.inf and dot(velocity, velocity) + body.gravity < math.inf
-        ):
-            return False
-        upright = (0.0, 1.0, 0.0) if flat else (0.0, 0.0, 1.0)
-        up = (
-            (-pull[0] / body.gravity, -pull[1] / body.gravity, -pull[2] / body.gravity)
-            if body.gravity > 0
-            else upright
-        )
-        body.up_x, body.up_y, body.up_z = up
-        body.speed_x, body.speed_y, body.speed_z = velocity
-        body.response, body.restitution, body.lightness = columns.response[row], restitution, 1 / mass
-        body.floor_cos, body.rising = floor_cos, dot(velocity, up) > AT_REST_SPEED
-        _clear(body)
-    return True
+def move_bodies(scene: Scene, inputs: Inputs, pairs: Array, trips: Trips) -> int:
+    """Returns how many `weighty` rows it lists, or -1 at a setting that is out of range."""
+    shapes, columns, busy = scene.stage.shapes, inputs.columns, inputs.busy
+    for row in inputs.rows:
+        in_range = 0 <= columns.max_slope[row] <= 90 and 0 <= columns.restitution[row] < math.inf
+        if not (in_range and columns.mass[row] > 0):
+            return -1
+        busy[row] = False
+    for pair in pairs:
+        busy[pair.a] = busy[pair.b] = True
+    count = 0
+    for place in range(len(inputs.rows)):
+        row = inputs.rows[place]
+        shape, body = shapes[row], scene.bodies[row]
+        near = shape.role == DYNAMIC and look_around(scene, row, center_of(shape), move_of(shape)) > 0
+        if not (near or busy[row] or inputs.steered[place]):
+            continue
+        busy[row] = True
+        if not _load(body, inputs, place, scene.status[0].planar):
+            return -1
+        body.x, body.y, body.z = center_of(shape) if near else add(center_of(shape), move_of(shape))
+        if near:
+            trips.bend_count[row] = move_body(scene, row, trips.bends[row])
+        if near or body.gravity > 0:
+            inputs.weighty[count] = row
+            count += 1
+    return count
+
+
+@kernel(inline=True)
+def _load(body: Record, inputs: Inputs, place: int, flat: bool) -> bool:
+    """Returns whether its velocity and gravity are finite."""
+    row, columns, controllers = inputs.rows[place], inputs.columns, inputs.controllers
+    velocity = _vector(inputs.velocities, place, row, flat)
+    pull = _vector(inputs.gravities, place, row, flat)
+    gravity = length(pull) if inputs.gravities.present[place] else 0.0
+    up = (0.0, 1.0, 0.0) if flat else (0.0, 0.0, 1.0)
+    if gravity > 0:
+        up = -pull[0] / gravity, -pull[1] / gravity, -pull[2] / gravity
+    body.gravity, body.rising = gravity, dot(velocity, up) > AT_REST_SPEED
+    body.up_x, body.up_y, body.up_z = up
+    body.speed_x, body.speed_y, body.speed_z = velocity
+    body.response, body.restitution = columns.response[row], columns.restitution[row]
+    body.lightness = 1 / columns.mass[row]
+    if body.max_slope != columns.max_slope[row] or body.floor_cos == 0:
+        body.max_slope = columns.max_slope[row]
+        body.floor_cos = math.cos(math.radians(min(body.max_slope, STEEPEST))) - SLOP
+    _clear(body)
+    if inputs.steered[place]:
+        body.steered, body.wall, body.ladder, body.ladder_x = True, 0, NO_LADDER, 0.0
+        body.climbing, body.dropping = controllers.climbing[row], controllers.drop_left[row] > 0
+        body.step_height, body.corner_reach = controllers.step_height[row], controllers.corner_correction[row]
+    return dot(velocity, velocity) + gravity < math.inf
 
 
 @kernel(inline=True)
@@ -104,32 +138,10 @@ def _vector(columns: Vectors, place: int, row: int, flat: bool) -> Vector:
 def _clear(body: Record) -> None:
     body.first_strike, body.step_height = MISS, 0.0
     body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
-    body.ground = body.crusher = body.first_pair = NO_ROW
+    body.ground = body.crusher = body.perch = body.first_pair = NO_ROW
     body.visits = 0
+    body.jostled = body.freed = False
     body.changed = body.reversed = body.waiting = body.steered = body.dropping = body.climbing = False
-
-
-@kernel
-def load_controllers(bodies: Array, rows: Rows, columns: ControllerColumns) -> None:
-    for row in rows:
-        body = bodies[row]
-        body.steered, body.wall, body.ladder, body.ladder_x = True, 0, NO_LADDER, 0.0
-        body.climbing, body.dropping = columns.climbing[row], columns.drop_left[row] > 0
-        body.step_height, body.corner_reach = columns.step_height[row], columns.corner_correction[row]
-
-
-@kernel
-def move_bodies(scene: Scene, rows: Rows, trips: Trips) -> None:
-    shapes = scene.stage.shapes
-    for row in rows:
-        shape, body = shapes[row], scene.bodies[row]
-        if shape.role != DYNAMIC:
-            continue
-        if look_around(scene, row, center_of(shape), move_of(shape)):
-            body.x, body.y, body.z = center_of(shape)
-            trips.bend_count[row] = move_body(scene, row, trips.bends[row])
-        else:
-            body.x, body.y, body.z = add(center_of(shape), move_of(shape))
 
 
 @kernel
@@ -148,12 +160,21 @@ def store_controllers(scene: Scene, rows: Rows, columns: ControllerColumns, grou
 
 @kernel
 def store_bodies(
-    scene: Scene, rows: Rows, columns: BodyColumns, velocities: Vectors, places: Places, trips: Trips
+    scene: Scene,
+    rows: Rows,
+    busy: Array,
+    columns: BodyColumns,
+    velocities: Vectors,
+    places: Places,
+    trips: Trips,
 ) -> int:
     """Returns how many were newly crushed. Their rows are left in `stage.found`."""
     shapes, crushed = scene.stage.shapes, 0
     for place in range(len(rows)):
         row = rows[place]
+        if not busy[row]:
+            columns.grounded[row], columns.ground[row], columns.crushed[row] = False, 0, False
+            continue
         body = scene.bodies[row]
         columns.grounded[row] = body.ground != NO_ROW
         columns.ground[row] = shapes[body.ground].entity if body.ground != NO_ROW else 0

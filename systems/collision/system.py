@@ -18,7 +18,7 @@ from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.systems.collision import crowding, solver
 from ecs_engine.systems.collision.moving import MAX_CONTACTS
 from ecs_engine.systems.collision.scene import BODY, CONTACT, STATUS, Scene
-from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Vectors
+from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Inputs, Vectors
 from ecs_engine.systems.shared.physics.candidates import Candidates
 from ecs_engine.systems.shared.physics.columns import columns_of
 from ecs_engine.systems.shared.physics.records import NO_ROW
@@ -53,28 +53,34 @@ class CollisionSystem(System):
         if self._bound_to != (store.version, store.restores):
             self._bind(store, rows)
         scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
-        if not solver.load_bodies(scene, rows, self._columns, self._velocities, self._gravities):
+        inputs = self._inputs
+        weighty = solver.move_bodies(scene, inputs, pairs, space.trips)
+        if weighty < 0:
             _refuse_settings(store, rows)
-        if len(self._steered):
-            solver.load_controllers(scene.bodies, self._steered, self._controllers)
-        solver.move_bodies(scene, rows, space.trips)
         if len(pairs):
-            crowding.part_bodies(scene, rows, pairs)
+            crowding.part_bodies(scene, inputs.weighty[:weighty], pairs)
         if len(self._steered):
-            solver.store_controllers(scene, self._steered, self._controllers, self._columns.grounded)
+            solver.store_controllers(scene, self._steered, inputs.controllers, inputs.columns.grounded)
         crushed = solver.store_bodies(
-            scene, rows, self._columns, self._velocities, space.places(), space.trips
+            scene, rows, inputs.busy, inputs.columns, inputs.velocities, space.places(), space.trips
         )
         self._emit(scene, crushed)
 
     def _bind(self, store: Store, rows: Rows) -> None:
-        velocities, gravities = store.table(Velocity), store.table(Gravity)
-        moving, falling = velocities.has(rows), gravities.has(rows)
-        self._velocities = Vectors(moving, velocities["x"], velocities["y"], velocities["z"])
-        self._gravities = Vectors(falling, gravities["x"], gravities["y"], gravities["z"])
-        self._steered = store.select(Controller, Body).rows
-        self._columns = columns_of(store.table(Body), BodyColumns)
-        self._controllers = columns_of(store.table(Controller), ControllerColumns)
+        velocities, gravities, controllers = map(store.table, (Velocity, Gravity, Controller))
+        moving, steered = velocities.has(rows), controllers.has(rows)
+        falling = gravities.has(rows) & moving
+        self._steered = rows[steered]
+        self._inputs = Inputs(
+            rows,
+            columns_of(store.table(Body), BodyColumns),
+            Vectors(moving, velocities["x"], velocities["y"], velocities["z"]),
+            Vectors(falling, gravities["x"], gravities["y"], gravities["z"]),
+            steered,
+            columns_of(controllers, ControllerColumns),
+            np.zeros(self._space.row_count, bool),
+            np.empty_like(rows),
+        )
         self._bound_to = store.version, store.restores
 
     def _scene(self, dt: float, contacts: int) -> Scene:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_engine.components.controller import Controller, Intent, MarkerBox
 from ecs_engine.components.shapes import AABB, Capsule
-from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.fields import Rows
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.systems.shared.physics.headroom import has_headroom
@@ -13,33 +13,36 @@ from ecs_engine.systems.shared.physics.headroom import has_headroom
 def crouch(world: World, rows: Rows) -> None:
     store = store_of(world)
     controllers, marker_boxes = store.table(Controller), store.table(MarkerBox)
+    crouching = controllers["crouching"][rows]
     wanted = store.table(Intent)["crouch"][rows] & ~controllers["climbing"][rows]
-    if len(marker_boxes):
-        marked = marker_boxes.has(rows)
-        wanted[marked] |= marker_boxes["cramped"][rows[marked]] & controllers["crouching"][rows[marked]]
-    changing = wanted != controllers["crouching"][rows]
-    if not changing.any():
+    if not (wanted != crouching).any():
         return
-    lowering, standing = rows[changing & wanted], rows[changing & ~wanted]
-    standing = standing[has_headroom(world, standing, controllers["_headroom"][standing])]
-    controllers["crouching"][lowering], controllers["crouching"][standing] = True, False
-    up = world.dimensions - 1
-    for table, field in (
-        (store.table(AABB), "height" if up == 1 else "depth"),
-        (store.table(Capsule), "length"),
-    ):
-        down = lowering[table.has(lowering) & (controllers["crouch_height"][lowering] > 0)]
-        ends = 2 * table["radius"][down] if table.kind is Capsule else 0
-        cut = np.clip(table[field][down] + ends - controllers["crouch_height"][down], 0, table[field][down])
-        controllers["_headroom"][down] = cut
-        _grow(table, field, up, down, -cut)
-        risen = standing[table.has(standing)]
-        _grow(table, field, up, risen, controllers["_headroom"][risen])
-    controllers["_headroom"][standing] = 0
+    lowering, rising = rows[wanted & ~crouching], rows[crouching & ~wanted]
+    marked = np.flatnonzero(marker_boxes.has(rising))
+    rising = np.delete(rising, marked[marker_boxes["cramped"][rising[marked]]])
+    blocked = [_resize(world, store.table(kind), lowering, rising) for kind in (AABB, Capsule)]
+    controllers["crouching"][lowering], controllers["crouching"][rising] = True, False
+    controllers["crouching"][np.concatenate(blocked)] = True
 
 
-def _grow(table: Table, field: str, up: int, rows: Rows, amounts: Array) -> None:
-    if amounts.any():
-        table[field][rows] += amounts
-        table["offset"][rows, up] += amounts / 2
+def _resize(world: World, table: Table, lowering: Rows, rising: Rows) -> Rows:
+    """Lower and raise the shapes of one kind. Returns those with no room to rise."""
+    store, up = store_of(world), world.dimensions - 1
+    controllers = store.table(Controller)
+    lowering, rising = lowering[table.has(lowering)], rising[table.has(rising)]
+    rows = np.concatenate([lowering, rising])
+    sizes = table["length" if table.kind is Capsule else "height" if up == 1 else "depth"]
+    heights = sizes[rows] + (2 * table["radius"][rows] if table.kind is Capsule else 0)
+    tops = table["offset"][rows, up] + heights / 2
+    controllers["_standing_top"][lowering] = tops[: len(lowering)]
+    low = controllers["crouch_height"][rows]
+    changes = np.where(low > 0, np.clip(low - heights, -sizes[rows], 0), 0)
+    changes[len(lowering) :] = np.maximum(controllers["_standing_top"][rising] - tops[len(lowering) :], 0)
+    fits = has_headroom(world, rows, changes)
+    # A box that follows a marker is sized by its animation alone.
+    resized = fits & (changes != 0) & ~store.table(MarkerBox).has(rows)
+    if resized.any():
+        sizes[rows[resized]] += changes[resized]
+        table["offset"][rows[resized], up] += changes[resized] / 2
         table.edits += 1
+    return rows[~fits]

@@ -31,7 +31,7 @@ class ControllerSystem(System):
     """Turns each Intent into the Velocity that its Controller allows.
 
     Reads Intent, Gravity, Body.grounded and what the CollisionSystem found it touching. Writes Velocity, the
-    Controller's state, and the height of a crouching shape. Stairs and corners are the CollisionSystem's work.
+    Controller's state, and the height of a crouching shape. The CollisionSystem does stairs and corners.
     """
 
     phase = Phase.MOTION

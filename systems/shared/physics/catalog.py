@@ -127,12 +127,13 @@ class Catalog:
             )
         for row in rows[~self._has(Transform, rows)][:1]:
             raise EntityError(
-                f"entity {store.entities[row]} has {self._shape_names(row)[0]} but no Transform to place it: add one"
+                f"entity {store.entities[row]} has {self._shape_names(row)[0]} but no Transform: add one"
             )
         if len(store.table(Body)):
             for row in store.select(Body, without=SHAPES).rows[:1]:
                 raise EntityError(
-                    f"entity {store.entities[row]} has a Body but no shape: add an AABB, Sphere, Capsule or Polygon"
+                    f"entity {store.entities[row]} has a Body but no shape: "
+                    "add an AABB, Sphere, Capsule or Polygon"
                 )
 
     def _shape_names(self, row: int) -> list[str]:

@@ -10,7 +10,7 @@ from ecs_engine.systems.shared.physics.space import space_of
 
 
 def has_headroom(world: World, rows: Rows, rises: Array) -> Array:
-    """Whether the top of each row's shape can go up by so much. Ending flush with a ceiling is room enough."""
+    """Whether the top of each row's shape can go up by so much. Ending flush with a ceiling will do."""
     clear = np.ones(len(rows), bool)
     growing = np.flatnonzero(rises > 0)
     space = space_of(world)

@@ -53,20 +53,21 @@ def any_moved(places: Places, seen: Array, is_static: Array, start: int, stop: i
 def place_shapes(
     shapes: Array, rows: Rows, places: Places, kinematic: Array, trips: Trips, moment: int
 ) -> int:
-    """Returns the first row whose position is not finite, or NO_ROW."""
+    """Returns how many are dynamic, or if a position is not finite, the complement of its row."""
     start, end, offsets = trips.start, trips.end, places.offsets
+    dynamic = 0
     for row in rows:
         shape = shapes[row]
         x, y, z = places.x[row], places.y[row], 0.0 if places.flat else places.z[row]
         if not abs(x) + abs(y) + abs(z) < FAR:
-            return int(row)
+            return int(~row)
         from_x, from_y, from_z = x, y, z
         if moment != AT_REST and trips.entity[row] == shape.entity:
             if x != end[0, row] or y != end[1, row] or z != end[2, row]:
                 _restart_trip(trips, row, (x, y, z), moment == BEFORE_SOLVING)
             from_x, from_y, from_z = start[0, row], start[1, row], start[2, row]
             if not abs(from_x) + abs(from_y) + abs(from_z) < FAR:
-                return int(row)
+                return int(~row)
         shape.x, shape.y, shape.z = (
             from_x + offsets[row, 0],
             from_y + offsets[row, 1],
@@ -75,7 +76,8 @@ def place_shapes(
         shape.move_x, shape.move_y, shape.move_z = x - from_x, y - from_y, z - from_z
         if shape.has_body:
             shape.role = MOVING if kinematic[row] or shape.sensor or shape.ladder else DYNAMIC
-    return NO_ROW
+            dynamic += int(shape.role == DYNAMIC)
+    return dynamic
 
 
 @kernel(inline=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_engine.components.shapes import ALL_LAYERS, Polygon, Shape, Sphere
+from ecs_engine.components.shapes import ALL_LAYERS, SHAPES, Polygon, Shape, Sphere
 from ecs_engine.core.fields import Array
 from ecs_engine.core.store import NO_ENTITY
 from ecs_engine.core.world import World
@@ -112,6 +112,8 @@ def _ask(
 
 def _record(world: World, space: Space, shape: Shape, place: Point, move: Point) -> Array:
     """The shape as one SHAPE record, whose entity is the one that owns it, if any."""
+    if not isinstance(shape, SHAPES):
+        raise TypeError(f"expected an AABB, Sphere, Capsule or Polygon, but got {shape!r}")
     offset, corners = [*shape.offset, 0.0][:3], (0, 0)
     flat = world.dimensions == 2
     if isinstance(shape, Polygon):
@@ -127,14 +129,12 @@ def _record(world: World, space: Space, shape: Shape, place: Point, move: Point)
             0.0,
             (space.place_outline(outline), len(outline.corners)),
         )
-    elif type(shape) in SIZE_FIELDS:
+    else:
         form, names = SIZE_FIELDS[type(shape)]
         first, second, third = (float(getattr(shape, name)) for name in names)
         if not all(0 <= size < FAR for size in (first, second, third)):
             raise ValueError(f"cannot query with {shape!r}: a size must be a finite number, zero or more")
         half, radius = halves_of(form, (first, second, third), flat)
-    else:
-        raise TypeError(f"expected an AABB, Sphere, Capsule or Polygon, but got {shape!r}")
     center = [a + b for a, b in zip(place, _point(world, "offset", offset), strict=True)]
     owner = _owner(shape)
     fields = *center, *half, radius, *move, owner, shape.layer, shape.mask, *corners, NO_ROW, STATIC

@@ -22,7 +22,7 @@ from ecs_engine.systems.shared.physics import placing
 from ecs_engine.systems.shared.physics.catalog import WATCHED, Catalog, CornerPool, Roster
 from ecs_engine.systems.shared.physics.pieces import as_bytes, piece_count, write_pieces
 from ecs_engine.systems.shared.physics.placing import AT_REST, Places
-from ecs_engine.systems.shared.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Stage
+from ecs_engine.systems.shared.physics.records import ABSENT, DYNAMIC, MOVING, STATIC, Stage
 from ecs_engine.systems.shared.travel import Travel
 
 RECENT_SHARE = 8
@@ -36,7 +36,7 @@ _NO_ROWS: Rows = np.zeros(0, np.intp)
 
 
 class Tier(IntEnum):
-    """The groups in the grid, bottom up. Filing one again files those above it, so the steadiest come first."""
+    """The groups in the grid, bottom up. Filing one again files those above, so the steadiest lead."""
 
     LEVEL = 0
     RECENT_LEVEL = 1
@@ -79,7 +79,7 @@ class Space:
             fresh = self._version < 0
             self._take_in_chunks()
             if relisted:
-                self._relist()
+                self._relist(bool(store.open_blocks))
             self._version = version
             if fresh:
                 self._corners_in_use = self._pool.count
@@ -92,14 +92,16 @@ class Space:
     def place_movers(self, moment: int) -> None:
         roster, shapes = self.roster, self.stage.shapes
         self.trips = self._travel.trips(self._world)
-        self._place(roster.movers, moment)
+        self._all_dynamic = self._place(roster.movers, moment) == len(roster.movers) and not len(
+            roster.followers
+        )
         if len(roster.children):
             placing.place_children(self._world, shapes, roster.children, self.offsets, self.trips, moment)
         if len(roster.followers):
             placing.find_carriers(self._store, shapes, self.row_count, roster.followers)
 
     def file_movers(self) -> None:
-        self._file(Tier.MOVING, self.roster.movers, MOVING)
+        self._file(Tier.MOVING, _NO_ROWS if self._all_dynamic else self.roster.movers, MOVING)
         self._file(Tier.DYNAMIC, self.roster.movers, DYNAMIC)
 
     def places(self) -> Places:
@@ -127,7 +129,8 @@ class Space:
         self._unread_chunks = set(self._level.chunks)
         self._sensing_chunks: set[tuple[int, Hashable]] = set()
         self._piece_count = self._settled_pieces = self._dead_pieces = 0
-        self._version = -1
+        self._version = self._shapes_version = -1
+        self._all_dynamic = False
         self._allocate(np.zeros(0, SHAPE))
 
     def _allocate(self, shapes: Array) -> None:
@@ -153,8 +156,11 @@ class Space:
         self.row_count = rows
         self._allocate(shapes)
 
-    def _relist(self) -> None:
+    def _relist(self, thorough: bool) -> None:
         old, roster = self.roster, self._catalog.roster()
+        version = sum(table.edits + table.version for table in self._shape_tables)
+        if version == self._shapes_version and not thorough and all(map(np.array_equal, old, roster)):
+            return
         rows = np.concatenate([roster.statics, roster.movers])
         self._reserve(int(rows.max(initial=-1)) + 1, self._piece_count)
         shapes = self.stage.shapes
@@ -166,11 +172,12 @@ class Space:
             self._static_span = (int(statics.min()), int(statics.max()) + 1) if len(statics) else (0, 0)
             self._stale_from = min(self._stale_from, Tier.RECENT_STATICS)
         shapes["role"][old.movers] = ABSENT
-        self.roster, self._version = roster, -1
+        self.roster, self._version, self._shapes_version = roster, -1, -1
         if len(rows):
             self._catalog.describe(shapes, self.offsets, self._seen, roster, self._pool)
         else:
             self._catalog.sensors = 0
+        self._shapes_version = version
         self.stage = self.stage._replace(corners=self._pool.corners)
 
     def _follow_statics(self) -> None:
@@ -187,17 +194,19 @@ class Space:
         self.stage.shapes["settled"][rows] = False
         self._stale_from = min(self._stale_from, Tier.RECENT_STATICS)
 
-    def _place(self, rows: Rows, moment: int) -> None:
+    def _place(self, rows: Rows, moment: int) -> int:
+        """Returns how many are dynamic."""
         if not len(rows):
-            return
+            return 0
         shapes, kinematic = self.stage.shapes, self._bodies["kinematic"]
-        row = placing.place_shapes(shapes, rows, self.places(), kinematic, self.trips, moment)
-        if row != NO_ROW:
-            require_finite(self._transforms, np.array([row]), "x", "y", "z")
+        outcome = placing.place_shapes(shapes, rows, self.places(), kinematic, self.trips, moment)
+        if outcome < 0:
+            require_finite(self._transforms, np.array([~outcome]), "x", "y", "z")
             raise EntityError(
-                f"entity {self._store.entities[row]} is more than {FAR:g} pixels from the origin, where "
+                f"entity {self._store.entities[~outcome]} is more than {FAR:g} pixels from the origin, where "
                 "shapes cannot collide: check its Transform and Velocity"
             )
+        return outcome
 
     def _take_in_chunks(self) -> None:
         level, unread = self._level, self._unread_chunks

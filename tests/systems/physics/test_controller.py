@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from ecs_engine import EntityError
 from ecs_engine.components import (
     AABB,
     Animator,
@@ -15,7 +16,6 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
-from ecs_engine import EntityError
 from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near, pill
 
 
@@ -231,8 +231,7 @@ def test_c10_a_crouch_lasts_until_there_is_room_to_stand(world, shape, gap):
         assert (height_of(hero), hero.state.crouching) == ((28, False) if clear else (14, True))
 
 
-@pytest.mark.parametrize("gap", [16, 28])
-def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, gap):
+def add_ducking_sheet(world):
     clips = {
         name: {
             "frames": [0],
@@ -242,6 +241,11 @@ def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, g
         for name, tall in (("stand", 28), ("duck", 14))
     }
     world.add_sheet("hero", 1, size=(32, 32), pivot="bottom_middle", clips=clips)
+
+
+@pytest.mark.parametrize("gap", [16, 28])
+def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, gap):
+    add_ducking_sheet(world)
     world.block(10, gap, 50, 60)
     hero = world.body(
         AABB(1, 1, offset=(0, 0.5)), 0, 0, (60, 0), Sprite("hero"), Animator("duck"), MarkerBox("body")
@@ -255,6 +259,21 @@ def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, g
     hero[MarkerBox].marker = "bdoy"
     with pytest.raises(EntityError, match="Did you mean 'body'"):
         world.run(1)
+
+
+def test_c10_a_clip_picked_by_crouching_stays_low_under_a_ceiling(world):
+    add_ducking_sheet(world)
+    world.block(10, 16, 50, 60)
+    hero = character(world, size=(12, 28), speed=60, crouch_speed=60, acceleration=math.inf)
+    for part in (Sprite("hero"), Animator("stand"), MarkerBox("body")):
+        world.add(hero.id, part)
+    for step in range(70):
+        hero.wants.x, hero.wants.crouch = 1, step < 30
+        hero[Animator].clip = "duck" if hero.state.crouching else "stand"
+        low = hero.at.x < 56
+        world.run(1)
+        assert hero.state.crouching == low
+    assert height_of(hero) == 28
 
 
 def test_it_pushes_a_crate_which_stops_when_it_does(world):

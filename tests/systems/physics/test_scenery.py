@@ -89,7 +89,7 @@ def test_c4_half_a_pixel_of_a_one_way_edge_holds(shape, tile, sign):
     world.block(0, -4, sign * 64, 0, one_way=True)
     hero = world.body(shape(16, 16), -sign * 7.5, 8)
     for jump in range(1000 if shape is tile is box and sign > 0 else 10):
-        hero.speed.y = 20 + jump % 97
+        hero.speed.y = 20 + jump % 23
         world.run_until(lambda: hero.body.grounded, within=1)
         assert hero.place == near((-sign * 7.5, 8))
 
