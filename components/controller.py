@@ -71,6 +71,7 @@ class Controller:
     _buffer_left: float = 0
     _drop_left: float = 0
     _kick_left: float = 0
+    _on_one_way: bool = False
     _ladder: Int32 = 0
     _ladder_x: float = 0
     _lift_speed: float = 0

@@ -47,7 +47,7 @@ class SensorSystem(System):
 
     def process(self, dt: float) -> None:
         memory = self.world.resource(Visits)
-        sensing = self._space.update() and self._space.has_sensors and len(self._space.roster.movers)
+        sensing = self._space.has_sensors() and self._space.update() and len(self._space.roster.movers)
         count = self._look() if sensing else 0
         if not count and not len(memory.inside):
             return

@@ -10,6 +10,7 @@ from typing import Any
 
 import numba
 from numba.core import codegen, compiler, registry, types
+from numba.core.types.misc import unliteral
 
 TRIED_WITH = ((0, 68),)
 """The numba versions whose internals this is known to fit. With any other, kernels compile the slow way."""
@@ -56,7 +57,7 @@ class _EntryPipeline(compiler.Compiler):  # type: ignore[misc]
 class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         # Or it would be compiled again for each constant that it is called with.
-        return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
+        return super().get_call_template(tuple(map(unliteral, arguments)), keywords)
 
     def add_overload(self, result: Any) -> None:
         # The entry point is only the key under which a caller finds the code.

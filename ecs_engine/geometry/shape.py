@@ -15,7 +15,7 @@ Record: TypeAlias = Any
 """An element of an array made with `record`."""
 
 
-def record(**names_by_type: str) -> np.dtype[np.record]:
+def record(**names_by_type: str) -> np.dtype[np.void]:
     """A dtype whose fields read as attributes, compiled or not: `record(f8="x y", bool="seen")`."""
     fields = [(name, kind) for kind, names in names_by_type.items() for name in names.split()]
     if taken := [name for name, _ in fields if hasattr(np.record, name)]:

@@ -173,10 +173,9 @@ def _finish_on_ground(scene: Scene, index: int, run: float, incline: float, land
     body = scene.bodies[index]
     if body.rising and not landed:
         return
-    if run >= 0 and not body.rising:
+    floor = find_floor(scene, index, place_of(body), TOUCH, 1.0)
+    if floor.other == NO_ROW and run >= 0 and not body.rising:
         floor = keep_to_ground(scene, index, run, incline)
-    else:
-        floor = find_floor(scene, index, place_of(body), TOUCH, 1.0)
     if floor.other == NO_ROW:
         return
     if dot(velocity_of(body), up_of(body)) < 0 and not landed:

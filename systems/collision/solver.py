@@ -54,6 +54,7 @@ class ControllerColumns(NamedTuple):
     ladder_x: Array
     lift_speed: Array
     just_landed: Array
+    on_one_way: Array
 
 
 class Inputs(NamedTuple):
@@ -155,6 +156,8 @@ def store_controllers(scene: Scene, rows: Rows, columns: ControllerColumns, grou
         columns.wall[row], columns.ladder[row], columns.ladder_x[row] = body.wall, body.ladder, body.ladder_x
         lift = dot((body.carried_x, body.carried_y, body.carried_z), up_of(body))
         columns.lift_speed[row] = lift / dt if dt > 0 and body.ground != NO_ROW else 0.0
+        ground = shapes[max(body.ground, 0)]
+        columns.on_one_way[row] = body.ground != NO_ROW and (ground.one_way or ground.ladder)
         columns.just_landed[row] = body.ground != NO_ROW and not grounded[row]
 
 

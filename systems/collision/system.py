@@ -20,9 +20,11 @@ from ecs_engine.systems.collision.moving import MAX_CONTACTS
 from ecs_engine.systems.collision.scene import BODY, CONTACT, STATUS, Scene
 from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Inputs, Vectors
 from ecs_engine.systems.shared.physics.candidates import Candidates
-from ecs_engine.systems.shared.physics.columns import columns_of
+from ecs_engine.systems.shared.physics.columns import columns_of, layout_of
 from ecs_engine.systems.shared.physics.records import NO_ROW
 from ecs_engine.systems.shared.physics.space import Tier, space_of
+
+_BOUND = Body, Velocity, Gravity, Controller
 
 
 class CollisionSystem(System):
@@ -42,7 +44,7 @@ class CollisionSystem(System):
             np.zeros(0, CONTACT),
             np.zeros(1, STATUS),
         )
-        self._bound_to: tuple[int, int] | None = None
+        self._bound_to: tuple[int, ...] = ()
 
     def process(self, dt: float) -> None:
         space, store = self._space, store_of(self.world)
@@ -50,7 +52,7 @@ class CollisionSystem(System):
         rows, pairs = space.roster.bodies, self._candidates.pairs
         if not len(rows):
             return
-        if self._bound_to != (store.version, store.restores):
+        if self._bound_to != layout_of(store, *_BOUND):
             self._bind(store, rows)
         scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
         inputs = self._inputs
@@ -81,7 +83,7 @@ class CollisionSystem(System):
             np.zeros(self._space.row_count, bool),
             np.empty_like(rows),
         )
-        self._bound_to = store.version, store.restores
+        self._bound_to = layout_of(store, *_BOUND)
 
     def _scene(self, dt: float, contacts: int) -> Scene:
         space = self._space

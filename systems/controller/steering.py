@@ -16,7 +16,7 @@ CHARACTER = record(
     " want_x want_y x run side rise gravity",
     i4="facing wall ladder",
     bool="wall_sliding climbing crouching just_jumped jump_held rising weightless"
-    " want_jump want_drop grounded",
+    " want_jump want_drop grounded on_one_way",
 )
 """A Controller, its Intent, and its motion: `run` along x, `side` along y in 3D, `rise` against gravity."""
 
@@ -107,14 +107,14 @@ def _climb(hero: Record, dt: float) -> None:
 def _leave_ground(hero: Record, pressed: bool) -> None:
     footing = hero.grounded or hero.climbing or hero.coyote_left > TIME_TOLERANCE
     kick = not footing and hero.wall != 0 and hero.wall_jump_speed > 0
-    if (pressed or hero.buffer_left > TIME_TOLERANCE) and (footing or kick) and hero.jump_height > 0:
+    if hero.want_drop and hero.on_one_way and hero.rise <= 0:
+        hero.rise, hero.coyote_left, hero.buffer_left = min(hero.rise, hero.lift_speed), 0.0, 0.0
+    elif (pressed or hero.buffer_left > TIME_TOLERANCE) and (footing or kick) and hero.jump_height > 0:
         hero.rise = math.sqrt(2 * hero.gravity * hero.jump_height) + max(hero.lift_speed, 0.0)
         hero.just_jumped = hero.rising = True
         hero.climbing, hero.coyote_left, hero.buffer_left = False, 0.0, 0.0
         if kick:
             hero.run, hero.facing, hero.kick_left = -hero.wall * hero.wall_jump_speed, -hero.wall, KICK_TIME
-    elif hero.want_drop and hero.grounded and hero.rise <= 0:
-        hero.rise, hero.coyote_left = min(hero.rise, hero.lift_speed), 0.0
     if hero.rising and (hero.rise <= 0 or not hero.want_jump):
         hero.rise *= 1 - hero.jump_cut if hero.rise > 0 else 1.0
         hero.rising = False

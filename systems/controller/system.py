@@ -15,13 +15,16 @@ from ecs_engine.core.world import store_of
 from ecs_engine.systems.controller.crouching import crouch
 from ecs_engine.systems.controller.steering import CHARACTER, SETTINGS, steer
 from ecs_engine.systems.shared.needs import require_company
+from ecs_engine.systems.shared.physics.columns import layout_of
 
 _SETTINGS = SETTINGS.split()
 _WRITTEN = (
     *("facing", "wall_sliding", "climbing", "just_jumped", "_jump_held", "_rising", "_weightless"),
     *("_coyote_left", "_buffer_left", "_drop_left", "_kick_left"),
 )
-_READ = (*_SETTINGS, *_WRITTEN, "wall", "crouching", "_ladder", "_ladder_x", "_lift_speed")
+_READ = (*_SETTINGS, *_WRITTEN, "wall", "crouching", "_ladder", "_ladder_x", "_lift_speed", "_on_one_way")
+
+_BOUND = Controller, Intent, Body, Velocity, Transform
 
 _UNLIMITED = ("acceleration", "deceleration")
 """The settings for which infinity means at once."""
@@ -37,14 +40,14 @@ class ControllerSystem(System):
     phase = Phase.MOTION
 
     def setup(self) -> None:
-        self._bound_to: tuple[int, int] | None = None
+        self._bound_to: tuple[int, ...] = ()
 
     def process(self, dt: float) -> None:
         store = store_of(self.world)
         table = store.table(Controller)
         if not len(table):
             return
-        if self._bound_to != (store.version, store.restores):
+        if self._bound_to != layout_of(store, *_BOUND):
             self._bind(store)
         crouch(self.world, table.rows)
         index = self._index
@@ -61,7 +64,7 @@ class ControllerSystem(System):
         rises[index] = heroes["rise"] * up
 
     def _bind(self, store: Store) -> None:
-        require_company(store, Controller, Intent, Body, Velocity, Transform)
+        require_company(store, *_BOUND)
         table, intents, velocities = store.table(Controller), store.table(Intent), store.table(Velocity)
         heroes = self._characters = np.zeros(len(table), CHARACTER)
         motion = [(heroes["run"], velocities["x"])]
@@ -77,7 +80,7 @@ class ControllerSystem(System):
         self._outputs = [*((heroes[name.lstrip("_")], table[name]) for name in _WRITTEN), *motion]
         self._index = store.select(Controller).index
         self._falling = np.flatnonzero(store.table(Gravity).has(table.rows))
-        self._bound_to = store.version, store.restores
+        self._bound_to = layout_of(store, *_BOUND)
 
     def _read_gravity(self, store: Store, axis: str) -> Array:
         """Returns 1 for each that falls down the axis or not at all, and -1 for each that falls up it."""

@@ -173,7 +173,7 @@ def _refuse_sizes(table: Table) -> None:
         require(
             table, name, rows, (sizes >= 0) & (sizes < FAR), "a size must be a finite number, zero or more"
         )
-    require(table, "offset", rows, (abs(table["offset"][rows]) < FAR).all(axis=1), "it must be finite")
+    require(table, "offset", rows, abs(table["offset"][rows]).max(axis=1) < FAR, "it must be finite")
     raise EntityError(f"a {table.kind.__name__} reaches further than {FAR:g} pixels from its Transform")
 
 

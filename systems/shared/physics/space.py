@@ -61,28 +61,42 @@ class Space:
         """How many times statics were filed."""
         self._forget()
 
-    @property
+    def _forget(self) -> None:
+        self.roster = Roster(*[_NO_ROWS] * len(Roster._fields))
+        self.levels = [0] * (len(Tier) + 1)
+        """The first grid level of each Tier, and then the end of the last."""
+        self.row_count = 0
+        self.offsets, self._seen = np.zeros((0, 3)), np.zeros((3, 0))
+        self.trips = self._travel.trips(self._world)
+        self._is_static = np.zeros(0, bool)
+        self._static_span = 0, 0
+        self._pool = CornerPool()
+        self._corners_in_use = 0
+        self._chunks: dict[tuple[int, Hashable], slice] = {}
+        """Where each is among the level's pieces."""
+        self._unread_chunks = set(self._level.chunks)
+        self._sensing_chunks: set[tuple[int, Hashable]] = set()
+        self._piece_count = self._settled_pieces = self._dead_pieces = 0
+        self._version = self._shapes_version = -1
+        self._all_dynamic = False
+        self._allocate(np.zeros(0, SHAPE))
+
+    def _allocate(self, shapes: Array) -> None:
+        size = len(shapes)
+        # A static that changed keeps its old entry, marked as void, beside the new one.
+        entries = size + self.row_count
+        grid = empty_grid(entries, len(Tier))
+        self.stage: Stage = Stage(shapes, self._pool.corners, grid, np.zeros(entries + 1, np.intp))
+        self._items = np.zeros(size, ITEM)
+        self._stale_from: int = Tier.LEVEL
+
     def has_sensors(self) -> bool:
+        self._update_lists()
         return bool(self._catalog.sensors or self._sensing_chunks)
 
     def update(self) -> bool:
         """Take in every change but where the movers are. Returns whether there are any shapes."""
-        for refresh in self._level.refreshers:
-            refresh()
-        store = store_of(self._world)
-        if self._pool.count > 2 * self._corners_in_use + SPARE_CORNERS:
-            self._forget()
-        edits = sum([table.edits for table in self._shape_tables])
-        version = edits + sum([table.version for table in self._tables])
-        relisted = version != self._version or bool(store.open_blocks)
-        if relisted or self._level.changed or self._unread_chunks:
-            fresh = self._version < 0
-            self._take_in_chunks()
-            if relisted:
-                self._relist(bool(store.open_blocks))
-            self._version = version
-            if fresh:
-                self._corners_in_use = self._pool.count
+        self._update_lists()
         if len(self.roster.statics):
             self._follow_statics()
         if self._stale_from < Tier.MOVING:
@@ -114,33 +128,23 @@ class Space:
         self.stage = self.stage._replace(corners=self._pool.corners)
         return first
 
-    def _forget(self) -> None:
-        self.roster = Roster(*[_NO_ROWS] * len(Roster._fields))
-        self.levels = [0] * (len(Tier) + 1)
-        """The first grid level of each Tier, and then the end of the last."""
-        self.row_count = 0
-        self.offsets, self._seen = np.zeros((0, 3)), np.zeros((3, 0))
-        self.trips = self._travel.trips(self._world)
-        self._is_static = np.zeros(0, bool)
-        self._static_span = 0, 0
-        self._pool, self._corners_in_use = CornerPool(), 0
-        self._chunks: dict[tuple[int, Hashable], slice] = {}
-        """Where each is among the level's pieces."""
-        self._unread_chunks = set(self._level.chunks)
-        self._sensing_chunks: set[tuple[int, Hashable]] = set()
-        self._piece_count = self._settled_pieces = self._dead_pieces = 0
-        self._version = self._shapes_version = -1
-        self._all_dynamic = False
-        self._allocate(np.zeros(0, SHAPE))
-
-    def _allocate(self, shapes: Array) -> None:
-        size = len(shapes)
-        # A static that changed keeps its old entry, marked as void, beside the new one.
-        entries = size + self.row_count
-        grid = empty_grid(entries, len(Tier))
-        self.stage = Stage(shapes, self._pool.corners, grid, np.zeros(entries + 1, np.intp))
-        self._items = np.zeros(size, ITEM)
-        self._stale_from: int = Tier.LEVEL
+    def _update_lists(self) -> None:
+        for refresh in self._level.refreshers:
+            refresh()
+        store = store_of(self._world)
+        if self._pool.count > 2 * self._corners_in_use + SPARE_CORNERS:
+            self._forget()
+        edits = sum([table.edits for table in self._shape_tables])
+        version = edits + sum([table.version for table in self._tables])
+        relisted = version != self._version or bool(store.open_blocks)
+        if relisted or self._level.changed or self._unread_chunks:
+            fresh = self._version < 0
+            self._take_in_chunks()
+            if relisted:
+                self._relist(bool(store.open_blocks))
+            self._version = version
+            if fresh:
+                self._corners_in_use = self._pool.count
 
     def _reserve(self, rows: int, pieces: int) -> None:
         old, old_rows = self.stage.shapes, self.row_count
@@ -187,7 +191,7 @@ class Space:
         span = slice(*self._static_span)
         moved = np.zeros(span.stop - span.start, bool)
         for axis in range(self._world.dimensions):
-            moved |= places[axis][span] != self._seen[axis, span]
+            moved |= (places.x, places.y, places.z)[axis][span] != self._seen[axis, span]
         rows = np.flatnonzero(moved & self._is_static[span]) + span.start
         self._place(rows, AT_REST)
         self._seen[:, rows] = places.x[rows], places.y[rows], places.z[rows]

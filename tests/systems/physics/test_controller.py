@@ -142,10 +142,10 @@ def test_it_drops_through_one_platform_and_lands_on_the_next(world, shape):
     for top in (40, 24):
         world.block(-30, top - 4, 30, top, one_way=True)
     hero = character(world, shape, feet=40)
-    hero.wants.drop = True
+    hero.wants.drop = hero.wants.jump = True
     world.run(1)
     hero.wants.drop = False
-    world.run(40)
+    assert peak(world, hero, 40) < 40
     assert (hero.at.y, hero.body.grounded) == (near(24), True)
 
 
