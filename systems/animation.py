@@ -8,12 +8,12 @@ from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import NO_NAME, text_of
+from ecs_engine.core.names import text_of
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.animation import AnimationFinished
-from ecs_engine.systems.shared.clips import clip_library
+from ecs_engine.systems.shared.clips import clip_library, opening_frames
 
 MAX_SPEED = 1e6
 """Times normal speed. Far beyond any use, and low enough that a count of frames never overflows."""
@@ -62,13 +62,8 @@ class AnimationSystem(System):
         animators = self._animators
         if not animators.count or self._members == animators.version + self._sprites.version:
             return
-        index = store_of(self.world).select(Animator, Sprite).unordered
-        rows = _rows(index, animators["_playing"][index] == NO_NAME)
-        self._library = clip_library(self.world)
-        first_slot, count = self._clips(rows, animators["clip"][rows], "first_slot", "count")
-        seek = animators["_seek"][rows]
-        frame = np.where(seek < 0, (count - 1) * (animators["speed"][rows] < 0), np.minimum(seek, count - 1))
-        self._sprites["frame"][rows] = self._library.slots["sheet_frame"][first_slot + frame]
+        rows, frames = opening_frames(self.world)
+        self._sprites["frame"][rows] = frames
 
     def _follow_changes(self, selection: Selection) -> None:
         animators, index = self._animators, selection.unordered

@@ -12,6 +12,9 @@ from ecs_engine.events.animation import TimerFired
 SHORTEST_REPEAT = 1e-6
 """Seconds. Every firing is an event, and a shorter interval would fill memory with them."""
 
+MAX_FIRINGS = 10_000_000
+"""Of one timer in one step, for the same reason."""
+
 
 class TimerSystem(System):
     """Reads and writes Timer. Emits TimerFired."""
@@ -34,6 +37,8 @@ class TimerSystem(System):
         if not len(due):
             return
         rows, elapsed, interval, repeat = timers.rows[due], elapsed[due], interval[due], repeat[due]
+        rule = f"it would fire more than {MAX_FIRINGS:,} times in this step"
+        require(timers, "interval", rows, ~repeat | (elapsed <= interval * MAX_FIRINGS), rule)
         firings = np.ones(len(due), np.int64)
         firings[repeat] = (elapsed[repeat] + TIME_TOLERANCE) // interval[repeat]
         timers["elapsed"][rows] = (elapsed - firings * interval) * repeat

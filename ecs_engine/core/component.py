@@ -6,11 +6,16 @@ one, `_cells` is its table's list of columns, followed by the table itself, and 
 
 import copy
 import dataclasses
+import inspect
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar, dataclass_transform
 
+import numpy as np
+
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Field, fields_of
+from ecs_engine.core.fields import Field, fields_of, own_annotations, per_class
 from ecs_engine.core.registry import register
 
 T = TypeVar("T")
@@ -19,6 +24,14 @@ VALUE_ERRORS = (TypeError, ValueError, OverflowError)
 """What a column raises for a value that does not fit it."""
 
 _FROM_FACTORY = object()
+_SLOTS = ("_cells", "_row")
+_PYGAME_SEQUENCES = ("Color", "FRect", "Rect", "Vector2", "Vector3")
+
+
+class _Slotted:
+    """The one base that holds the slots, so that a component can inherit from several others."""
+
+    __slots__ = _SLOTS
 
 
 @dataclass_transform(field_specifiers=(dataclasses.field,))
@@ -28,20 +41,25 @@ def component(cls: type[T]) -> type[T]:
     A field whose name starts with an underscore is a system's private state: it needs a default, and is
     left out of the constructor, the repr and equality.
     """
-    _hide_private_fields(cls)
-    plain = dataclasses.dataclass(init=False)(cls)
-    fields = fields_of(plain)
-    namespace = {key: value for key, value in vars(plain).items() if key not in ("__dict__", "__weakref__")}
+    constructor = _make_dataclass(cls)
+    fields = fields_of(cls)
+    namespace = {key: value for key, value in vars(cls).items() if key not in ("__dict__", "__weakref__")}
     watched = getattr(cls, "_watched", False)
     namespace |= {field.name: _accessor(index, field, watched) for index, field in enumerate(fields)}
     namespace |= {
-        "__slots__": () if has_columns(cls) else ("_cells", "_row"),
+        "__slots__": (),
         "__qualname__": cls.__qualname__,
-        "__init__": _constructor(plain),
+        "__init__": constructor,
         "__reduce__": _reduce,
         "__copy__": clone,
     }
-    made: type[T] = type(cls.__name__, cls.__bases__, namespace)
+    bases = tuple(base for base in cls.__bases__ if base is not object)
+    if not has_columns(cls):
+        if any(vars(base).get("__slots__") for base in cls.__mro__[1:]):
+            namespace["__slots__"] = _SLOTS
+        else:
+            bases += (_Slotted,)
+    made: type[T] = type(cls.__name__, bases, namespace)
     _repoint_super(namespace, cls, made)
     return register(made)
 
@@ -63,9 +81,11 @@ def from_values(kind: type[T], values: list[Any]) -> T:
 
 
 def clone(instance: T) -> T:
-    """A copy that belongs to no entity, and shares no list, dict or set with the original."""
+    """A copy that belongs to no entity, and whose fields are `unshared`."""
     if has_columns(type(instance)):
         return from_values(type(instance), [unshared(value) for value in values_of(instance)])
+    if isinstance(instance, tuple):
+        return tuple.__new__(type(instance), map(unshared, instance))
     made = copy.copy(instance)
     if made is not instance and hasattr(made, "__dict__"):
         vars(made).update({name: unshared(value) for name, value in vars(made).items()})
@@ -79,7 +99,29 @@ def derived(instance: Any, default: T) -> T:
 
 
 def unshared(value: T) -> T:
-    return copy.copy(value) if isinstance(value, list | dict | set) else value
+    """A copy of a container, a writable array or a pygame vector, and of those in it. Others are kept."""
+    if not _is_container(type(value)) or (isinstance(value, np.ndarray) and not value.flags.writeable):
+        return value
+    made: Any = copy.copy(value)
+    if isinstance(made, list | dict):
+        for key, item in list(made.items() if isinstance(made, dict) else enumerate(made)):
+            if _is_container(type(item)):
+                made[key] = unshared(item)
+    copied: T = made
+    return copied
+
+
+def is_pygame_sequence(kind: type) -> bool:
+    return kind.__module__.startswith("pygame") and kind.__name__ in _PYGAME_SEQUENCES
+
+
+def check_storable(kind: type) -> None:
+    for field in fields_of(kind):
+        if not isinstance(getattr(kind, field.name, None), property):
+            raise TypeError(
+                f"{kind.__name__} extends a @component and sets the field {field.name!r}, "
+                "so it must be decorated with @component too"
+            )
 
 
 def refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:
@@ -91,13 +133,48 @@ def refuse(kind: type, field: Field, value: object, cause: Exception, entity: in
     raise EntityError(f"{owner}{kind.__name__}.{field.name} cannot be {value!r}: {reason}") from None
 
 
+@per_class
+def _is_container(kind: type) -> bool:
+    return issubclass(kind, list | dict | set | deque | bytearray | np.ndarray) or is_pygame_sequence(kind)
+
+
 def _reduce(instance: object) -> tuple[Callable[..., object], tuple[type, list[Any]]]:
     return from_values, (type(instance), values_of(instance))
 
 
+def _make_dataclass(cls: type) -> Callable[..., None]:
+    """Make it one, unless it is already. Returns the `__init__` that the component should have."""
+    if settings := vars(cls).get("__dataclass_params__"):
+        if settings.frozen:
+            raise TypeError(f"{cls.__name__} is frozen, so it can have no columns: leave out @component")
+        written = "__init__" in vars(cls) and not settings.init
+    else:
+        _hide_private_fields(cls)
+        written = "__init__" in vars(cls)
+        dataclasses.dataclass(init=not written and _takes_init_vars(cls))(cls)
+    own: Callable[..., None] | None = vars(cls).get("__init__")
+    return own if own and (written or _takes_init_vars(cls)) else _constructor(cls)
+
+
+def _takes_init_vars(cls: type) -> bool:
+    hook = getattr(cls, "__post_init__", None)
+    return hook is not None and len(inspect.signature(hook).parameters) > 1
+
+
+def _begin(instance: Any) -> None:
+    """Give an instance its defaults, when it is first assigned to by an `__init__` that is not ours."""
+    instance._row = None
+    instance._cells = [
+        field.default_factory()
+        if field.default_factory is not dataclasses.MISSING
+        else (0 if field.default is dataclasses.MISSING else field.default)
+        for field in dataclasses.fields(instance)
+    ]
+
+
 def _hide_private_fields(cls: type) -> None:
-    for name in cls.__annotations__:
-        if name.startswith("_") and name in vars(cls) and "ClassVar" not in str(cls.__annotations__[name]):
+    for name, annotation in own_annotations(cls).items():
+        if name.startswith("_") and name in vars(cls) and "ClassVar" not in str(annotation):
             default = vars(cls)[name]
             hidden = default if isinstance(default, dataclasses.Field) else dataclasses.field(default=default)
             hidden.init = hidden.repr = hidden.compare = False
@@ -149,7 +226,10 @@ def get(self):
     return {decode}(self._cells[{index}][row])
 
 def set(self, value):
-    row = self._row
+    try:
+        row = self._row
+    except AttributeError:
+        row = begin(self)
     if row is None:
         self._cells[{index}] = value
         return
@@ -164,7 +244,7 @@ def set(self, value):
 def _accessor(index: int, field: Field, watched: bool) -> property:
     encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
     scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field}
-    scope |= {"refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
+    scope |= {"begin": _begin, "refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
     source = _ACCESSOR.format(
         index=index,
         encode="encode" if encode else "",
@@ -189,5 +269,6 @@ def _repoint_super(namespace: dict[str, Any], old: type, new: type) -> None:
     for member in namespace.values():
         function = getattr(member, "__func__", None) or getattr(member, "fget", member)
         for cell in getattr(function, "__closure__", None) or ():
-            if cell.cell_contents is old:
-                cell.cell_contents = new
+            with suppress(ValueError):  # A cell is empty until its variable is assigned.
+                if cell.cell_contents is old:
+                    cell.cell_contents = new

@@ -23,6 +23,14 @@ class SaveError(Exception):
     """A save or a replay cannot be written or read."""
 
 
+def check_class(kind: object) -> None:
+    if not isinstance(kind, type):
+        hint = "unpack it with *" if isinstance(kind, list | tuple) else "leave out the parentheses"
+        raise TypeError(
+            f"expected a class, but got {kind!r}" + ("" if isinstance(kind, str) else f": {hint}")
+        )
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """Return " Did you mean 'walk'?" for the closest known name, or "" if none is close."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

@@ -6,6 +6,7 @@ A context is listed in esper only while it is current, so that a `World` nobody 
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 import esper
 
@@ -79,9 +80,24 @@ class Index(Protocol):
     def count(self, kind: type) -> int: ...
 
 
-class EsperContext:
-    _current: "EsperContext | None" = None
+class _Worlds(dict[str, Any]):
+    """Stands in for esper's table of worlds, and lists a context again when esper is given its name."""
 
+    def __contains__(self, name: object) -> bool:
+        if not super().__contains__(name) and (context := _contexts.get(str(name))):
+            self[context.name] = context.record()
+        return super().__contains__(name)
+
+    def __delitem__(self, name: str) -> None:
+        if not name.startswith(_PREFIX) or super().__contains__(name):
+            super().__delitem__(name)
+
+
+_contexts: "WeakValueDictionary[str, EsperContext]" = WeakValueDictionary()
+esper._context_map = _Worlds(esper._context_map)
+
+
+class EsperContext:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.name = f"{_PREFIX}{next(_serial)}"
@@ -97,13 +113,22 @@ class EsperContext:
         self._token: list[Any] = []
         self._times_and_handlers: tuple[dict[str, int], dict[str, Any]] = ({}, {})
         self.mark_seen()
+        _contexts[self.name] = self
+
+    def record(self) -> tuple[object, ...]:
+        """What esper keeps for a world."""
+        return (
+            *(self.ids, self._members, self.entities, self.doomed, self._single_cache, self._multi_cache),
+            *(self.processors, self.processor_by_type, False, *self._times_and_handlers),
+        )
 
     def changed_behind_back(self) -> bool:
         if self._single_cache.get(_Sentinel) is not self._token or self.doomed:
             return True
         if esper._entities is self.entities:
             return esper._cache_dirty
-        return self.name in esper._context_map and bool(esper._context_map[self.name][_DIRTY])
+        record = esper._context_map.get(self.name)
+        return record is not None and bool(record[_DIRTY])
 
     def mark_seen(self) -> None:
         """Drop esper's cached queries, and watch for the next raw change."""
@@ -126,16 +151,8 @@ class EsperContext:
         return restarted
 
     def activate(self) -> None:
-        if esper._entities is self.entities:
-            return
-        if self.name not in esper._context_map:
-            record: Any = (
-                *(self.ids, self._members, self.entities, self.doomed, self._single_cache, self._multi_cache),
-                *(self.processors, self.processor_by_type, False, *self._times_and_handlers),
-            )
-            esper._context_map[self.name] = record
-        _switch(self.name)
-        EsperContext._current = self
+        if esper._entities is not self.entities:
+            _switch(self.name)
 
     def deactivate(self) -> None:
         if esper._entities is self.entities:
@@ -146,10 +163,9 @@ class EsperContext:
 
 
 def _switch(name: str) -> None:
-    leaving = EsperContext._current
+    leaving = _contexts.get(esper.current_world)
     esper.switch_world(name)
-    EsperContext._current = None
-    if leaving and leaving.name != name and leaving.name in esper._context_map:
+    if leaving and leaving.name != name:
         record = esper._context_map[leaving.name]
         if record[_DIRTY]:
             leaving._single_cache.clear()
@@ -179,8 +195,8 @@ class _Visit:
 
 def bookmark() -> Callable[[], None]:
     """Return a function that makes esper's current world of this moment current again."""
-    current, name = EsperContext._current, esper.current_world
-    if current and current.name == name:
+    name = esper.current_world
+    if current := _contexts.get(name):
         return current.activate
     return lambda: None if esper.current_world == name else _switch(name)
 

@@ -61,10 +61,18 @@ def fields_of(cls: type) -> tuple[Field, ...]:
     return tuple(Field(name, annotation, _storage(annotation)) for name, annotation in annotations.items())
 
 
+def own_annotations(cls: type) -> dict[str, Any]:
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        return get_annotations(cls, format=Format.FORWARDREF)
+    return dict(vars(cls).get("__annotations__", {}))
+
+
 def _resolve(cls: type, name: str, annotation: object) -> object:
     if not isinstance(annotation, str):
         return annotation
-    owner = next(base for base in cls.__mro__ if name in vars(base).get("__annotations__", {name: 0}))
+    owner = next((base for base in cls.__mro__ if name in own_annotations(base)), cls)
     try:
         return eval(annotation, getattr(sys.modules.get(owner.__module__), "__dict__", {}))
     except (NameError, AttributeError, TypeError):

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from ecs_engine.core.columns import ColumnBlock
-from ecs_engine.core.errors import EntityError, MissingError
+from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
 from ecs_engine.core.fields import OWNER, Array
 from ecs_engine.core.handlers import Handlers
@@ -46,20 +47,23 @@ class Store:
         self._loops: list[weakref.ref[Matches]] = []
 
     def table(self, kind: type) -> Table:
-        if kind not in self.tables:
-            if not isinstance(kind, type):
-                raise TypeError(
-                    f"expected a component class, such as {type(kind).__name__}, but got {kind!r}"
-                )
-            table = self.tables[kind] = Table(kind, self)
-            self._owned += [(table, field.name) for field in table.fields if field.stored is OWNER]
-            registration_of(kind)
-        return self.tables[kind]
+        try:
+            return self.tables[kind]
+        except (KeyError, TypeError):
+            pass
+        check_class(kind)
+        table = self.tables[kind] = Table(kind, self)
+        self._owned += [(table, field.name) for field in table.fields if field.stored is OWNER]
+        registration_of(kind)
+        return table
 
     def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
         """The entities with all of `kinds`. The same object until one of those tables changes."""
         self.sync()
-        cached = self._selections.get((kinds, without))
+        try:
+            cached = self._selections.get((kinds, without))
+        except TypeError:
+            cached = None  # Something is not a class, and `table` will say what.
         if cached:
             version, selection = cached
             if version == sum([table.version for table in selection.tables + selection.excluded]):
@@ -83,7 +87,9 @@ class Store:
         self.sync()
         try:
             return self.context.entities[entity]
-        except KeyError:
+        except (KeyError, TypeError):
+            if not isinstance(entity, Integral):
+                raise TypeError(f"expected an entity, which is an int, but got {entity!r}") from None
             raise MissingError(f"entity {entity} is not alive") from None
 
     def spawn(self, instances: Iterable[Any]) -> int:
@@ -168,7 +174,8 @@ class Store:
         self._changed(entity)
         if old is not None:
             self.removed.call(kind, entity, old)
-        self.added.call(kind, entity, instance)
+        if components.get(kind) is instance and entity in self.row_of:
+            self.added.call(kind, entity, instance)
 
     def remove(self, entity: int, kind: type) -> Any:
         instance = self.take_quietly(entity, kind)

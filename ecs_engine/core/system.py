@@ -25,11 +25,24 @@ class Phase(IntEnum):
     """Runs in `World.render`, not in `World.step`."""
 
 
+class _NoWorldYet:
+    def __get__(self, system: object, kind: type) -> object:
+        if system is None:
+            return self
+        raise AttributeError(
+            f"this {kind.__name__} has no world yet: give it to World([...]) or world.add_system, "
+            "and use the world in setup() or process(), not in __init__"
+        )
+
+
 class System(esper.Processor):
     """Behaviour. Subclass it and write `process`."""
 
     phase: Phase = Phase.UPDATE
-    world: "World"
+    if TYPE_CHECKING:
+        world: "World"
+    else:
+        world = _NoWorldYet()
 
     def process(self, dt: float) -> None:
         """Advance by `dt` seconds."""

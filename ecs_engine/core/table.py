@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ecs_engine.core.component import VALUE_ERRORS, clone, has_columns, refuse, unshared
+from ecs_engine.core.component import VALUE_ERRORS, check_storable, clone, has_columns, refuse, unshared
 from ecs_engine.core.fields import Array, Field, Rows, fields_of
 
 GROWTH = 1.25
@@ -40,6 +40,8 @@ class Table:
     def __init__(self, kind: type, owner: Keeper) -> None:
         self.kind = kind
         self.columnar = has_columns(kind)
+        if self.columnar:
+            check_storable(kind)
         self.fields: tuple[Field, ...] = fields_of(kind) if self.columnar else ()
         self.count = 0
         self.version = 0
@@ -156,8 +158,9 @@ class Table:
             try:
                 self._fill(field, rows, value)
             except VALUE_ERRORS as error:
-                cause = ValueError(f"give one value, or {len(rows)} of them ({error})")
-                refuse(self.kind, Field(field.name, None, None), value, cause, None)
+                several = field.stored and not field.stored.encode
+                rule = f"give one value, or {len(rows)} of them" if several else "give one value for all"
+                refuse(self.kind, Field(field.name, None, None), value, ValueError(f"{rule} ({error})"), None)
 
     def attach_many(self, rows: list[int], prototype: Any) -> list[Any]:
         made: list[Any]
@@ -183,7 +186,7 @@ class Table:
             return
         column = self.columns[field.name]
         values = np.asarray(field.stored.encode(value) if field.stored.encode else value)
-        column[rows] = values if field.stored.encode else values.astype(column.dtype, casting="same_kind")
+        column[rows] = values if field.stored.encode else _cast(values, column.dtype)
 
     def _list_rows(self) -> None:
         state, entities = self._state, self._owner.entities
@@ -210,6 +213,16 @@ class Table:
                     cell[0] = field.stored.encode(value) if field.stored.encode else value
                 except VALUE_ERRORS as error:
                     refuse(self.kind, field, value, error, entity)
+
+
+def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
+    """Take what a single assignment would take."""
+    if not values.size or (dtype.kind == "b" and values.dtype.kind in "iuf"):
+        return values.astype(dtype)
+    cast = values.astype(dtype, casting="same_kind")
+    if dtype.kind == "i" and (cast != values).any():
+        raise OverflowError(f"it must fit in {8 * dtype.itemsize} bits")
+    return cast
 
 
 def _row_copiers(fields: tuple[Field, ...]) -> tuple[Callable[..., None], Callable[..., list[Any]]]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
+from numbers import Integral
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine.core.columns import ColumnBlock, Columns
-from ecs_engine.core.errors import AssetError, MissingError
+from ecs_engine.core.errors import AssetError, MissingError, check_class
 from ecs_engine.core.esper_context import some_world_is_running
 from ecs_engine.core.events import EventLog
 from ecs_engine.core.input.state import Input
@@ -52,6 +53,12 @@ class World:
     ) -> None:
         if dimensions not in (2, 3):
             raise ValueError(f"dimensions must be 2 or 3, not {dimensions!r}")
+        if not isinstance(systems, Iterable):
+            raise TypeError(
+                f"expected a list of systems, as in World(standard_systems()), but got {systems!r}"
+            )
+        if isinstance(assets, str | os.PathLike):
+            raise TypeError(f"expected Assets, but got a path: write assets=Assets({os.fspath(assets)!r})")
         self.dimensions = dimensions
         self.time = 0.0
         """Seconds simulated so far."""
@@ -67,6 +74,7 @@ class World:
         self._timings: dict[esper.Processor, float] | None = None
         """Seconds that each system last took, while someone is watching."""
         self._rendered_at = 0.0
+        self._stepping = False
         self._after_step: list[Callable[[], None]] = []
         self.input = self.add_resource(Input())
         self.scenes = self.add_resource(Scenes())
@@ -98,6 +106,8 @@ class World:
 
     def spawn_many(self, count: int, *components: object) -> list[int]:
         """Make `count` entities with copies of `components`. A numeric field may hold `count` values."""
+        if not isinstance(count, Integral):
+            raise TypeError(f"expected a count first, as in spawn_many(100, Transform()), but got {count!r}")
         if count < 0:
             raise ValueError(f"cannot spawn {count} entities")
         return self._store.spawn_many(count, components)
@@ -114,7 +124,8 @@ class World:
         components = self._store.components(entity)
         try:
             found: A = components[kind]
-        except KeyError:
+        except (KeyError, TypeError):
+            check_class(kind)
             owned = ", ".join(other.__name__ for other in components) or "no components"
             raise MissingError(f"entity {entity} has no {kind.__name__}; it has {owned}") from None
         return found
@@ -177,10 +188,13 @@ class World:
 
     def emit(self, event: object) -> None:
         """Publish any object. Handlers get it after the running system, or at the start of the next step."""
+        if isinstance(event, type):
+            raise TypeError(f"expected an event, but got its class: write emit({event.__name__}(...))")
         self._log.emit(event)
 
     def events(self, kind: type[A]) -> list[A]:
         """The last step's events of a type. Inside a system: those since that system last ran."""
+        check_class(kind)
         self._store.sync()
         return self._log.read(kind)
 
@@ -255,10 +269,13 @@ class World:
         """Run every phase but RENDER once, for `dt` seconds."""
         if not 0 <= dt < math.inf:
             raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
-        if self._log.in_step:
+        if self._stepping:
             raise RuntimeError("step() was called during a step of the same world")
         log, store = self._log, self._store
         with store.context.made_current():
+            if log.in_step:  # A raw `esper.process` raised, and so never ended its step.
+                self._finish_step(0)
+            self._stepping = True
             try:
                 self._begin_step(dt)
                 for log.turn, turn in enumerate(self._schedule.stepping):
@@ -266,10 +283,13 @@ class World:
                     store.sync()
                     log.deliver()
             finally:
+                self._stepping = False
                 self._finish_step(dt)
 
     def render(self, alpha: float = 1.0) -> None:
         """Run the RENDER phase, drawing `alpha` of the way from the previous step to the last."""
+        if not 0 <= alpha <= 1:
+            raise ValueError(f"alpha is a fraction of a step, from 0 to 1, not {alpha!r}")
         self.alpha = alpha
         elapsed, self._rendered_at = max(self.time - self._rendered_at, 0.0), self.time
         with self._store.context.made_current():

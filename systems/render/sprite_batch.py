@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET, Sprite
 from ecs_engine.core.checks import require_finite
@@ -12,6 +13,7 @@ from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.view import View
 from ecs_engine.systems.render.frames import Frames
 from ecs_engine.systems.render.tints import faded
+from ecs_engine.systems.shared.clips import opening_frames
 from ecs_engine.systems.shared.poses import Poses
 from ecs_engine.systems.shared.tree import tree_of
 
@@ -39,6 +41,7 @@ class SpriteBatch:
         self._members: Array = np.zeros(0, np.bool_)
         self._stale: Array = np.zeros(0, np.bool_)
         self._arranged = False
+        self._all_playing_at = -1, -1
         self._facing: tuple[float, ...] = ()
 
     def hold(self, rows: Rows) -> None:
@@ -143,7 +146,7 @@ class SpriteBatch:
             self.quads.mode[rows] = mode
 
     def _write_pictures(self) -> None:
-        columns, frames = self._own("sheet", "frame", "pivot"), self._frames
+        columns, frames = self._own("sheet", "pivot") | {"frame": self._shown_frames()}, self._frames
         if touched := self._touch(Quads.PICTURE, self._changed(**columns), exactly=True):
             among, rows = touched
             cells = frames.cells(columns["sheet"][among], columns["frame"][among], self._store.entities[rows])
@@ -153,6 +156,18 @@ class SpriteBatch:
                 self._move_pivots(pictures["rect"], cells, pivots)
             self.quads.sections[Quads.PICTURE].view(_WHOLE_PICTURE)[rows] = pictures.view(_WHOLE_PICTURE)
         self.quads.textures = frames.textures
+
+    def _shown_frames(self) -> Array:
+        """What was spawned since the last step is drawn on its clip's first frame, and left unchanged."""
+        frames, version = self._sprites["frame"], (self._store.version, self._store.restores)
+        if self._all_playing_at != version and self._store.count(Animator):
+            rows, opening = opening_frames(self._world)
+            if len(rows):
+                frames = frames.copy()
+                frames[rows] = opening
+            else:
+                self._all_playing_at = version
+        return frames[self.index]
 
     def _move_pivots(self, rects: Array, cells: Array, pivots: Array) -> None:
         own, fraction = pivots[:, 0] != PIVOT_OF_SHEET, pivots[:, 0] == PIVOT_FRACTION

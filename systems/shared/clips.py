@@ -7,9 +7,11 @@ from math import nan
 
 import numpy as np
 
+from ecs_engine.components.animation import Animator
+from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import AssetError, did_you_mean
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import code_of, text_of
+from ecs_engine.core.names import NO_NAME, code_of, text_of
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.sheet import EVERY_FRAME, Clip, Sheet
 from ecs_engine.systems.shared.sheets import sheet_of
@@ -136,6 +138,28 @@ def clip_library(world: World) -> ClipLibrary:
         library.assets_version = version
         library.clear()
     return library
+
+
+def opening_slots(world: World, rows: Rows) -> Array:
+    """The slot on which each row's Animator is about to start."""
+    store, library = store_of(world), clip_library(world)
+    animators = store.table(Animator)
+    clips = library.find_clips(world, rows, store.table(Sprite)["sheet"][rows], animators["clip"][rows])
+    last, seek = library.clips["count"][clips] - 1, animators["_seek"][rows]
+    frames = np.where(seek < 0, last * (animators["speed"][rows] < 0), np.minimum(seek, last))
+    slots: Array = library.clips["first_slot"][clips] + frames
+    return slots
+
+
+def opening_frames(world: World) -> tuple[Rows, Array]:
+    """The sprites whose Animators have yet to play, and the frames of their sheets that they start on."""
+    store = store_of(world)
+    rows = store.select(Animator, Sprite).rows
+    rows = rows[store.table(Animator)["_playing"].take(rows) == NO_NAME]
+    if not len(rows):
+        return rows, rows
+    slots = opening_slots(world, rows)
+    return rows, clip_library(world).slots["sheet_frame"][slots]
 
 
 def assets_version(world: World) -> int:

@@ -8,10 +8,10 @@ from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET, Sprite
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import code_of
+from ecs_engine.core.names import NO_NAME, code_of
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.sheet import EVERY_FRAME
-from ecs_engine.systems.shared.clips import clip_library
+from ecs_engine.systems.shared.clips import clip_library, opening_slots
 from ecs_engine.systems.shared.poses import sprite_points
 
 
@@ -35,11 +35,14 @@ def shown_slots(world: World, rows: Rows, clip_frames: Array | None = None) -> A
     sheets, frames = sprites["sheet"][rows], sprites["frame"][rows]
     names = np.full(len(rows), code_of(EVERY_FRAME), np.int32)
     animated = np.flatnonzero(animators.has(rows))
+    waiting = animated[animators["_playing"][rows[animated]] == NO_NAME]
     animated = animated[animators["_sheet"][rows[animated]] == sheets[animated]]
     names[animated] = animators["_playing"][rows[animated]]
     frames[animated] = animators["_frame"][rows[animated]] if clip_frames is None else clip_frames[animated]
     clips = library.find_clips(world, rows, sheets, names)
     slots: Array = library.clips["first_slot"][clips] + frames.clip(0, library.clips["count"][clips] - 1)
+    if len(waiting):
+        slots[waiting] = opening_slots(world, rows[waiting])
     return slots
 
 

@@ -5,6 +5,7 @@ import pickle
 from enum import IntEnum
 
 import numpy as np
+import pygame
 import pytest
 
 from ecs_engine import EntityError, World, component
@@ -122,3 +123,83 @@ def test_a_bad_assignment_names_the_entity_and_keeps_the_value():
 def test_converted_fields_read_back(pivot):
     world, sprite = World(), Sprite("a.png", pivot=pivot, tint=(1, 2, 3))
     assert world.get(world.spawn(copy.copy(sprite)), Sprite) == sprite
+
+
+def test_it_inherits_from_two_components_and_from_a_class_with_slots():
+    @dataclasses.dataclass(slots=True)
+    class Weight:
+        kilos: float = 1
+
+    @component
+    class Crate(Weight):
+        count: int = 2
+
+    @component
+    class PlacedGoblin(Transform, Goblin):
+        rank: int = 4
+
+    world = World()
+    world.spawn(Crate(5), PlacedGoblin(3, y=7))
+    with world.columns(Crate, PlacedGoblin) as (crate, placed):
+        assert [crate.kilos, crate.count, placed.speed, placed.y, placed.rank] == [5, 2, 3, 7, 4]
+
+
+def test_it_keeps_a_written_constructor_and_takes_init_vars():
+    @component
+    class Circle:
+        radius: float
+        rings: list = dataclasses.field(default_factory=list)
+
+        def __init__(self, diameter):
+            self.radius = diameter / 2
+
+    @component
+    class Square:
+        side: dataclasses.InitVar[float]
+        area: float = dataclasses.field(init=False)
+
+        def __post_init__(self, side):
+            self.area = side * side
+
+    world = World()
+    entity = world.spawn(Circle(6), Square(3))
+    assert dataclasses.astuple(world.get(entity, Circle)) == (3, [])
+    assert world.get(entity, Square).area == 9
+
+
+def test_it_goes_on_top_of_dataclass_unless_that_is_frozen():
+    @component
+    @dataclasses.dataclass
+    class Sack:
+        kilos: float = 1
+        items: list = dataclasses.field(default_factory=list)
+
+    assert dataclasses.astuple(Sack(2)) == (2, [])
+    with pytest.raises(TypeError, match="Ice is frozen"):
+        component(dataclasses.make_dataclass("Ice", [("kilos", float)], frozen=True))
+
+
+def test_a_subclass_with_new_fields_must_be_a_component_too():
+    @dataclasses.dataclass
+    class Wide(Transform):
+        width: float = 1
+
+    with pytest.raises(TypeError, match=r"Wide extends a @component and sets the field 'width'"):
+        World().spawn(Wide())
+
+
+def test_spawn_many_shares_no_array_vector_or_inner_list():
+    world = World()
+    entities = world.spawn_many(2, Goblin(1, loot=[[], np.zeros(2), pygame.Vector2(), {"keys": []}]))
+    first, second = (world.get(entity, Goblin).loot for entity in entities)
+    assert not any(
+        a is b for a, b in zip([*first, first[3]["keys"]], [*second, second[3]["keys"]], strict=True)
+    )
+
+
+def test_spawn_many_takes_and_refuses_what_spawn_does():
+    world = World()
+    entities = world.spawn_many(2, Sprite("a", flip_x=[0, 1]))
+    assert [world.get(entity, Sprite).flip_x for entity in entities] == [False, True]
+    with pytest.raises(EntityError, match="must fit in 32 bits"):
+        world.spawn_many(2, Sprite("a", layer=2**40))

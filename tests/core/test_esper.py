@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import esper
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from ecs_engine import World
+from ecs_engine import EntityError, World
 from ecs_engine.components import Timer, Transform, Velocity
 from ecs_engine.core import esper_context
 from ecs_engine.events import TimerFired
@@ -170,3 +171,26 @@ class AgainstAModel(RuleBasedStateMachine):
 
 TestAgainstAModel = AgainstAModel.TestCase
 TestAgainstAModel.settings = settings(stateful_step_count=30)
+
+
+def test_a_world_is_switched_back_to_by_its_esper_name():
+    first = World()
+    name, entity = esper.current_world, first.spawn(Plain(1))
+    second = World()
+    esper.switch_world(name)
+    assert esper.get_component(Plain) == [(entity, Plain(1))]
+    made = esper.create_entity(Plain(2))
+    second.activate()
+    assert (first.get(made, Plain), len(second)) == (Plain(2), 0)
+    esper.delete_world(name)
+    assert name not in esper.list_worlds()
+
+
+def test_a_world_steps_on_after_a_raw_process_raised():
+    world = World([TimerSystem()])
+    timer = world.spawn(Timer(-1))
+    with pytest.raises(EntityError):
+        esper.process(1)
+    world.get(timer, Timer).interval = 1
+    world.step(1)
+    assert world.events(TimerFired) == [TimerFired(timer)]

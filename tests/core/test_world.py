@@ -192,3 +192,35 @@ def test_a_world_that_nobody_holds_is_collected():
     world = World()
     gc.collect()
     assert gone() is None
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda world: World(TimerSystem()), "a list of systems"),
+        (lambda world: World(assets="art"), r"write assets=Assets\('art'\)"),
+        (lambda world: world.query(Transform()), "leave out the parentheses"),
+        (lambda world: world.query([Transform]), "unpack it"),
+        (lambda world: world.get(1, Transform()), "leave out the parentheses"),
+        (lambda world: world.get(Transform, 1), "expected an entity"),
+        (lambda world: world.events(TimerFired(1)), "leave out the parentheses"),
+        (lambda world: world.emit(TimerFired), "got its class"),
+        (lambda world: world.spawn_many(Transform(), 3), "a count first"),
+        (lambda world: world.render(float("nan")), "from 0 to 1"),
+        (lambda world: TimerSystem().process(1), "has no world yet"),
+    ],
+)
+def test_an_ordinary_mistake_is_told_the_way_out(mistake, advice):
+    world = World()
+    world.spawn(Transform())
+    with pytest.raises((TypeError, ValueError, AttributeError), match=advice):
+        mistake(world)
+
+
+def test_a_replacement_whose_entity_a_handler_despawned_is_not_announced():
+    world, added = World(), []
+    entity = world.spawn(Tag("old"))
+    world.on_remove(Tag, lambda entity, tag: world.despawn(entity))
+    world.on_add(Tag, lambda entity, tag: added.append(tag))
+    world.add(entity, Tag("new"))
+    assert (added, len(world)) == ([], 0)

@@ -130,3 +130,17 @@ def test_a_cycle_of_attachments_is_an_error(world):
     hero(world, Attached(1, "hand"))
     with pytest.raises(EntityError, match=r"entity 1 .*cycle"):
         world.step()
+
+
+def test_a_newcomer_has_the_markers_of_its_clips_first_frame(world):
+    assert world.get(hero(world), Markers).points["hand"] == (124, 10)
+    backwards = world.spawn(Transform(), Sprite("hero"), Animator("wave", speed=-1), Markers())
+    assert not world.get(backwards, Markers).points
+
+
+def test_a_newcomer_is_drawn_on_its_clips_first_frame_and_left_unchanged(world):
+    world.add_sheet("lamp", [(255, 0, 0), (0, 255, 0)], clips={"go": {"frames": [1], "fps": 1}})
+    world.spawn(Transform(8, 8), Sprite("lamp"), Animator("go"))
+    before = world.state_hash()
+    assert world.picture(16, 16)[8, 8].tolist() == [0, 255, 0, 255]
+    assert world.state_hash() == before

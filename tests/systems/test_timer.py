@@ -56,3 +56,10 @@ def test_an_endless_interval_never_fires(world):
     world.spawn(Timer(float("inf")))
     world.step(1e9)
     assert not world.recorded(TimerFired)
+
+
+def test_a_step_that_would_fill_memory_with_firings_is_refused(ecs_sandbox):
+    world = ecs_sandbox([TimerSystem()])
+    world.spawn(Timer(0.001))
+    with pytest.raises(EntityError, match=r"entity 1 has Timer\.interval = 0\.001, but it would fire more"):
+        world.step(1e12)

@@ -4,23 +4,19 @@ import dataclasses
 import importlib
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Mapping
-from enum import Enum
+from enum import Enum, Flag
+from functools import reduce
+from operator import or_
 from pathlib import Path, PurePath
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from ecs_engine.core.component import from_values, has_columns
+from ecs_engine.core.component import from_values, has_columns, is_pygame_sequence
 from ecs_engine.core.fields import Array
 from ecs_engine.core.registry import Registration, find, is_data, is_registered, registration_of, saved_name
-from ecs_engine.core.state.objects import (
-    CONTENTS,
-    attributes,
-    is_machinery,
-    is_pygame_sequence,
-    set_attributes,
-)
+from ecs_engine.core.state.objects import CONTENTS, attributes, is_machinery, set_attributes
 
 _SEQUENCES: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _MAPPINGS: dict[str, type] = {kind.__name__: kind for kind in (dict, Counter, OrderedDict)}
@@ -159,8 +155,12 @@ class Decoder:
         set_attributes(instance, fields)
         return instance
 
-    def _enum(self, name: list[Any], member: int | str) -> Any:
+    def _enum(self, name: list[Any], member: int | str | None) -> Any:
         kind: Any = self.registration(name).kind
+        if issubclass(kind, Flag) and not isinstance(member, int) and member not in kind.__members__:
+            parts = member.split("|") if member and "|" in member else []
+            if parts or not member:
+                return reduce(or_, (self._enum(name, part) for part in parts), kind(0))
         if not issubclass(kind, Enum) or (isinstance(member, str) and member not in kind.__members__):
             raise ValueError(f"{kind.__name__} has no member {member!r}")
         return kind[member] if isinstance(member, str) else kind(member)

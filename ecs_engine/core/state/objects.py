@@ -8,13 +8,13 @@ from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, partial
 from pathlib import PurePath
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
-from typing import Any, get_origin
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 import esper
 import numpy as np
 
-from ecs_engine.core.component import clone, has_columns
+from ecs_engine.core.component import clone, has_columns, is_pygame_sequence
 from ecs_engine.core.fields import fields_of, per_class
 from ecs_engine.core.world import World
 
@@ -35,7 +35,6 @@ _MACHINERY = (
 _CONTAINERS = (list, dict, set, deque)
 _HEAP_TYPE = 1 << 9
 """The flag that CPython sets on classes that are made at run time."""
-_PYGAME_SEQUENCES = ("Color", "FRect", "Rect", "Vector2", "Vector3")
 
 
 @per_class
@@ -51,13 +50,16 @@ def is_machinery(kind: type) -> bool:
 def is_shared(kind: type) -> bool:
     """Whether a copy of the state can hold the very same object."""
     if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
-        held = [get_origin(field.annotation) or field.annotation for field in fields_of(kind)]
-        return not any(annotation in _CONTAINERS for annotation in held)
+        return not any(_can_change(field.annotation) for field in fields_of(kind))
     return issubclass(kind, _IMMUTABLE) or is_machinery(kind)
 
 
-def is_pygame_sequence(kind: type) -> bool:
-    return kind.__module__.startswith("pygame") and kind.__name__ in _PYGAME_SEQUENCES
+def _can_change(annotation: Any) -> bool:
+    """Whether a frozen dataclass's field holds something that a game would change in place."""
+    kind = get_origin(annotation) or annotation
+    if kind in (Union, UnionType):
+        return any(map(_can_change, get_args(annotation)))
+    return isinstance(kind, type) and (issubclass(kind, _CONTAINERS) or is_pygame_sequence(kind))
 
 
 @per_class
@@ -99,6 +101,19 @@ def set_attributes(instance: Any, values: dict[str, Any]) -> None:
         else:
             instance.clear()
             (instance.update if isinstance(instance, dict | set) else instance.extend)(value)
+
+
+def refill(held: tuple[Any, ...], saved: tuple[Any, ...]) -> None:
+    """Give the items of a tuple, which cannot be replaced, the contents of their saved copies."""
+    for item, copied in zip(held, saved, strict=True):
+        if item is copied:
+            continue
+        if isinstance(item, tuple):
+            refill(item, copied)
+        elif isinstance(item, np.ndarray):
+            item[...] = copied
+        else:
+            set_attributes(item, attributes(copied))
 
 
 @per_class

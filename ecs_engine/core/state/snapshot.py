@@ -12,7 +12,14 @@ from ecs_engine.core.events import Batch
 from ecs_engine.core.fields import Array
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.layout import Layout, Layouts
-from ecs_engine.core.state.objects import Copier, attributes, has_only_a_dict, is_shared, set_attributes
+from ecs_engine.core.state.objects import (
+    Copier,
+    attributes,
+    has_only_a_dict,
+    is_shared,
+    refill,
+    set_attributes,
+)
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, log_of, store_of
 
@@ -27,6 +34,8 @@ class _Values:
     """Of each instance, for a class without columns."""
     flat: bool = False
     """Nothing in `attributes` can change, so it need not be looked at again."""
+    tuples: tuple[tuple[Any, ...], ...] = ()
+    """Copies of named tuples that hold something that can change."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,8 +144,11 @@ def _read(table: Table, selection: Selection, instances: list[Any], copier: Copi
             for name, values in table.objects.items()
         }
         return _Values(columns, objects, [])
-    if is_shared(table.kind) or issubclass(table.kind, tuple):
+    if is_shared(table.kind):
         return _Values({}, {}, [])
+    if issubclass(table.kind, tuple):
+        fixed = all(map(is_shared, set(map(type, chain.from_iterable(instances)))))
+        return _Values({}, {}, [], tuples=() if fixed else tuple(map(copier, instances)))
     read: Any = vars
     held: list[dict[str, Any]] = list(
         map(dict.copy, map(read, instances)) if has_only_a_dict(table.kind) else map(attributes, instances)
@@ -156,6 +168,8 @@ def _write(table: Table, selection: Selection, instances: list[Any], values: _Va
         else:
             for row, value in zip(index.tolist(), copier.each(objects), strict=True):
                 table.objects[name][row] = value
+    for instance, saved in zip(instances, values.tuples, strict=False):
+        refill(instance, copier(saved))
     copies = map(dict.copy if values.flat else copier.values, values.attributes)
     if values.attributes and has_only_a_dict(table.kind):
         for instance, held in zip(instances, copies, strict=True):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field, make_dataclass
+from enum import Flag
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 import pygame
 import pytest
 
-from ecs_engine import SaveError, World, component, register
+from ecs_engine import DrawPass, SaveError, World, component, register
 from ecs_engine.components import Transform
 from ecs_engine.core.container import read_document, write_document
 from tests.core.state import game
@@ -214,3 +215,17 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_previous_save(path):
         assert writer.stdout.readline().strip() == b"half"
         writer.kill()
     assert load(path, Transform).x == 1
+
+
+class Ways(Flag):
+    UP = 1
+    DOWN = 2
+
+
+@pytest.mark.parametrize("ways", [Ways(0), Ways.UP, Ways.UP | Ways.DOWN, ~DrawPass.HUD])
+def test_any_combination_of_flags_comes_back(path, ways):
+    kind = make_dataclass("Door", ["ways"])
+    save(path, kind(ways))
+    world = World()
+    world.load(path)
+    assert world.get(1, kind).ways == ways

@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import esper
 import numpy as np
@@ -157,3 +158,25 @@ def test_the_hash_is_the_same_in_other_processes_with_other_hash_seeds():
             [sys.executable, "-c", program], env=environment, cwd=root, text=True
         )
         assert output.strip() == expected
+
+
+def test_what_can_change_inside_named_tuples_and_frozen_dataclasses_is_restored():
+    class Route(NamedTuple):
+        stops: list
+        costs: np.ndarray
+
+    @dataclass(frozen=True)
+    class Pocket:
+        items: list | None
+
+    world, other = World(), World()
+    entity = world.spawn(Route([1], np.zeros(1)), Pocket([]))
+    snapshot, before = world.snapshot(), world.state_hash()
+    route = world.get(entity, Route)
+    route.stops.append(2)
+    route.costs[0] = 5
+    world.get(entity, Pocket).items.append("key")
+    other.restore(snapshot)
+    assert (other.state_hash(), route.stops) == (before, [1, 2])
+    world.restore(snapshot)
+    assert world.state_hash() == before
