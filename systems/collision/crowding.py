@@ -309,4 +309,6 @@ def _recoil(body: Record, other: Record, normal: Vector, closing: float, share: 
         shoving = body.steered and share < 1 and abs(dot(normal, up_of(body))) < body.floor_cos
         inward = -dot(velocity_of(body), normal)
         if inward > 0 and not shoving:
+            # The other takes no speed from it, so against an equal it has to lose all the difference.
+            share = min(2 * share, 1.0)
             set_velocity(body, along(velocity_of(body), normal, min(closing * share, inward)))

@@ -29,6 +29,15 @@ def test_c3_fast_bodies_head_on_do_not_swap_places(shape, sign, response):
     assert (sides[a.id], sides[b.id])[::sign] == (Side.RIGHT, Side.LEFT)
 
 
+@pytest.mark.parametrize(("other", "left"), [(-9000, 0), (0, 0), (600, 600)])
+def test_a_sliding_body_loses_only_the_speed_that_closes_on_another(other, left):
+    world = Level()
+    a = world.body(box(4, 40), -100, 0, (30_000, 60), falls=False)
+    b = world.body(box(4, 40), 100, 0, (other, 0), falls=False)
+    world.run(1)
+    assert (a.speed.x, a.speed.y, b.speed.x, b.at.x - a.at.x) == near((left, 60, left, 4))
+
+
 @each_shape
 def test_a_bullet_strikes_only_the_first_body_in_its_way(shape):
     world = Level()
