@@ -9,75 +9,69 @@ from ecs_engine import NavMesh, System, World, component
 from ecs_engine.components import (
     Animator,
     Bar,
+    Body,
     Health,
     HitSphere,
     Knockback,
     Lifetime,
     Parent,
     PathFollower,
+    PathStatus,
+    Sprite,
     Text,
     Transform,
+    Velocity,
 )
-from ecs_engine.demos.brawler.fighters import FREE, RADIUS, Fighter, face, spawn_fighter
+from ecs_engine.demos.brawler.fighters import FREE, GRAVITY, RADIUS, Fighter, face, spawn_fighter
 from ecs_engine.demos.brawler.hero import Hero
-from ecs_engine.demos.brawler.office import Point
+from ecs_engine.demos.brawler.office import FURNITURE_LAYER, Point
 from ecs_engine.demos.screens import GOLD, INK
+from ecs_engine.systems import ray_cast
 
 STRIKING_DISTANCE, WAITING_DISTANCE = 25, 72
 REACH, LANE = 31, 7
-"""An enemy winds up when the hero is this near along x, and along y."""
+"""An enemy is lined up when the hero is this near along x, and along y."""
+LEAP_TIME = 0.45
 
-
-@component
-class Enemy:
-    attack: str
-    points: int
-    drops: str
-    rest: float
-    """Seconds from one attack to the next."""
-    rest_left: float = 0.6
+JAB = HitSphere(6, 8, clip="punch", marker="fist", frames=(1, 2), knockback=110)
+BOOT = HitSphere(6, 12, clip="kick", marker="foot", frames=(2, 3), knockback=170, lift=90)
+HAYMAKER = HitSphere(8, 18, clip="punch", marker="fist", frames=(1, 2), knockback=230, lift=170)
+LEAP = HitSphere(6, 8, clip="flying_kick", marker="foot", knockback=190, lift=110)
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
+    blow: HitSphere
     health: float
     speed: float
     rest: float
-    blow: HitSphere
+    """Seconds from one attack to the next."""
     points: int
     poise: float = 0
     drops: str = ""
 
 
-ROBOT = Kind(
-    "robot", 26, 72, 1.3, HitSphere(6, 8, clip="punch", marker="fist", frames=(1, 2), knockback=110), 100
-)
-MANAGER = Kind(
-    "manager",
-    50,
-    54,
-    1.6,
-    HitSphere(6, 12, clip="kick", marker="foot", frames=(2, 3), knockback=170, lift=90),
-    250,
-    drops="doughnut",
-)
-BOSS = Kind(
-    "boss",
-    170,
-    66,
-    1.2,
-    HitSphere(8, 18, clip="punch", marker="fist", frames=(1, 2), knockback=230, lift=170),
-    1000,
-    poise=11,
-)
+ROBOT = Kind("robot", JAB, health=26, speed=72, rest=1.3, points=100)
+MANAGER = Kind("manager", BOOT, health=50, speed=54, rest=1.6, points=250, drops="doughnut")
+BOSS = Kind("boss", HAYMAKER, health=170, speed=66, rest=1.4, points=1000, poise=11)
+KINDS = {kind.name: kind for kind in (ROBOT, MANAGER, BOSS)}
+
+
+@component
+class Enemy:
+    kind: str
+    rest_left: float = 0.6
+    leaping: bool = False
+    leap_x: float = 0
+    leap_y: float = 0
 
 
 def spawn_enemy(world: World, kind: Kind, point: Point) -> int:
-    enemy = spawn_fighter(world, kind.name, point, "management", kind.health, kind.blow)
-    world.add(enemy, Enemy(kind.blow.clip or "", kind.points, kind.drops, kind.rest))
+    enemy = spawn_fighter(world, kind.name, point, "management", kind.health, kind.blow, LEAP)
+    world.add(enemy, Enemy(kind.name))
     world.add(enemy, PathFollower(kind.speed, stop_distance=2))
-    world.add(enemy, Bar(14 + kind.health // 5, 5, offset=(0, 0, 54), color=(238, 112, 82)))
+    world.add(enemy, Bar(14 + kind.health // 5, 5, offset=(0, 0, 56), color=(238, 112, 82)))
     world.get(enemy, Fighter).poise = kind.poise
     world.get(enemy, Knockback).scale = 0.6 if kind.poise else 1
     return enemy
@@ -87,53 +81,74 @@ class EnemySystem(System):
     """Writes each enemy's PathFollower.goal, and starts its attacks."""
 
     def process(self, dt: float) -> None:
-        for hero, (_, target) in self.world.query(Hero, Transform):
+        world = self.world
+        for hero, (_, target, health) in world.query(Hero, Transform, Health):
             queues = {-1: 0, 1: 0}
-            for enemy in self.nearest_first(target):
-                side = self.choose_side(self.world.get(enemy, Transform), target)
-                self.act(enemy, hero, side, queues[side], dt)
+            roomy = {side: self.has_room(target, side) for side in queues}
+            for entity in self.nearest_first(target):
+                enemy, animator = world.get(entity, Enemy), world.get(entity, Animator)
+                side = 1 if world.get(entity, Transform).x > target.x else -1
+                side = side if roomy[side] else -side
+                enemy.rest_left -= dt
+                if animator.clip == "wind_up" and animator.finished:
+                    self.strike(entity, target)
+                elif animator.clip in FREE and health.current <= 0:
+                    animator.clip = "cheer"
+                elif animator.clip in FREE:
+                    self.approach(entity, hero, side, queues[side])
                 queues[side] += 1
+        for _, (enemy, animator, follower, velocity) in world.query(Enemy, Animator, PathFollower, Velocity):
+            if animator.clip not in FREE:
+                follower.goal = None
+            # On every step, since the side of a desk stops a leap until it has risen clear.
+            if animator.clip == "flying_kick":
+                velocity.x, velocity.y = enemy.leap_x, enemy.leap_y
 
     def nearest_first(self, target: Transform) -> list[int]:
         distances = {
-            enemy: abs(place.x - target.x) + abs(place.y - target.y)
-            for enemy, (_, place) in self.world.query(Enemy, Transform)
+            entity: abs(place.x - target.x) + abs(place.y - target.y)
+            for entity, (_, place) in self.world.query(Enemy, Transform)
         }
         return sorted(distances, key=distances.__getitem__)
 
-    def choose_side(self, place: Transform, target: Transform) -> int:
-        """The side of the hero that it is on, unless a desk or a wall leaves no room there."""
-        side = 1 if place.x > target.x else -1
-        room = abs(self.beside(target, side * STRIKING_DISTANCE)[0] - target.x)
-        return side if room > 2 * RADIUS + 2 else -side
-
     def beside(self, target: Transform, x: float, y: float = 0) -> tuple[float, ...]:
-        """As far that way from the hero as the floor allows."""
+        """As far that way from the hero as the floor goes."""
         return self.world.resource(NavMesh).move((target.x, target.y, target.z), (x, y), radius=RADIUS)
 
-    def act(self, entity: int, hero: int, side: int, turn: int, dt: float) -> None:
+    def has_room(self, target: Transform, side: int) -> bool:
+        knee = target.z + 8
+        ray = (target.x, target.y, knee), (target.x + side * STRIKING_DISTANCE, target.y, knee)
+        on_floor = abs(self.beside(target, side * STRIKING_DISTANCE)[0] - target.x) > 2 * RADIUS + 2
+        return on_floor and not ray_cast(self.world, *ray, mask=FURNITURE_LAYER)
+
+    def approach(self, entity: int, hero: int, side: int, turn: int) -> None:
+        """`turn` is how many are ahead of it on its side of the hero."""
         world = self.world
-        enemy, place, target = (
-            world.get(entity, Enemy),
-            world.get(entity, Transform),
-            world.get(hero, Transform),
-        )
-        animator, follower = world.get(entity, Animator), world.get(entity, PathFollower)
-        enemy.rest_left -= dt
-        follower.goal = None
-        if animator.clip == "wind_up" and animator.finished:
-            animator.clip = enemy.attack
-        if animator.clip not in FREE:
-            return
+        enemy, follower = world.get(entity, Enemy), world.get(entity, PathFollower)
+        place, target = world.get(entity, Transform), world.get(hero, Transform)
         face(world, entity, target.x - place.x)
-        if world.get(hero, Health).current <= 0:
-            animator.clip = "cheer"
-        elif turn > 0:
+        if turn:
             follower.goal = self.beside(target, side * (WAITING_DISTANCE + 10 * turn), 36 * (-1) ** turn)
-        elif enemy.rest_left <= 0 and abs(target.x - place.x) < REACH and abs(target.y - place.y) < LANE:
-            animator.clip, enemy.rest_left = "wind_up", enemy.rest
-            world.spawn(
-                Transform(z=72), Parent(entity), Text("!", size=20, color=GOLD, outline=INK), Lifetime(0.4)
-            )
-        else:
-            follower.goal = self.beside(target, side * STRIKING_DISTANCE)
+            return
+        lined_up = abs(target.x - place.x) < REACH and abs(target.y - place.y) < LANE
+        # It can walk no nearer, so the hero is on a desk or in a niche.
+        stuck = follower.status is PathStatus.ARRIVED and world.get(hero, Body).grounded
+        if enemy.rest_left <= 0 and (lined_up or stuck):
+            enemy.rest_left = KINDS[enemy.kind].rest
+            enemy.leaping = stuck and (not lined_up or target.z > place.z + 20)
+            world.get(entity, Animator).clip = "wind_up"
+            warning = Text("!", size=20, color=GOLD, outline=INK)
+            world.spawn(Transform(z=74), Parent(entity), warning, Lifetime(0.4))
+        follower.goal = self.beside(target, side * STRIKING_DISTANCE)
+
+    def strike(self, entity: int, target: Transform) -> None:
+        world = self.world
+        enemy, place = world.get(entity, Enemy), world.get(entity, Transform)
+        if not enemy.leaping:
+            world.get(entity, Animator).clip = KINDS[enemy.kind].blow.clip or ""
+            return
+        world.get(entity, Animator).clip = "flying_kick"
+        short = 2 * RADIUS * (-1 if world.get(entity, Sprite).flip_x else 1)
+        enemy.leap_x = (target.x - short - place.x) / LEAP_TIME
+        enemy.leap_y = (target.y - place.y) / LEAP_TIME
+        world.get(entity, Velocity).z = (target.z - place.z) / LEAP_TIME + GRAVITY * LEAP_TIME / 2

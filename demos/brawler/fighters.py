@@ -33,6 +33,7 @@ from ecs_engine.events import Died, Hit, PlaySound
 from ecs_engine.systems import burst
 
 RADIUS, HEIGHT = 7, 38
+GRAVITY = 900
 FREE = ("idle", "walk", "jump")
 """The clips that a fighter may break off to do something else."""
 
@@ -65,7 +66,7 @@ def spawn_fighter(world: World, name: str, point: Point, team: str, health: floa
         Shadow(11),
         Capsule(RADIUS, HEIGHT - 2 * RADIUS, offset=(0, 0, HEIGHT / 2)),
         Velocity(),
-        Gravity(y=0, z=-900),
+        Gravity(y=0, z=-GRAVITY),
         Body(),
         NavBody(),
         Team(team),
@@ -78,10 +79,28 @@ def spawn_fighter(world: World, name: str, point: Point, team: str, health: floa
     return fighter
 
 
+def play(animator: Animator, clip: str) -> None:
+    """From its start, even if it is the clip that was playing."""
+    animator.clip = clip
+    animator.restart()
+
+
 def face(world: World, fighter: int, direction: float) -> None:
     """Flipping the sprite flips its markers, and so its blows."""
     if direction:
         world.get(fighter, Sprite).flip_x = direction < 0
+
+
+def is_done(animator: Animator, body: Body) -> bool:
+    match animator.clip:
+        case "death" | "wind_up":
+            return False
+        case "hurt":
+            return animator.finished and body.grounded
+        case "flying_kick":
+            return animator.frame > 0 and body.grounded
+        case clip:
+            return clip in FREE or animator.finished
 
 
 class FighterSystem(System):
@@ -93,18 +112,14 @@ class FighterSystem(System):
         for death in self.world.events(Died):
             self.fall(death.entity)
         for _, (_, animator, body, velocity) in self.world.query(Fighter, Animator, Body, Velocity):
-            # These two hold their last frame for as long as the fighter is in the air.
-            airborne = animator.clip in ("hurt", "flying_kick") and not body.grounded
-            if animator.clip in FREE or (animator.finished and animator.clip != "death" and not airborne):
+            if is_done(animator, body):
                 moving = abs(velocity.x) + abs(velocity.y) > 12
                 animator.clip = "jump" if not body.grounded else "walk" if moving else "idle"
 
     def flinch(self, hit: Hit) -> None:
         world = self.world
         if hit.damage >= world.get(hit.target, Fighter).poise:
-            animator = world.get(hit.target, Animator)
-            animator.clip = "hurt"
-            animator.restart()
+            play(world.get(hit.target, Animator), "hurt")
             face(world, hit.target, -hit.push[0])
         burst(world, FLASH, 1, hit.position)
         burst(world, SPARKS, 4 + int(hit.damage), hit.position)

@@ -23,8 +23,8 @@ from ecs_engine.components import (
     Tween,
     Velocity,
 )
-from ecs_engine.demos.brawler.enemies import BOSS, MANAGER, ROBOT, Enemy, EnemySystem, spawn_enemy
-from ecs_engine.demos.brawler.fighters import FighterSystem
+from ecs_engine.demos.brawler.enemies import BOSS, KINDS, MANAGER, ROBOT, Enemy, EnemySystem, spawn_enemy
+from ecs_engine.demos.brawler.fighters import FighterSystem, play
 from ecs_engine.demos.brawler.hero import Hero, HeroSystem, spawn_hero
 from ecs_engine.demos.brawler.office import Point, build_office
 from ecs_engine.demos.screens import GOLD, INK, Best, GameOver, label
@@ -79,7 +79,7 @@ def spawn_camera(world: World, follow: int = 0) -> int:
         smoothing=0.2,
         dead_zone=(40, 20),
         pixel_snap=True,
-        bounds=(190, 90, 450, 190),
+        bounds=(190, 110, 460, 185),
     )
     return world.spawn(Transform(320, 150, 24), camera)
 
@@ -169,9 +169,8 @@ class WaveSystem(System):
 
     def open_lift(self, shift: Shift) -> None:
         world, lift = self.world, shift.lifts[shift.arrived % len(shift.lifts)]
-        doors, place = world.get(lift, Animator), world.get(lift, Transform)
-        doors.clip = "open"
-        doors.restart()
+        place = world.get(lift, Transform)
+        play(world.get(lift, Animator), "open")
         point = place.x + world.random.uniform(-6, 6), place.y - 8, place.z
         enemy = spawn_enemy(world, WAVES[shift.wave][1][shift.arrived], point)
         world.add(enemy, Tween("Sprite.alpha", 1, 0.25, start=0))
@@ -204,14 +203,14 @@ class RewardSystem(System):
 
     def dismiss(self, shift: Shift, entity: int) -> None:
         world = self.world
-        enemy, place = world.get(entity, Enemy), world.get(entity, Transform)
-        shift.score += enemy.points
-        pop_up(world, entity, str(enemy.points), GOLD)
-        if enemy.drops:
-            spawn_pickup(world, enemy.drops, (place.x, place.y, world.get(entity, NavBody).floor))
+        kind, place = KINDS[world.get(entity, Enemy).kind], world.get(entity, Transform)
+        shift.score += kind.points
+        pop_up(world, entity, str(kind.points), GOLD)
+        if kind.drops:
+            spawn_pickup(world, kind.drops, (place.x, place.y, world.get(entity, NavBody).floor))
         world.get(entity, PathFollower).goal = None
-        for kind in (Enemy, Bar):
-            world.remove(entity, kind)
+        for part in (Enemy, Bar):
+            world.remove(entity, part)
         world.add(entity, Tween("Sprite.alpha", 0, 0.4, delay=1.2))
         world.add(entity, Lifetime(1.6))
 

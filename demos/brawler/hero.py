@@ -11,7 +11,7 @@ from ecs_engine.components import (
     PlayerInput,
     Sprite,
 )
-from ecs_engine.demos.brawler.fighters import FREE, face, spawn_fighter
+from ecs_engine.demos.brawler.fighters import FREE, face, play, spawn_fighter
 from ecs_engine.demos.brawler.office import Point
 from ecs_engine.events import Hit, PlaySound
 
@@ -20,7 +20,7 @@ BLOWS = (
     HitSphere(9, 6, clip="punch", marker="fist", frames=(1, 2), knockback=45),
     HitSphere(10, 14, clip="uppercut", marker="fist", frames=(1, 2, 3), knockback=150, lift=220),
     HitSphere(10, 10, clip="kick", marker="foot", frames=(2, 3), knockback=200, lift=90),
-    HitSphere(10, 12, clip="flying_kick", marker="foot", frames=(1,), knockback=220, lift=130),
+    HitSphere(10, 12, clip="flying_kick", marker="foot", knockback=220, lift=130),
 )
 BUFFER = 0.25
 """Seconds for which a press waits for the attack before it to end."""
@@ -53,12 +53,11 @@ class HeroSystem(System):
         for entity, (hero, animator, body, player) in world.query(Hero, Animator, Body, PlayerInput):
             self.count_combo(entity, hero, dt)
             self.remember_presses(hero, dt)
-            if animator.clip == "flying_kick" and body.grounded:
-                animator.clip = "idle"
             if animator.clip in FREE:
                 face(world, entity, world.input.axis("move_x"))
                 if hero.wanted_for > 0:
-                    animator.clip, hero.wanted_for = self.choose_attack(hero, body), 0
+                    play(animator, self.choose_attack(hero, body))
+                    hero.wanted_for = 0
             player.enabled = animator.clip in (*FREE, "flying_kick")
             if world.get(entity, Controller).just_jumped:
                 world.emit(PlaySound("sounds/jump.wav", volume=0.6))

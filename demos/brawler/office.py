@@ -21,6 +21,9 @@ Point = tuple[float, float, float]
 BACK_WALL, WALL_HEIGHT, PANEL = 256, 80, 64
 UPSTAIRS = 32
 TOWER_HEIGHT = 256
+LOW = 24
+"""Furniture up to this height can be jumped on."""
+FURNITURE_LAYER = 0b10
 
 
 def art(name: str) -> str:
@@ -42,7 +45,9 @@ class Prop:
     def place(self, world: World, x: float, y: float, z: float = 0) -> list[Point]:
         """Spawn one, and return its footprint."""
         width, length, height = self.size
-        prop = world.spawn(Transform(x, y, z), AABB(*self.size, offset=(0, 0, height / 2)))
+        prop = world.spawn(
+            Transform(x, y, z), AABB(*self.size, offset=(0, 0, height / 2), layer=FURNITURE_LAYER)
+        )
         if self.side:
             world.add(prop, Block(art(self.side), *self.size, top=art(self.top), offset=(0, 0, height / 2)))
         for name, point in self.pictures:
@@ -82,9 +87,12 @@ def build_office(world: World) -> list[int]:
     """Spawn the office, give the world its navigation mesh, and return the lifts."""
     floor = world.assets.navmesh("brawler/floor.obj", scale=16)
     _lay_floors(world, floor)
-    footprints = [prop.place(world, *point) for prop, points in FURNITURE.items() for point in points]
-    # With the furniture cut out of the floor, every path goes round it.
-    world.add_resource(floor.without(*footprints))
+    low: list[list[Point]] = []
+    tall: list[list[Point]] = []
+    for prop, points in FURNITURE.items():
+        (low if prop.size[2] <= LOW else tall).extend(prop.place(world, *point) for point in points)
+    # Paths go round all the furniture. A hole stops bodies too, at any height, unless it is for paths only.
+    world.add_resource(floor.without(*tall).without(*low, paths_only=True))
     _raise_tower(world)
     return _raise_walls(world)
 
@@ -100,6 +108,8 @@ def _lay_floors(world: World, floor: NavMesh) -> None:
     side_of_ramp = (384, 144, 0), (448, 144, 0), (448, 144, UPSTAIRS)
     world.spawn(Transform(), Floor(art("panelling"), [side_of_ramp]))
     _block(world, "panelling", (448, 144, 0), (640, BACK_WALL, UPSTAIRS), top="red_carpet")
+    for x in range(448, 640, PANEL):
+        world.spawn(Transform(x, 145, UPSTAIRS), Sprite(art("railing"), pivot=Pivot.BOTTOM_LEFT))
 
 
 def _raise_tower(world: World) -> None:

@@ -63,6 +63,14 @@ def _panelling() -> Canvas:
     return canvas
 
 
+def _railing() -> Canvas:
+    canvas = Canvas(64, 18)
+    for left in range(3, 64, 16):
+        canvas.box(left, 2, 2, 16, Ink.ORANGE)
+    canvas.solid(canvas.rect(0, 0, 64, 3), Ink.GOLD)
+    return canvas
+
+
 def _facade() -> Canvas:
     """The storeys below, where a few lights are still on."""
     canvas = Canvas(128, 64, Ink.NIGHT)
@@ -154,6 +162,7 @@ def files() -> Files:
         "tiles.png": _floor_tiles(),
         "ramp.png": _ramp(),
         "panelling.png": _panelling(),
+        "railing.png": _railing(),
         "facade.png": _facade(),
         "city.png": _city(),
         "wall.png": _wall(),

@@ -189,24 +189,21 @@ def _clip(figure: Figure, poses: list[Pose], fps: float, *, loop: bool = False) 
     return Clip([figure.draw(pose)[0].outlined() for pose in poses], fps, loop)
 
 
-def _attack(figure: Figure, poses: list[Pose], fps: float, marker: str, *, recovers: bool = True) -> Clip:
-    """`marker` is on every pose but the recovery, which comes last."""
+def _attack(figure: Figure, poses: list[Pose], fps: float, marker: str, *, hold: int = 0) -> Clip:
+    """`marker` is on every pose but the last, the recovery. With `hold`, the last repeats instead."""
     frames = []
     for pose in poses:
         canvas, joints = figure.draw(pose)
         points = {marker: joints.hand if marker == "fist" else joints.foot}
-        frames.append(Frame(canvas.outlined(), {} if recovers and pose is poses[-1] else points))
-    frames[1].triggers["swing"] = marker
-    return Clip(frames, fps, loop=False)
+        frames.append(Frame(canvas.outlined(), {} if not hold and pose is poses[-1] else points))
+    frames[0].triggers["swing"] = marker
+    return Clip(frames + frames[-1:] * hold, fps, loop=False)
 
 
 def _own_clips(figure: Figure) -> dict[str, Clip]:
-    if figure is not HERO:
-        return {"wind_up": _clip(figure, WIND_UP, 7)}
-    return {
-        "uppercut": _attack(figure, UPPERCUT, 14, "fist"),
-        "flying_kick": _attack(figure, FLYING_KICK, 16, "foot", recovers=False),
-    }
+    if figure is HERO:
+        return {"uppercut": _attack(figure, UPPERCUT, 14, "fist")}
+    return {"wind_up": _clip(figure, WIND_UP, 7)}
 
 
 def files() -> Files:
@@ -219,6 +216,7 @@ def files() -> Files:
             walk=_clip(figure, WALK, 12, loop=True),
             punch=_attack(figure, PUNCH, 20, "fist"),
             kick=_attack(figure, KICK, 12, "foot"),
+            flying_kick=_attack(figure, FLYING_KICK, 16, "foot", hold=12),
             jump=_clip(figure, JUMP, 5),
             hurt=_clip(figure, HURT, 7),
             death=_clip(figure, DEATH, 10),
