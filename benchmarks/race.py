@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.report import Row, figure, marked, milliseconds
 from benchmarks.trial import Scene, Trial
-from benchmarks.workers import Side, alternate, steps_taken
+from benchmarks.workers import Side, alternate, scaled, steps_taken
 
 COLUMNS = "Name", "Workload", "Engine, ms", "Peer", "Peer, ms", "Speed", "Must", "Goal"
 
@@ -32,7 +32,7 @@ class Race:
     """The race whose scene and check the peer gets, where it is given an easier job."""
 
     def rows(self, effort: float) -> list[Row]:
-        samples, works = max(int(self.samples * effort), 10), (self, self.peer_work or self)
+        samples, works = scaled(self.samples, effort), (self, self.peer_work or self)
         scenes = [work.describe(self.size) for work in works]
         ours, theirs = results = alternate([(Side(self.engine), scenes[0]), (self.peer, scenes[1])], samples)
         for work, scene, result in zip(works, scenes, results, strict=True):

@@ -1,8 +1,9 @@
 """Results as Markdown tables."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median, quantiles
+from typing import NamedTuple
 
 Row = tuple[str, ...]
 
@@ -31,10 +32,20 @@ def heading(columns: Row) -> str:
     return f"{line(columns)}\n|{'---|' * len(columns)}"
 
 
-def replace_table(page: str, columns: Row, rows: Sequence[Row]) -> str:
-    """Put new rows in the page's table that has these columns."""
+def update_table(page: str, columns: Row, rows: Sequence[Row]) -> str:
+    """Put rows in the page's table that has these columns, each in place of any with its first cell."""
     before, top, after = page.partition(heading(columns))
     if not top:
         raise ValueError(f"the page has no table that starts with {line(columns)}")
-    _, gap, rest = after.partition("\n\n")
-    return "\n".join([before + top, *map(line, rows)]) + (gap + rest or "\n")
+    body, gap, rest = after.partition("\n\n")
+    lines = {text.split("|")[1]: text for text in [*body.strip().splitlines(), *map(line, rows)]}
+    return "\n".join([before + top, *lines.values()]) + (gap + rest or "\n")
+
+
+class Study(NamedTuple):
+    """A measurement with a table of its own."""
+
+    name: str
+    columns: Row
+    rows: Callable[[float], list[Row]]
+    """Takes the effort: 1 for a full run, and less for fewer samples."""

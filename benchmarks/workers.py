@@ -91,6 +91,10 @@ class Worker:
             raise RuntimeError(f"the worker for {self._name} stopped, with the error above") from None
 
 
+def scaled(samples: int, effort: float) -> int:
+    return max(int(samples * effort), TURNS)
+
+
 def steps_taken(samples: int) -> int:
     """How many steps `alternate` runs to get this many samples."""
     return WARM_UP + TURNS * (samples // TURNS + 1)

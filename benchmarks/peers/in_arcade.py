@@ -98,3 +98,20 @@ def paths(plan: list[list[bool]], cell: int, radius: int, trips: Numbers) -> Tri
         found.append(arcade.astar_calculate_path((x, y), (to_x, to_y), barriers))
 
     return Trial(step, lambda: [[(x + cell / 2, y + cell / 2) for x, y in path or ()] for path in found])
+
+
+def first_frame(picture: str, physics: bool) -> Trial:
+    window = arcade.Window(960, 540, antialiasing=False)
+    hero, shown = arcade.Sprite(picture, center_x=100, center_y=100), arcade.SpriteList[arcade.Sprite]()
+    hero.change_y = -1
+    shown.append(hero)
+    if physics:
+        arcade.PhysicsEnginePlatformer(hero, walls=_walls([[100, 0]], 16)).update()
+    else:
+        shown.update()
+    window.clear()
+    shown.draw()
+    window.flip()
+    window.ctx.finish()
+    window.close()
+    return Trial(lambda: None, lambda: hero.center_y)

@@ -8,9 +8,9 @@ from benchmarks.trial import DT, Numbers, Trial
 
 
 def crowd(discs: Numbers, walls: Numbers) -> Trial:
-    """With the spatial hash that pymunk recommends for thousands of shapes of one size."""
+    """With a spatial hash, at the best of the sizes that were tried. It beats the default tree here."""
     space = pymunk.Space()
-    space.use_spatial_hash(12, 10 * len(discs))
+    space.use_spatial_hash(20, 3 * len(discs))
     shapes: list[pymunk.Shape] = []
     for x, y, width, height in walls:
         corners = [(x + u * width / 2, y + v * height / 2) for u in (-1, 1) for v in (-1, 1)]

@@ -1,0 +1,46 @@
+"""Every benchmark, in the order in which it is reported."""
+
+from benchmarks import (
+    crowd,
+    frames,
+    machine,
+    navigation,
+    race,
+    rigs,
+    scale,
+    snapshots,
+    soak,
+    sprites,
+    startup,
+    storage,
+    walkers,
+)
+from benchmarks.report import Study
+
+RACES = (
+    storage.MOVE,
+    storage.CHURN,
+    storage.QUERY,
+    crowd.CROWD,
+    walkers.WALKERS,
+    walkers.FEW_WALKERS,
+    sprites.STEP,
+    sprites.DRAW_GL,
+    sprites.DRAW_SOFTWARE,
+    navigation.PATHS,
+    navigation.FIGHTERS,
+    rigs.RIGS,
+)
+
+STUDIES = (
+    *(Study(each.name, race.COLUMNS, each.rows) for each in RACES),
+    frames.PREPARE,
+    frames.MAPS,
+    snapshots.SNAPSHOTS,
+    scale.SCALE,
+    scale.MEMORY,
+    startup.START,
+    startup.COMPILE,
+    soak.SOAK,
+    machine.MACHINE,
+)
