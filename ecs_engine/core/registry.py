@@ -1,14 +1,15 @@
-"""The classes that a save may name. Loading never imports or runs anything else."""
+"""The classes that a save may name. Loading never imports or runs anything of a file's choosing."""
 
 import dataclasses
 import sys
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum
+from importlib import import_module
 from typing import Any, TypeVar, get_args
 
 from ecs_engine.core.errors import did_you_mean
-from ecs_engine.core.fields import fields_of
+from ecs_engine.core.fields import fields_of, own_annotations
 
 T = TypeVar("T", bound=type)
 
@@ -16,6 +17,9 @@ Migration = Callable[[dict[str, object], int], dict[str, object]]
 
 ENGINE = "ecs_engine"
 """Stands for the module of the engine's own classes, which are then free to move between files."""
+
+_PUBLIC = tuple(f"{ENGINE}.{package}" for package in ("components", "events", "systems"))
+"""A save may hold their classes, though the program that loads it has imported none."""
 
 
 @dataclass(frozen=True)
@@ -92,21 +96,30 @@ def _is_the_engines(module: str) -> bool:
     return module.startswith(f"{ENGINE}.") and not module.startswith(f"{ENGINE}.demos")
 
 
+def engine_classes() -> list[type]:
+    """The engine's dataclasses and enums, and its public named tuples. No two of them may share a name."""
+    public = [value for package in _PUBLIC for value in vars(import_module(package)).values()]
+    modules = [module for name, module in list(sys.modules.items()) if _is_the_engines(name)]
+    inner = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
+    classes = [value for value in public if isinstance(value, type)]
+    classes += [kind for kind in inner if not issubclass(kind, tuple)]
+    return [kind for kind in dict.fromkeys(classes) if _is_the_engines(kind.__module__) and is_data(kind)]
+
+
 def _register_what_is_reachable() -> None:
     """The engine's own data classes, and those that the fields of registered classes are annotated with."""
-    modules = [module for name, module in list(sys.modules.items()) if _is_the_engines(name)]
-    queue: list[Any] = [
-        value for module in modules for value in vars(module).values() if isinstance(value, type)
-    ]
-    queue = [*_seen, *(kind for kind in queue if _is_the_engines(kind.__module__))]
+    queue: list[Any] = [*_seen, *engine_classes()]
     visited: set[type] = set()
     for annotation in queue:
         queue += get_args(annotation)
         if isinstance(annotation, type) and annotation not in visited and is_data(annotation):
             visited.add(annotation)
-            registration_of(annotation)
+            if saved_name(annotation) not in _known:
+                register(annotation)
             if dataclasses.is_dataclass(annotation):
                 queue += [field.annotation for field in fields_of(annotation)]
+            else:
+                queue += own_annotations(annotation).values()
 
 
 def is_data(kind: type) -> bool:

@@ -12,6 +12,7 @@ import esper
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
+from ecs_engine.core.input.state import feed_of
 from ecs_engine.core.world import World, log_of
 from ecs_engine.graphics.renderer import Backend
 from ecs_engine.loaders.assets import Assets
@@ -162,7 +163,9 @@ class Sandbox(World):
     def _hold(self, actions: list[str]) -> None:
         for action in [action for action in self._held if action not in actions]:
             self._held.remove(action)
-            self.input.release(action)
+            # A test that has pressed it since the run ended has taken it over.
+            if not feed_of(self.input).is_changing((action, 1)):
+                self.input.release(action)
         for action in actions:
             if action not in self._held:
                 self.input.press(action)

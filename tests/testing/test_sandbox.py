@@ -231,3 +231,11 @@ def test_holding_an_unknown_action_is_an_error_that_does_not_linger(world):
         world.run(1, holding="jmup")
     world.run(1)
     assert world.steps == 1
+
+
+def test_a_press_after_a_run_that_held_the_action_is_kept(ecs_sandbox):
+    world = ecs_sandbox()
+    world.run(2, holding="right")
+    world.input.press("right")
+    world.run(2)
+    assert world.input.held("right")

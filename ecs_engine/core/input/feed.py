@@ -63,6 +63,9 @@ class Feed:
             waiting.pop()
             waiting[-1] = level
 
+    def is_changing(self, source: Source) -> bool:
+        return source in self._waiting
+
     def active(self) -> list[Source]:
         """Whatever is away from rest, or about to be."""
         return list(self._levels | self._waiting)

@@ -7,7 +7,7 @@ from ecs_engine.loaders.sheet import Pixels, Rect
 
 
 @dataclass(slots=True)
-class Layer:
+class DocumentLayer:
     index: int
     name: str
     visible: bool
@@ -16,7 +16,7 @@ class Layer:
     blend_mode: int
     opacity: int
     tileset: int | None
-    children: list["Layer"] = field(default_factory=list)
+    children: list["DocumentLayer"] = field(default_factory=list)
 
 
 class TileBits(NamedTuple):
@@ -92,9 +92,9 @@ class Document:
     transparent_index: int
     composes_groups: bool
     """Each group is flattened by itself, then blended with its own mode and opacity."""
-    layers: list[Layer] = field(default_factory=list)
+    layers: list[DocumentLayer] = field(default_factory=list)
     """Every layer, bottom first, with a group before its children."""
-    top_level: list[Layer] = field(default_factory=list)
+    top_level: list[DocumentLayer] = field(default_factory=list)
     frames: list[DocumentFrame] = field(default_factory=list)
     tilesets: dict[int, Tileset] = field(default_factory=dict)
     tags: list[DocumentTag] = field(default_factory=list)

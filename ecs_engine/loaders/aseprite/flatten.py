@@ -13,7 +13,7 @@ from ecs_engine.loaders.aseprite.document import (
     Cel,
     Document,
     DocumentFrame,
-    Layer,
+    DocumentLayer,
     Raster,
     TileBits,
     Tileset,
@@ -65,7 +65,7 @@ class Flattener:
         check_count(f"{self._document.name}: {what}", raster.width * raster.height, "pixels", MAX_PIXELS)
         return raster.width * raster.height
 
-    def _paint_layers(self, layers: list[Layer], index: int, canvas: Pixels) -> None:
+    def _paint_layers(self, layers: list[DocumentLayer], index: int, canvas: Pixels) -> None:
         frame = self._document.frames[index]
         for layer in self._painting_order(layers, frame):
             if layer.is_group and self._document.composes_groups:
@@ -76,21 +76,21 @@ class Flattener:
             elif not layer.is_group and layer.index in frame.cels:
                 self._paint_cel(layer, index, canvas)
 
-    def _painting_order(self, layers: list[Layer], frame: DocumentFrame) -> list[Layer]:
+    def _painting_order(self, layers: list[DocumentLayer], frame: DocumentFrame) -> list[DocumentLayer]:
         """A cel's z-index moves it by that many layers, and past a layer that it lands level with."""
         if self._document.composes_groups:
             places = [(place, layer) for place, layer in enumerate(layers) if layer.visible]
         else:
             places = [(layer.index, layer) for layer in _visible(layers)]
 
-        def depth(placed: tuple[int, Layer]) -> tuple[int, int]:
+        def depth(placed: tuple[int, DocumentLayer]) -> tuple[int, int]:
             place, layer = placed
             z_index = frame.cels[layer.index].z_index if layer.index in frame.cels else 0
             return place + z_index, z_index
 
         return [layer for _, layer in sorted(places, key=depth)]
 
-    def _paint_cel(self, layer: Layer, index: int, canvas: Pixels) -> None:
+    def _paint_cel(self, layer: DocumentLayer, index: int, canvas: Pixels) -> None:
         frame = self._document.frames[index]
         cel = frame.cels[layer.index]
         all_rows, columns = self._window(layer, cel)
@@ -106,7 +106,7 @@ class Flattener:
             target = canvas[_cut(rows, cel.y), _cut(columns, cel.x)]
             blend(target, colours, self._mode(layer), int(scale(cel.opacity, layer.opacity)))
 
-    def _window(self, layer: Layer, cel: Cel) -> _Window:
+    def _window(self, layer: DocumentLayer, cel: Cel) -> _Window:
         width, height = cel.raster.width, cel.raster.height
         if cel.raster.tile_bits:
             tileset = self._tileset(layer)
@@ -116,7 +116,7 @@ class Flattener:
             range(max(-cel.x, 0), min(width, self._document.width - cel.x)),
         )
 
-    def _mode(self, layer: Layer) -> int:
+    def _mode(self, layer: DocumentLayer) -> int:
         if layer.blend_mode >= len(MODES):
             raise AssetError(
                 f"{self._document.name}: layer {layer.name!r} has an unknown blend mode "
@@ -124,14 +124,14 @@ class Flattener:
             )
         return layer.blend_mode
 
-    def _tileset(self, layer: Layer) -> Tileset:
+    def _tileset(self, layer: DocumentLayer) -> Tileset:
         if layer.tileset not in self._document.tilesets or layer.tileset is None:
             raise AssetError(
                 f"{self._document.name} is damaged: layer {layer.name!r} has tiles but no tileset"
             )
         return self._document.tilesets[layer.tileset]
 
-    def _tiles_of(self, layer: Layer) -> Stored:
+    def _tiles_of(self, layer: DocumentLayer) -> Stored:
         """Return a layer's tileset, indexed by tile, row and column."""
         name, width, height, strip = self._tileset(layer)
         if strip is None or not strip.height:
@@ -160,7 +160,7 @@ class Flattener:
             raise AssetError(f"{self._document.name}: the pixels of {what} are not the size that it states")
         return np.frombuffer(data, np.uint8).reshape(raster.height, raster.width, depth)
 
-    def _to_rgba(self, stored: Stored, layer: Layer, frame: DocumentFrame) -> Pixels:
+    def _to_rgba(self, stored: Stored, layer: DocumentLayer, frame: DocumentFrame) -> Pixels:
         if self._document.bytes_per_pixel == 4:
             return stored
         if self._document.bytes_per_pixel == 2:
@@ -171,7 +171,7 @@ class Flattener:
         return palette[stored[..., 0]]
 
 
-def _visible(layers: list[Layer]) -> Iterator[Layer]:
+def _visible(layers: list[DocumentLayer]) -> Iterator[DocumentLayer]:
     """Yield the layers that show, bottom first. A hidden group hides all that is in it."""
     for layer in layers:
         if layer.visible:

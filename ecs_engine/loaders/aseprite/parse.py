@@ -11,9 +11,9 @@ from ecs_engine.loaders.aseprite.document import (
     Cel,
     Document,
     DocumentFrame,
+    DocumentLayer,
     DocumentSlice,
     DocumentTag,
-    Layer,
     Raster,
     TileBits,
     Tileset,
@@ -103,7 +103,7 @@ class _Parser:
         self._document = Document(
             name, width, height, depth // 8, transparent, bool(flags & _COMPOSES_GROUPS)
         )
-        self._open_groups: list[Layer] = []
+        self._open_groups: list[DocumentLayer] = []
         self._last_cel: Cel | None = None
         self._has_new_palette = False
 
@@ -152,7 +152,7 @@ class _Parser:
             raise chunk.damaged(f"layer {name!r} is of kind {kind}, at depth {level}")
         check_count(self._document.name, level, "groups inside one another", MAX_GROUP_DEPTH)
         is_background = bool(flags & _BACKGROUND)
-        layer = Layer(
+        layer = DocumentLayer(
             index=len(self._document.layers),
             name=name,
             visible=bool(flags & _VISIBLE) and not flags & _REFERENCE,

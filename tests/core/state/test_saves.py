@@ -1,9 +1,12 @@
 import errno
+import importlib
 import os
+import pkgutil
 import random
 import subprocess
 import sys
 from collections import Counter, defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field, make_dataclass
 from enum import Flag
 from math import inf
@@ -14,9 +17,13 @@ import numpy as np
 import pygame
 import pytest
 
+import ecs_engine
 from ecs_engine import DrawPass, SaveError, World, component, register
-from ecs_engine.components import Transform
+from ecs_engine.components import Block, Body, Transform
 from ecs_engine.core.container import read_document, write_document
+from ecs_engine.core.registry import engine_classes, saved_name
+from ecs_engine.events import Collision, Hit, Side
+from ecs_engine.systems import standard_systems
 from tests.core.state import game
 from tests.core.state.game import Bag, Flavour
 
@@ -229,3 +236,43 @@ def test_any_combination_of_flags_comes_back(path, ways):
     world = World()
     world.load(path)
     assert world.get(1, kind).ways == ways
+
+
+def test_no_two_of_the_engines_classes_have_one_saved_name():
+    for module in pkgutil.walk_packages(ecs_engine.__path__, "ecs_engine."):
+        if module.name.split(".")[1] in ("app", "geometry", "graphics", "loaders"):
+            with suppress(ImportError, AttributeError):  # PyOpenGL, on a machine with no OpenGL.
+                importlib.import_module(module.name)
+    names = Counter(map(saved_name, engine_classes()))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_program_that_imports_only_world_loads_built_in_components_and_events(path):
+    world = World(standard_systems())
+    world.spawn(Transform(), Block("crate.png", 1, 2, 3))
+    world.emit(Collision(1, 1, Side.TOP, (0, 1)))
+    world.emit(Hit(1, 1, 5))
+    world.step()
+    world.save(path)
+    script = """
+import sys
+from ecs_engine import World
+world = World()
+world.load(sys.argv[1])
+from ecs_engine.events import Collision, Hit
+print(world.state_hash(), world.events(Collision)[0].side.name, world.events(Hit)[0].damage)
+"""
+    printed = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=True)
+    assert printed.stdout.split() == [world.state_hash(), "TOP", "5"]
+
+
+def test_the_version_1_save_still_opens():
+    """It is `game.start()` after 40 steps. Never write it again: players have such files."""
+    with game.empty() as world:
+        world.load(Path(__file__).parents[2] / "fixtures" / "version_1.save")
+        assert (world.steps, len(world), world.resource(game.Score).points) == (40, 19, 405)
+        assert (world.get(6, Bag), world.get(6, game.Bumps)) == (Bag(["step", "step"]), game.Bumps(12, {1}))
+        assert (world.get(6, Transform).x, world.get(6, Transform).y) == (-28.35282124162931, 4)
+        assert [event.entity for event in world.events(Collision)] == [6, 8, 10, 12]
+        world.step()
+        assert not world.alive(6) and not world.alive(7) and world.get(12, Body).grounded
