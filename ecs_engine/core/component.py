@@ -1,7 +1,7 @@
 """The `@component` decorator.
 
-An instance has two slots. Outside a world, `_row` is None and `_cells` is the list of its values. Inside
-one, `_cells` is its table's list of columns, followed by the table itself, and `_row` indexes each column.
+An instance has two slots, and a field is `_cells[index][_row]`. Inside a world, `_cells` is its table's list
+of columns, followed by the table itself. Outside one, `_cells` is `LOOSE` and `_row` is the list of values.
 """
 
 import copy
@@ -10,6 +10,8 @@ import inspect
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from types import CodeType
 from typing import Any, NoReturn, TypeVar, dataclass_transform
 
 import numpy as np
@@ -22,6 +24,9 @@ T = TypeVar("T")
 
 VALUE_ERRORS = (TypeError, ValueError, OverflowError)
 """What a column raises for a value that does not fit it."""
+
+LOOSE: list["_LooseColumn"] = []
+"""Stands in for a table's columns, so that reading a field need not ask whether there is a table."""
 
 _FROM_FACTORY = object()
 _SLOTS = ("_cells", "_row")
@@ -75,7 +80,7 @@ def values_of(instance: Any) -> list[Any]:
 
 def from_values(kind: type[T], values: list[Any]) -> T:
     instance: Any = object.__new__(kind)
-    instance._cells, instance._row = values, None
+    instance._cells, instance._row = LOOSE, values
     made: T = instance
     return made
 
@@ -94,8 +99,13 @@ def clone(instance: T) -> T:
 
 def derived(instance: Any, default: T) -> T:
     """What a system computes for this component on demand, or `default` if none does."""
-    derive = None if instance._row is None else instance._cells[-1].derive
+    derive = None if instance._cells is LOOSE else instance._cells[-1].derive
     return derive(instance._row) if derive else default
+
+
+def owner_of(instance: Any) -> int | None:
+    """The entity that holds this component."""
+    return None if instance._cells is LOOSE else int(instance._cells[-1].entity_at(instance._row))
 
 
 def unshared(value: T) -> T:
@@ -163,8 +173,8 @@ def _takes_init_vars(cls: type) -> bool:
 
 def _begin(instance: Any) -> None:
     """Give an instance its defaults, when it is first assigned to by an `__init__` that is not ours."""
-    instance._row = None
-    instance._cells = [
+    instance._cells = LOOSE
+    instance._row = [
         field.default_factory()
         if field.default_factory is not dataclasses.MISSING
         else (0 if field.default is dataclasses.MISSING else field.default)
@@ -183,7 +193,7 @@ def _hide_private_fields(cls: type) -> None:
 
 def _constructor(cls: type) -> Callable[..., None]:
     """Write `__init__` as source, as dataclasses does: no generic version is as quick or as well signed."""
-    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY}
+    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY, "_LOOSE": LOOSE}
     positional: list[str] = []
     keyword: list[str] = []
     values = []
@@ -205,7 +215,7 @@ def _constructor(cls: type) -> Callable[..., None]:
         if field.init:
             (keyword if field.kw_only else positional).append(parameter)
     parameters = ", ".join(["self", *positional, *(["*", *keyword] if keyword else [])])
-    source = f"def __init__({parameters}):\n self._row = None\n self._cells = [{', '.join(values)}]\n"
+    source = f"def __init__({parameters}):\n self._cells = _LOOSE\n self._row = [{', '.join(values)}]\n"
     if hasattr(cls, "__post_init__"):
         source += " self.__post_init__()\n"
     try:
@@ -217,51 +227,87 @@ def _constructor(cls: type) -> Callable[..., None]:
     return constructor
 
 
-# The index is written into the source because a constant is measurably quicker than a closure's cell.
-_ACCESSOR = """
+class _LooseColumn:
+    """One field of every instance outside a world, whose row is its list of values."""
+
+    __slots__ = ("index",)
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+    def __getitem__(self, values: list[Any]) -> Any:
+        return values[self.index]
+
+    def __setitem__(self, values: list[Any], value: object) -> None:
+        values[self.index] = value
+
+
+# These set the speed of a query loop. Even a local variable, or an index in a closure, is measurably slower.
+_PLAIN_ACCESSOR = """
 def get(self):
-    row = self._row
-    if row is None:
-        return self._cells[{index}]
-    return {decode}(self._cells[{index}][row])
+    return self._cells[{index}][self._row]
+
+def set(self, value):
+    try:
+        self._cells[{index}][self._row] = value
+    except (AttributeError, *VALUE_ERRORS):
+        set_with_care(self, value)
+"""
+
+_CAREFUL_ACCESSOR = """
+def get(self):
+    if self._cells is LOOSE:
+        return self._row[{index}]
+    return {decode}(self._cells[{index}][self._row])
 
 def set(self, value):
     try:
         row = self._row
     except AttributeError:
-        row = begin(self)
-    if row is None:
-        self._cells[{index}] = value
+        begin(self)
+        row = self._row
+    if self._cells is LOOSE:
+        row[{index}] = value
         return
     try:
         self._cells[{index}][row] = {encode}(value)
+        {count_edit}
     except VALUE_ERRORS as error:
         refuse(type(self), field, value, error, self._cells[-1].entity_at(row))
-    {count_edit}
 """
 
 
 def _accessor(index: int, field: Field, watched: bool) -> property:
+    LOOSE.extend(map(_LooseColumn, range(len(LOOSE), index + 1)))
     encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
-    scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field}
+    counted = watched or not field.stored
+    scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field, "LOOSE": LOOSE}
     scope |= {"begin": _begin, "refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
-    source = _ACCESSOR.format(
+    source = _CAREFUL_ACCESSOR.format(
         index=index,
         encode="encode" if encode else "",
         decode="decode" if decode else "",
-        count_edit="" if field.stored and not watched else "self._cells[-1].edits += 1",
+        count_edit="self._cells[-1].edits += 1" if counted else "",
     )
+    careful = _define_accessor(source, scope)
+    if encode or decode:
+        return careful
+    scope = {"set_with_care": careful.fset, "VALUE_ERRORS": VALUE_ERRORS}
+    plain = _define_accessor(_PLAIN_ACCESSOR.format(index=index), scope)
+    return property(plain.fget, careful.fset) if counted else plain
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<component>", "exec")
+
+
+def _define_accessor(source: str, scope: dict[str, Any]) -> property:
     exec(_compiled(source), scope)
+    for function in (scope["get"], scope["set"]):
+        # The interpreter specialises a code object for one class, so classes must not share one.
+        function.__code__ = function.__code__.replace()
     return property(scope["get"], scope["set"])
-
-
-_code_by_source: dict[str, Any] = {}
-
-
-def _compiled(source: str) -> Any:
-    if source not in _code_by_source:
-        _code_by_source[source] = compile(source, "<component>", "exec")
-    return _code_by_source[source]
 
 
 def _repoint_super(namespace: dict[str, Any], old: type, new: type) -> None:

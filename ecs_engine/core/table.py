@@ -5,7 +5,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ecs_engine.core.component import VALUE_ERRORS, check_storable, clone, has_columns, refuse, unshared
+from ecs_engine.core.component import (
+    LOOSE,
+    VALUE_ERRORS,
+    check_storable,
+    clone,
+    has_columns,
+    refuse,
+    unshared,
+)
 from ecs_engine.core.fields import Array, Field, Rows, fields_of
 
 GROWTH = 1.25
@@ -118,12 +126,12 @@ class Table:
             self.reserve(row + 1)
         if not self.columnar:
             return instance
-        if instance._row is not None:
+        if instance._cells is not LOOSE:
             instance = clone(instance)
         try:
-            self._write(self.cells, row, instance._cells)
+            self._write(self.cells, row, instance._row)
         except VALUE_ERRORS:
-            self._blame(instance._cells, entity)
+            self._blame(instance._row, entity)
             raise
         return instance
 
@@ -140,8 +148,8 @@ class Table:
         """Take a component out. It keeps its last values."""
         instance = self.instances[row]
         if self.columnar:
-            instance._cells = self._read(self.cells, row)
-            instance._row = None
+            instance._row = self._read(self.cells, row)
+            instance._cells = LOOSE
             for values in self.objects.values():
                 values[row] = None
         self.instances[row] = None

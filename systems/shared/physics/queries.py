@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ecs_engine.components.shapes import ALL_LAYERS, SHAPES, Polygon, Shape, Sphere
+from ecs_engine.core.component import owner_of
 from ecs_engine.core.fields import Array
 from ecs_engine.core.store import NO_ENTITY
 from ecs_engine.core.world import World
@@ -141,8 +141,8 @@ def _record(world: World, space: Space, shape: Shape, place: Point, move: Point)
     return np.array([(*fields, *[False] * 6)], SHAPE)
 
 
-def _owner(shape: Any) -> int:
-    return NO_ENTITY if shape._row is None else int(shape._cells[-1].entity_at(shape._row))
+def _owner(shape: Shape) -> int:
+    return owner_of(shape) or NO_ENTITY
 
 
 def _point(world: World, name: str, point: Point) -> tuple[float, float, float]:
