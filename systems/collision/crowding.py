@@ -46,12 +46,8 @@ def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
         a, b = bodies[pair.a], bodies[pair.b]
         pair.time, pair.reported = MISS, False
         if layers_meet(shapes[pair.a], shapes[pair.b]):
-            pair.next_of_a, pair.next_of_b, a.first_pair, b.first_pair = (
-                a.first_pair,
-                b.first_pair,
-                index,
-                index,
-            )
+            pair.next_of_a, pair.next_of_b = a.first_pair, b.first_pair
+            a.first_pair = b.first_pair = index
             pair.time = _meet(shapes[pair.a], shapes[pair.b], a, b, corners).time
             a.first_strike, b.first_strike = min(a.first_strike, pair.time), min(b.first_strike, pair.time)
     # First strikes go first, so that a fast body is stopped before it reaches what lies behind.

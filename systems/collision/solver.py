@@ -10,6 +10,7 @@ from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import ZERO, Vector, add, dot, length
 from ecs_engine.systems.collision.casting import look_around
+from ecs_engine.systems.collision.culling import clearing_around, stays_within
 from ecs_engine.systems.collision.footing import feel_around
 from ecs_engine.systems.collision.moving import move_body
 from ecs_engine.systems.collision.scene import Scene, up_of, velocity_of
@@ -83,11 +84,13 @@ def move_bodies(scene: Scene, inputs: Inputs, pairs: Array, trips: Trips) -> int
         busy[row] = False
     for pair in pairs:
         busy[pair.a] = busy[pair.b] = True
-    count = 0
+    middle, count = shapes[inputs.rows[len(inputs.rows) // 2]], 0
+    clearing = clearing_around(scene.stage.grid, scene.status[0].solid_levels, middle.x, middle.y)
     for place in range(len(inputs.rows)):
         row = inputs.rows[place]
         shape, body = shapes[row], scene.bodies[row]
-        near = shape.role == DYNAMIC and look_around(scene, row, center_of(shape), move_of(shape)) > 0
+        near = shape.role == DYNAMIC and not stays_within(shape, clearing)
+        near = near and look_around(scene, row, center_of(shape), move_of(shape)) > 0
         if not (near or busy[row] or inputs.steered[place]):
             continue
         busy[row] = True

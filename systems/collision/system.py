@@ -16,6 +16,7 @@ from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.collision import Collision, Crushed
 from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.systems.collision import crowding, solver
+from ecs_engine.systems.collision.culling import drop_near_misses
 from ecs_engine.systems.collision.moving import MAX_CONTACTS
 from ecs_engine.systems.collision.scene import BODY, CONTACT, STATUS, Scene
 from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Inputs, Vectors
@@ -56,6 +57,8 @@ class CollisionSystem(System):
             self._bind(store, rows)
         scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
         inputs = self._inputs
+        if len(pairs):
+            pairs = pairs[: drop_near_misses(space.stage.shapes, inputs.columns.response, pairs, inputs.busy)]
         weighty = solver.move_bodies(scene, inputs, pairs, space.trips)
         if weighty < 0:
             _refuse_settings(store, rows)
