@@ -67,15 +67,16 @@ def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
     _visit_waiting(scene, pairs)
     for row in rows:
         if bodies[row].jostled:
-            _stick(shapes[row], bodies[row], scene.status[0].dt)
+            _stick(scene, row)
 
 
 @kernel(inline=True)
-def _stick(shape: Record, body: Record, dt: float) -> None:
+def _stick(scene: Scene, index: int) -> None:
     """Hold still a body that slanted contacts have all but stopped, or a heap of round ones would shiver."""
+    shape, body, dt = scene.stage.shapes[index], scene.bodies[index], scene.status[0].dt
     drift = sub(sub(place_of(body), center_of(shape)), (body.carried_x, body.carried_y, body.carried_z))
     if length(drift) < STICKING * body.gravity * dt * dt / 2 and not body.rising and not body.freed:
-        set_place(body, sub(place_of(body), drift))
+        shove(scene, index, scale(drift, -1.0), 1.0)
         set_velocity(body, ZERO)
         body.ground = body.perch if body.ground == NO_ROW else body.ground
 
