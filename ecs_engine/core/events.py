@@ -1,7 +1,7 @@
 """The event log. Events stay in arrays until someone asks for objects."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -79,8 +79,14 @@ class EventLog:
         if len(next(iter(arrays.values()))):
             self.current.append(Batch(kind, self.turn, arrays))
 
-    def begin_step(self) -> None:
+    def begin_step(self, new_turns: list[int]) -> None:
+        """`new_turns` renumbers the last step's, so that each system still sees each event once."""
         self.in_step = True
+        if new_turns:
+            self.last = [
+                replace(batch, turn=new_turns[batch.turn]) if 0 <= batch.turn < len(new_turns) else batch
+                for batch in self.last
+            ]
 
     def end_step(self) -> None:
         self.last, self.current = self.current, []

@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
 import esper
 
 from ecs_engine.core.esper_context import EsperContext
+from ecs_engine.core.events import BEFORE_SYSTEMS
 from ecs_engine.core.system import Phase, System
 
 
@@ -39,20 +41,40 @@ class Schedule:
         self.stepping: list[Turn] = []
         self.rendering: list[Turn] = []
         self.preparing: list[System] = []
+        self.running: list[Turn] = []
+        """What `stepping` was when the latest step began."""
 
     @property
     def processors(self) -> list[esper.Processor]:
         return [processor for processor in self._context.processors if not isinstance(processor, Hook)]
 
     def add(self, processor: esper.Processor) -> None:
+        if isinstance(processor, System) and not isinstance(processor.phase, Phase):
+            raise TypeError(
+                f"{type(processor).__name__}.phase is {processor.phase!r}, "
+                "but must be a Phase, such as Phase.LATE"
+            )
         first, *middle, last = self._context.processors
         self._context.processors[:] = [first, *sorted([*middle, processor], key=_place), last]
         self._context.processor_by_type[type(processor)] = processor
 
     def remove(self, processor: esper.Processor) -> None:
         self._context.processors.remove(processor)
+        for turns in (self.running, self.rendering):
+            turns[:] = [turn._replace(run=_skip) if turn.processor is processor else turn for turn in turns]
         if self._context.processor_by_type.get(type(processor)) is processor:
             del self._context.processor_by_type[type(processor)]
+
+    def begin_step(self) -> list[int]:
+        """If the order has changed, return the new number of each of the last step's turns.
+
+        That of a system that has left is the number of the one that ran before it.
+        """
+        before, self.running = self.running, self.stepping
+        if before is self.running:
+            return []
+        places = {id(turn.processor): place for place, turn in enumerate(self.running)}
+        return list(accumulate((places.get(id(turn.processor), BEFORE_SYSTEMS) for turn in before), max))
 
     def refresh(self) -> list[esper.Processor]:
         """Bring the turns up to date, and return the processors that are new."""
@@ -80,6 +102,11 @@ def _place(processor: esper.Processor) -> tuple[Phase, int]:
     return _phase(processor), -processor.priority
 
 
+def _skip(dt: float) -> None:
+    """The turn of a system that was removed earlier in the same step."""
+
+
 def _turn(processor: esper.Processor) -> Turn:
-    takes_dt = bool(inspect.signature(processor.process).parameters)
+    parameters = inspect.signature(processor.process).parameters.values()
+    takes_dt = any(parameter.kind < parameter.KEYWORD_ONLY for parameter in parameters)
     return Turn(processor, (lambda dt: processor.process(dt)) if takes_dt else lambda _: processor.process())

@@ -278,7 +278,7 @@ class World:
             self._stepping = True
             try:
                 self._begin_step(dt)
-                for log.turn, turn in enumerate(self._schedule.stepping):
+                for log.turn, turn in enumerate(self._schedule.running):
                     self._run(turn, dt)
                     store.sync()
                     log.deliver()
@@ -362,7 +362,7 @@ class World:
         self.input._begin_step()
         self._adopt_systems()
         self._store.sync()
-        self._log.begin_step()
+        self._log.begin_step(self._schedule.begin_step())
         for system in self._schedule.preparing:
             system.before_step()
         self._log.deliver()

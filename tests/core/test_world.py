@@ -207,6 +207,7 @@ def test_a_world_that_nobody_holds_is_collected():
         (lambda world: world.emit(TimerFired), "got its class"),
         (lambda world: world.spawn_many(Transform(), 3), "a count first"),
         (lambda world: world.render(float("nan")), "from 0 to 1"),
+        (lambda world: world.add_system(Calls(print, "late")), "must be a Phase"),
         (lambda world: TimerSystem().process(1), "has no world yet"),
     ],
 )
@@ -224,3 +225,30 @@ def test_a_replacement_whose_entity_a_handler_despawned_is_not_announced():
     world.on_add(Tag, lambda entity, tag: added.append(tag))
     world.add(entity, Tag("new"))
     assert (added, len(world)) == ([], 0)
+
+
+def test_a_system_that_is_removed_during_a_step_does_not_take_its_turn():
+    world = World([Calls(lambda world: world.remove_system(TimerSystem), Phase.INPUT), TimerSystem()])
+    world.spawn(Timer(0.5))
+    world.step(1)
+    assert world.events(TimerFired) == []
+
+
+def test_each_event_is_seen_once_though_systems_come_and_go():
+    class Idle(System):
+        phase, priority = Phase.INPUT, 1
+
+        def process(self, dt):
+            pass
+
+    early, late = [], []
+    world = World([TimerSystem()])
+    for seen, phase in ((early, Phase.INPUT), (late, Phase.UPDATE)):
+        world.add_system(Calls(lambda world, seen=seen: seen.append(len(world.events(TimerFired))), phase))
+    world.spawn(Timer(1))
+    world.step(1)
+    for change in [lambda: world.add_system(Idle()), lambda: world.remove_system(Idle)]:
+        change()
+        change()
+        world.step(1)
+    assert (early, late) == ([0, 1, 1], [1, 1, 1])
