@@ -48,7 +48,7 @@ def make_playable(world: World, hero: int) -> None:
     place = world.get(hero, Transform)
     moves = Controller(
         speed=130, jump_height=54, air_control=AIR_CONTROL, climb_speed=75,
-        crouch_speed=60, crouch_height=14, wall_slide_speed=55, wall_jump_speed=140,
+        crouch_speed=60, wall_slide_speed=55, wall_jump_speed=140,
     )  # fmt: skip
     for part in (
         *(Hero(place.x, place.y), PlayerInput(), Intent(), moves),
@@ -68,12 +68,13 @@ class HeroSystem(System):
         for hero, (_, moves, animator, sprite) in world.query(Hero, Controller, Animator, Sprite):
             clip = self.clip_for(hero)
             free = clip in ("idle", "walk", "jump", "fall")
-            if free and world.input.pressed("attack") and world.get(hero, PlayerInput).enabled:
-                animator.clip = "attack"
+            if free and animator.clip == "attack" and not animator.finished:
+                clip = "attack"
+            elif free and world.input.pressed("attack") and world.get(hero, PlayerInput).enabled:
+                clip = "attack"
                 animator.restart()
                 world.emit(PlaySound("sounds/swing.wav"))
-            elif not (free and animator.clip == "attack" and not animator.finished):
-                animator.clip = clip
+            animator.clip = clip
             velocity = world.get(hero, Velocity)
             animator.speed = 0 if clip == "climb" and not (velocity.x or velocity.y) else 1
             sprite.flip_x = moves.facing < 0
@@ -83,14 +84,14 @@ class HeroSystem(System):
     def clip_for(self, hero: int) -> str:
         world = self.world
         moves, velocity = world.get(hero, Controller), world.get(hero, Velocity)
-        steering = world.get(hero, Intent).x != 0
+        steering, grounded = world.get(hero, Intent).x != 0, world.get(hero, Body).grounded
         choices = {
             "death": world.get(hero, Health).current <= 0,
             "hurt": world.get(hero, Knockback).active,
             "swing": world.get(hero, Hero).swinging,
             "climb": moves.climbing,
-            "crawl" if steering else "crouch": moves.crouching,
-            "walk" if steering else "idle": world.get(hero, Body).grounded,
+            "crawl" if steering else "crouch": moves.crouching and grounded,
+            "walk" if steering else "idle": grounded,
             "wall_slide": moves.wall_sliding,
             "jump": velocity.y > 0,
         }

@@ -22,10 +22,10 @@ from ecs_engine.demos.platformer.enemies import PatrolSystem, spawn_bat, spawn_b
 from ecs_engine.demos.platformer.hook import Ring
 from ecs_engine.demos.platformer.look import HERO, WORDS
 from ecs_engine.demos.screens import INK, PAPER
-from ecs_engine.systems import register_object
+from ecs_engine.systems import register_object, teleport
 
 MAP = "platformer/level.tmx"
-LIFT_SPEED = 48
+LIFT_SPEED, LIFT_REST = 64, 1.2
 
 
 @component
@@ -54,6 +54,14 @@ class Sign:
 
 
 @component
+class Crate:
+    """It comes back to (`x`, `y`) if it is pushed off the map."""
+
+    x: float
+    y: float
+
+
+@component
 class Lift:
     """It goes from (`x`, `y`) by (`right`, `up`) and back."""
 
@@ -76,8 +84,8 @@ def scenery(world: World) -> int:
         follow=hero, offset=(0, 40), dead_zone=(16, 48), smoothing=0.14, bounds=(0, 0, *level.grid.size)
     )
     world.spawn(Transform(), camera)
-    world.add_system(LiftSystem())
-    world.add_system(PatrolSystem())
+    for system in (LiftSystem, CrateSystem, PatrolSystem):
+        world.add_system(system())
     return hero
 
 
@@ -103,7 +111,7 @@ def spawn_sign(world: World, item: MapObject) -> None:
 def spawn_crate(world: World, item: MapObject) -> None:
     box = AABB(14, 15, offset=(0, 7.5))
     sprite = Sprite("platformer/crate.png", pivot=(8, 15))
-    world.spawn(Transform(item.x, item.y), Velocity(), Gravity(), Body(), box, sprite)
+    world.spawn(Transform(item.x, item.y), Velocity(), Gravity(), Body(), box, sprite, Crate(item.x, item.y))
 
 
 def spawn_lift(world: World, item: MapObject) -> None:
@@ -137,12 +145,21 @@ SPAWNERS: dict[str, Callable[[World, MapObject], object]] = {
 }
 
 
+class CrateSystem(System):
+    def process(self, dt: float) -> None:
+        for entity, (crate, place, velocity) in self.world.query(Crate, Transform, Velocity):
+            velocity.x = 0  # Bodies have no friction.
+            if place.y < -32:
+                teleport(self.world, entity, (crate.x, crate.y + 240))
+
+
 class LiftSystem(System):
     """Eases each lift to and fro. It sets the Velocity, not the Transform, so that riders are carried."""
 
     def process(self, dt: float) -> None:
         for _, (lift, place, velocity) in self.world.query(Lift, Transform, Velocity):
             trip = math.hypot(lift.right, lift.up) / LIFT_SPEED
-            share = (1 - math.cos(math.pi * self.world.time / trip)) / 2
+            legs, elapsed = divmod(self.world.time, LIFT_REST + trip)
+            share = (1 - math.cos(math.pi * (legs + max(elapsed - LIFT_REST, 0) / trip))) / 2
             velocity.x = (lift.x + lift.right * share - place.x) / dt
             velocity.y = (lift.y + lift.up * share - place.y) / dt

@@ -25,7 +25,7 @@ WALLS = {",": "back_earth", ":": "back_bricks"}
 PLAIN = {"/": "slope_up", "\\": "slope_down", "X": "stone_block", "^": "spikes", "H": "ladder"}
 BURIED = ["earth_middle"] * 30 + ["earth_stone", "earth_pebbles"] * 2 + ["earth_bone", "earth_gem"]
 BRICKS = ["bricks"] * 5 + ["bricks_cracked"]
-PLANTS = ["", "", "", "tuft", "tuft", "tuft_small", "flower_pink", "flower_white", "flower_gold", "rock"]
+PLANTS = ["", "", "tuft", "tuft", "tuft_small", "flower_pink", "flower_white", "flower_gold"] * 3 + ["rock"]
 FUNGI = ["", "", "", "", "mushroom_red", "mushroom_blue"]
 BUSH_SPACING = 9
 
