@@ -111,9 +111,11 @@ class AnimationSystem(System):
         )
         ended = animators["_ended"][rows] = animators["_ended"][rows] * (length > 0)
         position = np.where(ended > 0, length - 1, position)
-        self._show(rows, first_slot, count, position)
+        before, elapsed = animators["_duration"][rows], animators["_elapsed"][rows]
+        duration = self._show(rows, first_slot, count, position)
         animators["_previous_position"][rows] += position - old
-        animators["_elapsed"][rows] = np.minimum(animators["_elapsed"][rows], animators["_duration"][rows])
+        # A restore comes here too, and must not even round a playhead whose frame is as it was.
+        animators["_elapsed"][rows] = np.where(duration < before, np.minimum(elapsed, duration), elapsed)
         animators["_sheet"][rows] = self._sprites["sheet"][rows]
 
     def _advance(self, rows: Rows, direction: int) -> Rows:

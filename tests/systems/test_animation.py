@@ -230,3 +230,16 @@ def test_any_steps_enter_the_frames_that_exact_arithmetic_does(durations, steps,
             world.step(step / 1000)
         assert (fired(world), animator.frame) == (entered, entered[-1])
         assert animator.finished == (not loop and sum(steps) >= sum(durations))
+
+
+def test_restoring_does_not_disturb_a_playhead_that_has_just_entered_a_frame_backwards(ecs_sandbox):
+    world = ecs_sandbox([AnimationSystem()])
+    world.add_sheet("wheel", 6, clips={"turn": {"frames": list(range(6)), "fps": 10}})
+    world.spawn(Sprite("wheel"), Animator("turn", speed=-1))
+    for _ in range(40):
+        snapshot = world.snapshot()
+        world.step()
+        first = world.state_hash()
+        world.restore(snapshot)
+        world.step()
+        assert world.state_hash() == first
