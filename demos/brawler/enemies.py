@@ -54,7 +54,7 @@ class Kind:
 
 ROBOT = Kind("robot", JAB, health=26, speed=72, rest=1.3, points=100)
 MANAGER = Kind("manager", BOOT, health=50, speed=54, rest=1.6, points=250, drops="doughnut")
-BOSS = Kind("boss", HAYMAKER, health=170, speed=66, rest=1.4, points=1000, poise=11)
+BOSS = Kind("boss", HAYMAKER, health=140, speed=66, rest=1.9, points=1000, poise=11)
 KINDS = {kind.name: kind for kind in (ROBOT, MANAGER, BOSS)}
 
 
@@ -70,7 +70,7 @@ class Enemy:
 def spawn_enemy(world: World, kind: Kind, point: Point) -> int:
     enemy = spawn_fighter(world, kind.name, point, "management", kind.health, kind.blow, LEAP)
     world.add(enemy, Enemy(kind.name))
-    world.add(enemy, PathFollower(kind.speed, stop_distance=2))
+    world.add(enemy, PathFollower(kind.speed, stop_distance=2, replan_interval=0.1))
     world.add(enemy, Bar(14 + kind.health // 5, 5, offset=(0, 0, 56), color=(238, 112, 82)))
     world.get(enemy, Fighter).poise = kind.poise
     world.get(enemy, Knockback).scale = 0.6 if kind.poise else 1
@@ -131,7 +131,7 @@ class EnemySystem(System):
             follower.goal = self.beside(target, side * (WAITING_DISTANCE + 10 * turn), 36 * (-1) ** turn)
             return
         lined_up = abs(target.x - place.x) < REACH and abs(target.y - place.y) < LANE
-        # It can walk no nearer, so the hero is on a desk or in a niche.
+        # It can walk no nearer, so the hero is on a desk, is in a niche or has just stepped away.
         stuck = follower.status is PathStatus.ARRIVED and world.get(hero, Body).grounded
         if enemy.rest_left <= 0 and (lined_up or stuck):
             enemy.rest_left = KINDS[enemy.kind].rest

@@ -26,9 +26,10 @@ from ecs_engine.components import (
 from ecs_engine.demos.brawler.enemies import BOSS, KINDS, MANAGER, ROBOT, Enemy, EnemySystem, spawn_enemy
 from ecs_engine.demos.brawler.fighters import FighterSystem, play
 from ecs_engine.demos.brawler.hero import Hero, HeroSystem, spawn_hero
-from ecs_engine.demos.brawler.office import Point, build_office
+from ecs_engine.demos.brawler.office import FURNITURE_LAYER, Point, build_office
 from ecs_engine.demos.screens import GOLD, INK, Best, GameOver, label
 from ecs_engine.events import Died, PlaySound, SensorEntered, TimerFired
+from ecs_engine.systems import ray_cast
 
 WAVES = (
     ("The stand-up", (ROBOT, ROBOT, ROBOT)),
@@ -88,7 +89,7 @@ def scenery(world: World) -> None:
     """The title's picture: a stand-off."""
     build_office(world)
     spawn_camera(world)
-    for name, x, y in (("hero", 190, 110), ("manager", 430, 110), ("robot", 470, 60), ("boss", 510, 180)):
+    for name, x, y in (("hero", 200, 124), ("manager", 430, 100), ("robot", 490, 100), ("boss", 510, 180)):
         sprite = Sprite(f"brawler/{name}.sheet.toml", flip_x=name != "hero", face_camera=True)
         world.spawn(Transform(x, y, 32 if name == "boss" else 0), sprite, Animator("idle"), Shadow(11))
 
@@ -207,7 +208,9 @@ class RewardSystem(System):
         shift.score += kind.points
         pop_up(world, entity, str(kind.points), GOLD)
         if kind.drops:
-            spawn_pickup(world, kind.drops, (place.x, place.y, world.get(entity, NavBody).floor))
+            floor = place.x, place.y, world.get(entity, NavBody).floor
+            desk = ray_cast(world, (place.x, place.y, place.z + 8), floor, mask=FURNITURE_LAYER)
+            spawn_pickup(world, kind.drops, (place.x, place.y, desk.point[2]) if desk else floor)
         world.get(entity, PathFollower).goal = None
         for part in (Enemy, Bar):
             world.remove(entity, part)

@@ -39,6 +39,16 @@ def head_for(world, here, goal):
     return np.subtract(corner, here)[:2] / max(math.dist(here, corner), 1)
 
 
+def sidestep(world, boss, aside):
+    """Out of the boss's lane, by a side that has room."""
+    away = -math.copysign(1, aside)
+    clear = np.add(boss, (0, 24 * away, 0))
+    way = world.resource(NavMesh).path(boss, clear, radius=RADIUS)
+    if not way or math.dist(way[-1], clear) > 1:
+        return -away
+    return away if abs(aside) < 22 else 0
+
+
 def fight(world):
     """Plays by input alone: strikes the nearest enemy, sidesteps the boss, and fetches pickups."""
     here = point(world, world.resource(Shift).hero)
@@ -48,10 +58,12 @@ def fight(world):
     ahead, aside = goal[0] - here[0], goal[1] - here[1]
     steering = head_for(world, here, goal) if math.dist(here, goal) > 4 else (0, 0)
     if enemies:
-        _, fighter, animator = enemies[goal]
+        enemy, fighter, animator = enemies[goal]
         steering = math.copysign(0.3, ahead) if abs(ahead) < 60 else 0, 0
-        if fighter.poise and animator.clip in ("wind_up", "punch"):
-            steering = -math.copysign(1, ahead), -math.copysign(1, aside)
+        if fighter.poise and (animator.clip == "wind_up" or enemy.rest_left > BOSS.rest - 0.7):
+            steering = 0, sidestep(world, goal, aside)
+        elif fighter.poise and enemy.rest_left < 0.5:
+            steering = 0, 0
         elif abs(ahead) < 33 and abs(aside) < 12 and world.steps % 8 == 0:
             world.input.tap("kick" if len(enemies) > 1 and world.steps % 32 == 0 else "attack")
     world.input.set_axis("move_x", steering[0])
@@ -222,7 +234,7 @@ def test_stepping_aside_a_quarter_second_into_the_wind_up_avoids_the_blow(kind, 
 
 
 @pytest.mark.parametrize(("kind", "clip"), [(MANAGER, "hurt"), (BOSS, "wind_up")], ids=["manager", "boss"])
-def test_punch_breaks_off_any_wind_up_but_the_bosses(kind, clip):
+def test_punch_breaks_off_any_wind_up_but_that_of_the_boss(kind, clip):
     world, _ = empty_office()
     with world:
         animator = world.get(spawn_enemy(world, kind, np.add(START, (26, 0, 0))), Animator)
@@ -253,14 +265,16 @@ def test_every_coffee_can_be_reached():
             assert world.resource(NavMesh).path(START, spot, radius=RADIUS)[-1] == pytest.approx(spot)
 
 
-def test_beaten_manager_scores_drops_a_doughnut_and_goes():
+@pytest.mark.parametrize("where", [(500, 200, UPSTAIRS), (280, 164, 16)], ids=["upstairs", "on a desk"])
+def test_beaten_manager_scores_drops_a_doughnut_and_goes(where):
     world, hero = empty_office()
     with world:
-        manager = dummy(world, MANAGER, (500, 200, UPSTAIRS))
+        manager = dummy(world, MANAGER, where)
         world.emit(Hit(hero, manager, MANAGER.health))
         world.run(seconds=2)
         [(doughnut, (_, sprite))] = world.query(Pickup, Sprite)
-        assert (sprite.sheet, point(world, doughnut)) == ("brawler/doughnut.sheet.toml", (500, 200, UPSTAIRS))
+        assert sprite.sheet == "brawler/doughnut.sheet.toml"
+        assert point(world, doughnut) == pytest.approx(where)
         assert not world.alive(manager) and world.resource(Shift).score == 250
 
 
