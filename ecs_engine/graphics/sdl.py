@@ -19,6 +19,7 @@ def sdl() -> ctypes.CDLL:
         ("SDL_GetWindowData", _POINTER, [_POINTER, ctypes.c_char_p]),
         ("SDL_SetWindowData", _POINTER, [_POINTER, ctypes.c_char_p, _POINTER]),
         ("SDL_GL_GetCurrentContext", _POINTER, []),
+        ("SDL_GL_ResetAttributes", None, []),
         ("SDL_GL_MakeCurrent", ctypes.c_int, [_POINTER, _POINTER]),
         ("SDL_GL_GetDrawableSize", None, [_POINTER, _POINTER, _POINTER]),
     ):

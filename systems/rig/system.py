@@ -47,12 +47,12 @@ class RigSystem(System):
         rotation += part["rotation"].take(rows)
         if not np.isfinite(x.sum() + y.sum() + rotation.sum()):
             require_finite(part, rows, "x", "y", "rotation", "swing")
-        self._blend_gestures(x, y, rotation)
+        self._blend_gestures(dt, x, y, rotation)
         if swings.bob.any():
             y += swings.bob.take(skeletons.bob_cells)
         transform["x"][rows], transform["y"][rows], transform["rotation"][rows] = x, y, rotation
 
-    def _blend_gestures(self, *pose: Array) -> None:
+    def _blend_gestures(self, dt: float, *pose: Array) -> None:
         store = store_of(self.world)
         for table in (store.table(FadingGesture), store.table(Gesture)):
             if not len(table):
@@ -61,6 +61,8 @@ class RigSystem(System):
             for gesture, rigs in self.world.resource(Gestures).playing(table):
                 time = table["time"][rigs]
                 weight = gesture.weight(time) if table.kind is Gesture else table["weight"][rigs]
+                if table.kind is Gesture:
+                    self._check_parts(gesture, rigs[time <= table["speed"][rigs] * dt])
                 self._blend(gesture, rigs, time, weight * weight * (3 - 2 * weight), pose)
 
     def _blend(
@@ -75,12 +77,16 @@ class RigSystem(System):
         for track, name in enumerate(gesture.parts):
             moved = np.flatnonzero((players >= 0) & (skeletons.names == code_of(name)))
             player = players[moved]
-            counts = np.bincount(player, minlength=len(rigs))
-            if not counts.all():
-                raise self._no_such_part(gesture, name, rigs[np.argmin(counts)])
             *wanted, share = gesture.at(track, time[player]).T * weight[player]
             for values, rest, target in zip(pose, rests, wanted, strict=True):
                 values[moved] += target + share * (rest[moved] - values[moved])
+
+    def _check_parts(self, gesture: SampledGesture, starting: Rows) -> None:
+        """To lack a part from the start is a mistake. One that is lost on the way is just not moved."""
+        for name in gesture.parts if len(starting) else ():
+            found = np.isin(starting, self._skeletons.roots[self._skeletons.names == code_of(name)])
+            if not found.all():
+                raise self._no_such_part(gesture, name, starting[np.argmin(found)])
 
     def _no_such_part(self, gesture: SampledGesture, name: str, rig: int) -> EntityError:
         names = sorted(set(map(text_of, self._skeletons.names[self._skeletons.roots == rig].tolist())))

@@ -158,3 +158,9 @@ def test_the_close_button_ends_the_loop(sit):
 )
 def test_a_window_opens_at_a_whole_scale_that_fits(game, desktop, window):
     assert opening_size(game, desktop) == window
+
+
+def test_a_software_window_opens_after_an_opengl_one(sit):
+    for backend in ("software", "gl", "software"):
+        with sit(World(), backend) as desk:
+            assert desk.renderer.backend == backend

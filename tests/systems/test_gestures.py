@@ -160,3 +160,10 @@ def test_gesture_for_a_part_that_the_rig_lacks_names_both(world):
 def test_bad_gesture_is_refused_when_it_is_defined(world, function, settings, message):
     with pytest.raises((TypeError, ValueError), match=f"gesture 'bad'.*{message}"):
         define_gesture(world, "bad", function, **settings)
+
+
+def test_a_part_that_is_lost_during_a_gesture_does_not_stop_it(world):
+    _, parts = spawn_rig(world, Gesture("reach"))
+    world.run(5)
+    world.despawn(parts["right_arm"])
+    assert world.run_until(GestureFinished) == 55
