@@ -59,14 +59,16 @@ class World:
             )
         if isinstance(assets, str | os.PathLike):
             raise TypeError(f"expected Assets, but got a path: write assets=Assets({os.fspath(assets)!r})")
-        self.dimensions = dimensions
+        if not isinstance(seed, Integral) or seed < 0:
+            raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}")
+        self.dimensions = int(dimensions)
         self.time = 0.0
         """Seconds simulated so far."""
         self.steps = 0
         self.alpha = 1.0
         """While rendering: how far to draw between the last two steps, from 0 to 1."""
         self._assets = assets
-        self._seed = seed
+        self._seed = int(seed)
         self._store = Store()
         self._log = EventLog(self._store.row_of)
         self._resources: dict[type, Any] = {}
@@ -110,7 +112,7 @@ class World:
             raise TypeError(f"expected a count first, as in spawn_many(100, Transform()), but got {count!r}")
         if count < 0:
             raise ValueError(f"cannot spawn {count} entities")
-        return self._store.spawn_many(count, components)
+        return self._store.spawn_many(int(count), components)
 
     def despawn(self, entity: int) -> None:
         """Remove an entity and its children at once. Harmless if it is already gone."""
@@ -271,7 +273,7 @@ class World:
             raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
         if self._stepping:
             raise RuntimeError("step() was called during a step of the same world")
-        log, store = self._log, self._store
+        log, store, dt = self._log, self._store, float(dt)
         with store.context.made_current():
             if log.in_step:  # A raw `esper.process` raised, and so never ended its step.
                 self._finish_step(0)
@@ -370,7 +372,7 @@ class World:
     def _end_step(self, dt: float) -> None:
         self._store.sync()
         self._log.deliver()
-        self._finish_step(dt)
+        self._finish_step(float(dt))
 
     def _finish_step(self, dt: float) -> None:
         self._log.end_step()

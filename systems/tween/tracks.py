@@ -1,6 +1,6 @@
 """Finds the fields that tweens name, and reads and writes them in bulk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from numbers import Real
 from typing import NoReturn, get_args
@@ -10,7 +10,7 @@ import numpy as np
 from ecs_engine.components.color import Color
 from ecs_engine.components.tween import END_COLOR, END_NUMBER, Tween
 from ecs_engine.core.errors import EntityError, did_you_mean
-from ecs_engine.core.fields import ENTITY, Array, Rows
+from ecs_engine.core.fields import ENTITY, Array, Rows, fields_of
 from ecs_engine.core.names import text_of
 from ecs_engine.core.store import Store
 from ecs_engine.core.table import Table
@@ -55,8 +55,14 @@ class Track:
             column = self.table[self.field]
             column[rows] = values if column.dtype.kind == "f" else np.floor(values + 0.5)
             return
+        if _is_declared_whole(self.table.kind, self.field):
+            values = np.floor(values + 0.5).astype(np.int64)
         for row, value in zip(rows.tolist(), values.tolist(), strict=True):
             setattr(self.table.instances[row], self.field, value)
+
+
+def _is_declared_whole(kind: type, name: str) -> bool:
+    return is_dataclass(kind) and any(f.name == name and f.annotation is int for f in fields_of(kind))
 
 
 def _mix(start: Array, end: Array, progress: Array) -> Array:

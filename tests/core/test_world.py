@@ -208,6 +208,7 @@ def test_a_world_that_nobody_holds_is_collected():
         (lambda world: world.spawn_many(Transform(), 3), "a count first"),
         (lambda world: world.render(float("nan")), "from 0 to 1"),
         (lambda world: world.add_system(Calls(print, "late")), "must be a Phase"),
+        (lambda world: World(seed=None), "seed must be a whole number"),
         (lambda world: TimerSystem().process(1), "has no world yet"),
     ],
 )
@@ -252,3 +253,12 @@ def test_each_event_is_seen_once_though_systems_come_and_go():
         change()
         world.step(1)
     assert (early, late) == ([0, 1, 1], [1, 1, 1])
+
+
+def test_numpy_numbers_serve_as_arguments(tmp_path):
+    plain, other = World(seed=3), World(dimensions=np.int64(2), seed=np.int64(3))
+    for world, count, dt in ((plain, 2, 0.5), (other, np.int64(2), np.float32(0.5))):
+        world.spawn_many(count, Transform())
+        world.step(dt)
+        world.save(tmp_path / "slot.save")
+    assert other.state_hash() == plain.state_hash()

@@ -204,3 +204,14 @@ def test_saved_midway_it_ends_the_same(world, tmp_path):
     first, digest = trace(world, box, 2), world.state_hash()
     world.load(tmp_path / "game.save")
     assert (trace(world, box, 2), world.state_hash()) == (first, digest)
+
+
+def test_a_whole_number_of_an_ordinary_dataclass_is_rounded(ecs_sandbox):
+    @dataclass
+    class Tally:
+        coins: int = 0
+
+    world = ecs_sandbox([TweenSystem()])
+    entity = world.spawn(Tally(), Tween("Tally.coins", 10, 1))
+    world.step(0.37)
+    assert repr(world.get(entity, Tally).coins) == "4"

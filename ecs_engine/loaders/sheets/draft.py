@@ -131,10 +131,11 @@ class Draft:
     def finish(self, name: str) -> Sheet:
         """Return the sheet, with its clips unrolled."""
         clips = {clip_name: self._unroll(tag) for clip_name, tag in self.tags.items()}
-        agreed = self._agreed_markers()
+        agreed, durations = self._agreed_markers(), self._agreed_durations()
         frames = [
             replace(
                 frame,
+                duration=durations.get(index, frame.duration),
                 markers=MappingProxyType(agreed[index] | self.markers[index]),
                 triggers=tuple(self.triggers[index]),
             )
@@ -165,6 +166,14 @@ class Draft:
     def _triggers_at(self, tag: Tag, position: int, index: int) -> tuple[Trigger, ...]:
         given = [trigger for source in tag.sources(position) for trigger in tag.triggers.get(source, ())]
         return (*self.triggers[index], *given)
+
+    def _agreed_durations(self) -> dict[int, float]:
+        """Return, by frame, the duration that every clip that shows it gives it."""
+        given: defaultdict[int, set[float]] = defaultdict(set)
+        for tag in self.tags.values():
+            for step, index in enumerate(tag.frames):
+                given[index].add(tag.durations[step] if tag.durations else self.frames[index].duration)
+        return {index: found.pop() for index, found in given.items() if len(found) == 1}
 
     def _agreed_markers(self) -> defaultdict[int, dict[str, Marker]]:
         """Return, by frame, the markers that clips give it and do not put in different places."""

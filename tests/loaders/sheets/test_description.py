@@ -192,3 +192,10 @@ def test_a_sheet_made_in_memory_takes_the_same_keys_and_copies_its_pixels():
     assert sheet.clips["walk"].durations == (0.25, 0.25)
     with pytest.raises(AssetError, match=r"must be uint8 of shape \(height, width, 4\)"):
         make_sheet(pixels[..., :3])
+
+
+def test_a_frame_takes_the_duration_on_which_its_clips_agree():
+    clips = {"walk": {"frames": [0, 1], "fps": 4}, "run": {"frames": [1], "fps": 8}}
+    sheet = make_sheet(np.zeros((1, 3, 4), np.uint8), grid=(1, 1), clips=clips)
+    assert [frame.duration for frame in sheet.frames] == [0.25, 0.1, 0.1]
+    assert sheet.clip("").durations == (0.25, 0.1, 0.1)
