@@ -21,7 +21,6 @@ from ecs_engine.components import (
 )
 from ecs_engine.demos.platformer.hero import ENEMY, SOLID
 from ecs_engine.demos.platformer.look import ENEMIES
-from ecs_engine.systems import ray_cast
 
 BEETLE_SPEED, BAT_SPEED = 28, 42
 
@@ -31,25 +30,23 @@ class Enemy:
     """It hurts to touch, and stays within `roam` of `home_x`."""
 
     home_x: float
-    roam: float
+    roam: float = 48
+
+
+def spawn_enemy(world: World, item: MapObject, clip: str, *parts: object) -> None:
+    looks = Sprite(f"platformer/{item.class_name}.sheet.toml", layer=ENEMIES), Animator(clip)
+    combat = Team("pests"), Health(1), Knockback(300), HitStop(0.05)
+    world.spawn(Transform(item.x, item.y), Enemy(item.x), *looks, *combat, *parts)
 
 
 def spawn_beetle(world: World, item: MapObject) -> None:
-    world.spawn(
-        *(Transform(item.x, item.y), Velocity(x=-BEETLE_SPEED), Gravity(), Body(Response.REVERSE)),
-        AABB(16, 11, offset=(0, 5.5), layer=ENEMY, mask=SOLID),
-        *(Sprite("platformer/beetle.sheet.toml", layer=ENEMIES), Animator("walk")),
-        *(Enemy(item.x, 48), Team("pests"), Health(1), Knockback(300), HitStop(0.05)),
-    )
+    box = AABB(16, 11, offset=(0, 5.5), layer=ENEMY, mask=SOLID)
+    spawn_enemy(world, item, "walk", box, Body(Response.REVERSE), Velocity(x=-BEETLE_SPEED), Gravity())
 
 
 def spawn_bat(world: World, item: MapObject) -> None:
-    world.spawn(
-        *(Transform(item.x, item.y), Velocity(x=-BAT_SPEED), Sphere(6, sensor=True, layer=ENEMY)),
-        Tween("Velocity.y", 40, 0.6, Ease.IN_OUT_SINE, start=-40, yoyo=True, times=0),
-        *(Sprite("platformer/bat.sheet.toml", layer=ENEMIES), Animator("fly")),
-        *(Enemy(item.x, 48), Team("pests"), Health(1), Knockback(300), HitStop(0.05)),
-    )
+    bobbing = Tween("Velocity.y", 40, 0.6, Ease.IN_OUT_SINE, start=-40, yoyo=True, times=0)
+    spawn_enemy(world, item, "fly", Sphere(6, sensor=True, layer=ENEMY), Velocity(x=-BAT_SPEED), bobbing)
 
 
 def defeat(world: World, enemy: int) -> None:
@@ -61,18 +58,11 @@ def defeat(world: World, enemy: int) -> None:
 
 
 class PatrolSystem(System):
-    """Turns enemies round at ledges and at the end of their beat. `Response.REVERSE` sees to walls."""
+    """Turns enemies round at the ends of their beats. `Response.REVERSE` turns a beetle at a wall."""
 
     def process(self, dt: float) -> None:
-        world = self.world
-        for entity, (enemy, place, velocity, sprite) in world.query(Enemy, Transform, Velocity, Sprite):
-            ahead = 1 if velocity.x > 0 else -1
-            body, x = world.try_get(entity, Body), place.x + 9 * ahead
-            at_ledge = (
-                body
-                and body.grounded
-                and not ray_cast(world, (x, place.y + 4), (x, place.y - 20), mask=SOLID)
-            )
-            if at_ledge or (place.x - enemy.home_x) * ahead > enemy.roam:
+        for _, (enemy, place, velocity, sprite) in self.world.query(Enemy, Transform, Velocity, Sprite):
+            strayed = place.x - enemy.home_x
+            if abs(strayed) > enemy.roam and strayed * velocity.x > 0:
                 velocity.x = -velocity.x
             sprite.flip_x = velocity.x < 0

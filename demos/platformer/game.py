@@ -92,7 +92,7 @@ class TouchSystem(System):
             if entered.entity == hero and world.get(hero, Health).current > 0:
                 self.touch(hero, entered.sensor)
         for left in world.events(SensorExited):
-            if left.entity == hero and world.try_get(left.sensor, Sign):
+            if world.try_get(left.sensor, Sign) is not None and left.entity == hero:
                 world.add(left.sensor, Tween("Text.alpha", 0, 0.3))
 
     def touch(self, hero: int, thing: int) -> None:

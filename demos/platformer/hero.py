@@ -50,12 +50,12 @@ def make_playable(world: World, hero: int) -> None:
         speed=130, jump_height=54, air_control=AIR_CONTROL, climb_speed=75,
         crouch_speed=60, wall_slide_speed=55, wall_jump_speed=140,
     )  # fmt: skip
-    for part in (
-        *(Hero(place.x, place.y), PlayerInput(), Intent(), moves),
-        *(Velocity(), Gravity(y=FALL, max_fall=380), Body()),
-        *(AABB(12, 28, offset=(0, 14), mask=SOLID), Markers(), MarkerBox("body")),
-        *(Team("foxes"), Health(HEARTS), Invulnerability(1.2), Knockback(), HitStop(0.05)),
-    ):
+    steering = Hero(place.x, place.y), PlayerInput(), Intent(), moves
+    physics = Velocity(), Gravity(y=FALL, max_fall=380), Body()
+    # The box follows the `body` rectangle of each frame, so the crawl fits where the walk does not.
+    shape = AABB(12, 28, offset=(0, 14), mask=SOLID), Markers(), MarkerBox("body")
+    combat = Team("foxes"), Health(HEARTS), Invulnerability(1.2), Knockback(), HitStop(0.05)
+    for part in (*steering, *physics, *shape, *combat):
         world.add(hero, part)
     world.spawn(Parent(hero), HitSphere(11, marker="blade", clip="attack", knockback=110, lift=150))
 

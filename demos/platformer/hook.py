@@ -57,9 +57,12 @@ class Link:
 def give_hook(world: World, hero: int) -> None:
     world.input.bind("hook", "key:c", "key:k", "pad:b", "pad:right_trigger")
     world.add(hero, Hook())
+
+
+def spawn_chain(world: World, x: float, y: float) -> None:
     for distance in reversed(range(0, 2 * REACH, LINK_LENGTH)):
-        sprite = Sprite(f"platformer/{'chain' if distance else 'hook'}.png", layer=ENEMIES, visible=False)
-        world.spawn(Transform(), sprite, Link(distance))
+        sprite = Sprite(f"platformer/{'chain' if distance else 'hook'}.png", layer=ENEMIES)
+        world.spawn(Transform(x, y), sprite, Link(distance))
 
 
 def way_to(world: World, hero: int, ring: int) -> tuple[float, float]:
@@ -87,9 +90,9 @@ class HookSystem(System):
         world = self.world
         for hero, (fox, hook, moves) in world.query(Hero, Hook, Controller):
             able = world.get(hero, PlayerInput).enabled and not world.get(hero, Knockback).active
-            target = ring_in_reach(world, hero)
+            target = hook.ring or ring_in_reach(world, hero)
             for ring, (_, sprite) in world.query(Ring, Sprite):
-                sprite.tint = (255, 255, 255) if ring in (target, hook.ring) else (170, 170, 200)
+                sprite.tint = (255, 255, 255) if ring == target else (170, 170, 200)
             if hook.ring and not (able and world.input.held("hook") and world.alive(hook.ring)):
                 self.let_go(hero, fox, hook)
             elif able and not hook.ring and world.input.held("hook") and target:
@@ -142,15 +145,21 @@ class HookSystem(System):
 
 
 class ChainSystem(System):
-    """Lays the links out from the hand, once the hero has moved. They are columns, so there is no loop."""
+    """Lays the links out from the hand once the hero has moved, all at once, as columns."""
 
     phase = Phase.LATE
 
     def process(self, dt: float) -> None:
         world = self.world
         for _, (fox, hook, markers, place) in world.query(Hero, Hook, Markers, Transform):
+            links, length = world.entities(Link).tolist(), hook.length
+            if not length:
+                for entity in links:
+                    world.despawn(entity)
+                continue
             x, y = markers.points.get("hand", (place.x, place.y))
-            length = hook.length
+            if not links:
+                spawn_chain(world, x, y)
             if hook.ring:
                 target = world.get(hook.ring, Transform)
                 hook.angle = math.degrees(math.atan2(target.y - y, target.x - x))
