@@ -40,7 +40,6 @@ class Launch(ExitStack):
             renderer = self._open_offscreen() if options.headless else self._open_window()
         mixer = Mixer(silent=options.headless or options.mute)
         self.callback(mixer.close)
-        mixer.open()
         self._stage = Stage(settings.size, renderer, mixer)
         stack = SceneStack(world, self._stage.equip)
         self.callback(stack.close)

@@ -45,9 +45,13 @@ class LivePlay:
     def play(self, frames: int | None, screenshot: Path | None) -> None:
         try:
             with hosting_compiles(self._keep_alive):
-                for _ in count() if frames is None else range(frames):
+                for shown in count() if frames is None else range(frames):
                     if self._closing or self._game.over:
                         break
+                    if shown == 1:
+                        # Too slow to leave to the first sound, and no reason to hold back the first picture.
+                        self._stage.open_audio()
+                        self._pacer.restart()
                     self.frame(self._pacer.wait())
                 if screenshot:
                     self._stage.screenshot(self._game.stack, screenshot, self.overlay())

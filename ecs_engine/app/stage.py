@@ -36,6 +36,9 @@ class Stage:
             scene.world.add_system(system)
             scene.added.append(type(system))
 
+    def open_audio(self) -> None:
+        self._mixer.open()
+
     def draw(self, stack: SceneStack, alpha: float = 1.0, overlay: World | None = None) -> None:
         """Draw every scene from the bottom up. Those under the top are frozen at their last step."""
         assert self._renderer is not None

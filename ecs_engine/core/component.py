@@ -257,8 +257,8 @@ def set(self, value):
 _CAREFUL_ACCESSOR = """
 def get(self):
     if self._cells is LOOSE:
-        return self._row[{index}]
-    return {decode}(self._cells[{index}][self._row])
+        return self._row[index]
+    return {decode}(self._cells[index][self._row])
 
 def set(self, value):
     try:
@@ -267,10 +267,10 @@ def set(self, value):
         begin(self)
         row = self._row
     if self._cells is LOOSE:
-        row[{index}] = value
+        row[index] = value
         return
     try:
-        self._cells[{index}][row] = {encode}(value)
+        self._cells[index][row] = {encode}(value)
         {count_edit}
     except VALUE_ERRORS as error:
         refuse(type(self), field, value, error, self._cells[-1].entity_at(row))
@@ -282,9 +282,8 @@ def _accessor(index: int, field: Field, watched: bool) -> property:
     encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
     counted = watched or not field.stored
     scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field, "LOOSE": LOOSE}
-    scope |= {"begin": _begin, "refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
+    scope |= {"index": index, "begin": _begin, "refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
     source = _CAREFUL_ACCESSOR.format(
-        index=index,
         encode="encode" if encode else "",
         decode="decode" if decode else "",
         count_edit="self._cells[-1].edits += 1" if counted else "",

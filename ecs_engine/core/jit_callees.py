@@ -6,6 +6,7 @@ once, inside the kernel that Python calls. That makes a deep tree several times 
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numba
@@ -66,7 +67,9 @@ class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
 
 
 class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
-    callee: _Callee
+    @cached_property
+    def callee(self) -> _Callee:
+        return _Callee(self.py_func, targetoptions=self.targetoptions, pipeline_class=_CalleePipeline)
 
     @property
     def _numba_type_(self) -> Any:
@@ -78,6 +81,4 @@ def jit(function: Callable[..., object], options: dict[str, object]) -> Any:
     if numba.version_info.short not in TRIED_WITH or numba.config.DISABLE_JIT:
         return numba.njit(**options)(function)
     options = options | {"nopython": True}
-    entry = _Entry(function, targetoptions=options, pipeline_class=_EntryPipeline)
-    entry.callee = _Callee(function, targetoptions=options, pipeline_class=_CalleePipeline)
-    return entry
+    return _Entry(function, targetoptions=options, pipeline_class=_EntryPipeline)

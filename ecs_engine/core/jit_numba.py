@@ -16,9 +16,10 @@ from typing import Any
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from ecs_engine.core.jit import Kernel, compile_hosts, compile_listeners
-from ecs_engine.core.jit_callees import jit
+from ecs_engine.core.jit_callees import TRIED_WITH, jit
 
 
 def cache_folder() -> Path:
@@ -117,6 +118,13 @@ class _Format(caching.CompileResultCacheImpl):  # type: ignore[misc]
 class _DiskCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Format
 
+    def load_overload(self, signature: object, context: Any) -> object:
+        """numba would first import its whole compiler, of which finished code needs only the runtime."""
+        if numba.version_info.short not in TRIED_WITH:
+            return super().load_overload(signature, context)
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
 
 class _LazyCache(caching.NullCache):  # type: ignore[misc]
     """A cache that is unwritable, or holds a damaged file, costs a compile and never an error."""
@@ -125,10 +133,10 @@ class _LazyCache(caching.NullCache):  # type: ignore[misc]
         self._function = function
 
     def load_overload(self, signature: object, context: Any) -> object:
-        context.refresh()
         with suppress(Exception):
             if (found := _DiskCache(self._function).load_overload(signature, context)) is not None:
                 return found
+        context.refresh()
         for listener in compile_listeners:
             listener(self._function.__name__)
         return None

@@ -83,8 +83,10 @@ class Schedule:
         ordered = sorted(self.processors, key=_place)
         new = [processor for processor in ordered if processor not in self._seen]
         self._seen = list(self._context.processors)
-        self.stepping = [_turn(processor) for processor in ordered if _phase(processor) != Phase.RENDER]
-        self.rendering = [_turn(processor) for processor in ordered if _phase(processor) == Phase.RENDER]
+        known = {id(turn.processor): turn for turn in self.stepping + self.rendering if turn.run is not _skip}
+        turns = [known.get(id(processor)) or _turn(processor) for processor in ordered]
+        self.stepping = [turn for turn in turns if _phase(turn.processor) != Phase.RENDER]
+        self.rendering = [turn for turn in turns if _phase(turn.processor) == Phase.RENDER]
         self.preparing = [
             system
             for system in ordered

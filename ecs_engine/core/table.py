@@ -1,7 +1,8 @@
 """All the components of one type in one world."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -71,7 +72,6 @@ class Table:
         self._rows: Rows = np.zeros(0, np.intp)
         self._rows_version = 0
         self._ids: Array | None = None
-        self._write, self._read = _row_copiers(self.fields)
         self._bind_cells()
 
     def __len__(self) -> int:
@@ -129,7 +129,7 @@ class Table:
         if instance._cells is not LOOSE:
             instance = clone(instance)
         try:
-            self._write(self.cells, row, instance._row)
+            self._copiers.write(self.cells, row, instance._row)
         except VALUE_ERRORS:
             self._blame(instance._row, entity)
             raise
@@ -148,7 +148,7 @@ class Table:
         """Take a component out. It keeps its last values."""
         instance = self.instances[row]
         if self.columnar:
-            instance._row = self._read(self.cells, row)
+            instance._row = self._copiers.read(self.cells, row)
             instance._cells = LOOSE
             for values in self.objects.values():
                 values[row] = None
@@ -186,6 +186,11 @@ class Table:
         self.count += len(rows)
         self.version += 1
         return made
+
+    @cached_property
+    def _copiers(self) -> "_Copiers":
+        """Made on first use, since most tables of a world stay empty."""
+        return _row_copiers(self.fields)
 
     def _fill(self, field: Field, rows: Rows, value: Any) -> None:
         if not field.stored:
@@ -233,7 +238,12 @@ def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
     return cast
 
 
-def _row_copiers(fields: tuple[Field, ...]) -> tuple[Callable[..., None], Callable[..., list[Any]]]:
+class _Copiers(NamedTuple):
+    write: Callable[..., None]
+    read: Callable[..., list[Any]]
+
+
+def _row_copiers(fields: tuple[Field, ...]) -> _Copiers:
     """Unrolled functions that copy values into a row and out of one. They set the cost of a spawn."""
     scope: dict[str, Any] = {}
     writes, reads = ["pass"], []
@@ -244,4 +254,4 @@ def _row_copiers(fields: tuple[Field, ...]) -> tuple[Callable[..., None], Callab
         reads.append(f"{f'decode{i}' if decode else ''}(cells[{i}][row])")
     exec(f"def write(cells, row, values): {'; '.join(writes)}", scope)
     exec(f"def read(cells, row): return [{', '.join(reads)}]", scope)
-    return scope["write"], scope["read"]
+    return _Copiers(scope["write"], scope["read"])

@@ -55,12 +55,13 @@ def test_closing_the_window_abandons_a_compile(sit, monkeypatch):
     assert not jit.compile_hosts
 
 
-def test_a_real_kernel_is_compiled_off_the_main_thread(tmp_path, monkeypatch):
+def test_a_real_kernel_is_compiled_off_the_main_thread(tmp_path, monkeypatch, request):
     if jit.mode() == "plain":
         pytest.skip("kernels are not compiled here")
     monkeypatch.setenv("ECS_ENGINE_CACHE", str(tmp_path))
     threads = []
-    monkeypatch.setattr(jit, "compile_listeners", [lambda name: threads.append(threading.current_thread())])
+    jit.compile_listeners.append(lambda name: threads.append(threading.current_thread()))
+    request.addfinalizer(jit.compile_listeners.pop)
 
     @jit.kernel
     def twice(x):
