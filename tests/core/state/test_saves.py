@@ -139,12 +139,12 @@ def test_a_migration_runs_for_older_versions_only(path, define):
         load(path, define(health=0))
 
 
-@pytest.mark.parametrize("saved_as", ["__main__:Purse", "old.module:Wallet"])
+@pytest.mark.parametrize("saved_as", ["__main__:Pouch", "old.module:Wallet"])
 def test_a_class_may_move_or_be_renamed(path, saved_as):
-    purse = register(make_dataclass("Purse", [("coins", int, field(default=0))]), formerly="Wallet")
-    save(path, purse(5))
+    pouch = register(make_dataclass("Pouch", [("coins", int, field(default=0))]), formerly="Wallet")
+    save(path, pouch(5))
     edit(path, lambda payload: payload["components"][0]["instances"][0][1].__setitem__(0, saved_as))
-    assert load(path, purse).coins == 5
+    assert load(path, pouch).coins == 5
 
 
 def test_a_class_that_is_not_registered_is_neither_imported_nor_made(path):
