@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -88,7 +87,7 @@ class Store:
         try:
             return self.context.entities[entity]
         except (KeyError, TypeError):
-            if not isinstance(entity, Integral):
+            if not isinstance(entity, int | np.integer):
                 raise TypeError(f"expected an entity, which is an int, but got {entity!r}") from None
             raise MissingError(f"entity {entity} is not alive") from None
 

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
-from numbers import Integral
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -59,7 +58,7 @@ class World:
             )
         if isinstance(assets, str | os.PathLike):
             raise TypeError(f"expected Assets, but got a path: write assets=Assets({os.fspath(assets)!r})")
-        if not isinstance(seed, Integral) or seed < 0:
+        if not isinstance(seed, int | np.integer) or seed < 0:
             raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}")
         self.dimensions = int(dimensions)
         self.time = 0.0
@@ -108,7 +107,7 @@ class World:
 
     def spawn_many(self, count: int, *components: object) -> list[int]:
         """Make `count` entities with copies of `components`. A numeric field may hold `count` values."""
-        if not isinstance(count, Integral):
+        if not isinstance(count, int | np.integer):
             raise TypeError(f"expected a count first, as in spawn_many(100, Transform()), but got {count!r}")
         if count < 0:
             raise ValueError(f"cannot spawn {count} entities")
