@@ -23,9 +23,9 @@ from ecs_engine.systems import burst, ray_cast
 
 REACH, THROW_SPEED = 140, 800
 SHORTEST_CHAIN, REEL_SPEED = 64, 170
-PUMP, DRAG = 240, 0.35
+PUMP, DRAG = 320, 0.35
 """How hard steering pushes a swing, and the share of its speed that is lost each second."""
-HOP = 150
+HOP = 200
 FLIGHT_CONTROL = 0.25
 """Less air control than usual, so that the speed of a swing lasts until the landing."""
 GRIP_HEIGHT = 28
@@ -139,7 +139,7 @@ class HookSystem(System):
     def let_go(self, hero: int, fox: Hero, hook: Hook) -> None:
         if fox.swinging:
             velocity = self.world.get(hero, Velocity)
-            velocity.y = max(velocity.y, 0) * 0.7 + HOP
+            velocity.y = max(velocity.y, 0) / 2 + HOP
             self.world.get(hero, Controller).air_control = FLIGHT_CONTROL
         hook.ring, hook.flying, fox.swinging = 0, False, False
 
