@@ -22,7 +22,7 @@ from ecs_engine.systems import RenderSystem, standard_systems
 PREPARE_GOAL = 0.004
 """Seconds for 100,000 sprites."""
 
-TILE, SOLID_TILE, STOREY = 16, 2, 4
+SOLID_TILE, STOREY = 2, 4
 """Every fourth row of the map is a floor."""
 
 
@@ -36,7 +36,7 @@ def prepare(world: World, alpha: float) -> None:
 
 def prepared_sprites(**scene: Any) -> Trial:
     """Halfway between two steps, so every position is interpolated. The outcome is a real frame."""
-    world, renderer = sprites.build(**scene), Renderer.offscreen(*scene["screen"], backend="gl")
+    world, renderer = sprites.build(**scene), Renderer.offscreen(*sprites.SCREEN, backend="gl")
     world.add_system(RenderSystem(renderer))
 
     def outcome() -> bytes:
@@ -70,7 +70,7 @@ def write_map(folder: Path, side: int) -> str:
     for name in ("tiles.tsx", "tiles.png"):
         shutil.copy(assets.FOLDER / "platformer" / name, folder)
     (folder / f"{side}.tmx").write_text(
-        f"""<map orientation="orthogonal" width="{side}" height="{side}" tilewidth="{TILE}" tileheight="{TILE}">
+        f"""<map orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
         <tileset firstgid="1" source="tiles.tsx"/>{layers}</map>"""
     )
     return f"{side}.tmx"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,7 +63,7 @@ PLAN = [[tile == "." for tile in row] for row in OFFICE.split()]
 
 
 def _free_cells() -> Numbers:
-    rows, columns = np.nonzero(PLAN[::-1])
+    rows, columns = np.flipud(PLAN).nonzero()
     centres: Numbers = ((np.column_stack([columns, rows]) + 0.5) * CELL).tolist()
     return centres
 
@@ -80,8 +80,7 @@ def describe_trips(count: int) -> Scene:
 
 
 def check_paths(scene: Scene, steps: int, paths: list[Numbers]) -> None:
-    assert len(paths) == steps
-    for path, trip in zip(paths, cycle(scene["trips"])):
+    for path, trip in zip(paths, scene["trips"], strict=True):
         assert path, f"no way was found for {trip}"
         np.testing.assert_allclose([*path[0][:2], *path[-1][:2]], trip)
         # An even count keeps clear of the middle of a diagonal, where a grid path touches a desk's corner.
@@ -91,11 +90,10 @@ def check_paths(scene: Scene, steps: int, paths: list[Numbers]) -> None:
 
 
 def paths(plan: list[list[bool]], cell: int, radius: int, trips: Numbers) -> Trial:
-    mesh, queue, found = NavMesh.from_grid(plan, cell), cycle(trips), []
+    mesh, found = NavMesh.from_grid(plan, cell), list[object]()
 
     def step() -> None:
-        x, y, to_x, to_y = next(queue)
-        found.append(mesh.path((x, y), (to_x, to_y), radius))
+        found[:] = [mesh.path((x, y), (to_x, to_y), radius) for x, y, to_x, to_y in trips]
 
     return Trial(step, lambda: found)
 
@@ -151,14 +149,15 @@ def fighters(places: Numbers) -> Trial:
 
 PATHS = Race(
     name="paths",
-    title="One path, of {} across an office of 24x20 cells",
-    size=1000,
+    title="{} paths across an office of 24x20 cells",
+    size=100,
     describe=describe_trips,
     engine=paths,
     peer_name="Arcade",
     peer=Side("benchmarks.peers.in_arcade:paths", "arcade"),
     check=check_paths,
     must=20,
+    samples=200,
 )
 FIGHTERS = Race(
     name="fighters",

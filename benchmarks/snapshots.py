@@ -28,8 +28,8 @@ def rewinding(build: Callable[..., World], scene: Scene, action: str) -> Trial:
         world.restore(first)
         return changed and world.state_hash() == digest
 
-    work = {"step": world.step, "snapshot": world.snapshot, "restore": lambda: world.restore(first)}[action]
-    return Trial(work, outcome, before=world.step)
+    work: list[Callable[[], object]] = [world.step, world.snapshot, lambda: world.restore(first)]
+    return Trial(work[ACTIONS.index(action)], outcome, before=world.step)
 
 
 def rows(effort: float) -> list[Row]:

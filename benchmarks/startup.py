@@ -14,6 +14,9 @@ from ecs_engine import assets
 ENGINE = Side("benchmarks.first_frame:show")
 ARCADE = Side("benchmarks.peers.in_arcade:first_frame", "arcade")
 
+KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
+"""pip compiles what it installs, so a checkout must be allowed to keep its bytecode too."""
+
 
 def game(*, physics: bool) -> Scene:
     return {"picture": str(assets.FOLDER / "platformer" / "crate.png"), "physics": physics}
@@ -21,7 +24,7 @@ def game(*, physics: bool) -> Scene:
 
 def _to_first_frame(side: Side, scene: Scene, variables: dict[str, str] | None = None) -> float:
     start = perf_counter()
-    with closing(Worker(side, scene, variables)) as worker:
+    with closing(Worker(side, scene, KEEP_BYTECODE | (variables or {}))) as worker:
         seconds = perf_counter() - start
         assert worker.finish() < 100, "the game did not take a step"
     return seconds

@@ -1,7 +1,6 @@
 """Arcade's sides. It opens no window unless it draws, and then one without multisampling."""
 
 from collections.abc import Sequence
-from itertools import cycle
 from typing import Any
 
 import arcade
@@ -91,11 +90,10 @@ def paths(plan: list[list[bool]], cell: int, radius: int, trips: Numbers) -> Tri
     barriers = arcade.AStarBarrierList(
         agent, _walls(desks, cell), cell, 0, (columns - 1) * cell, 0, (rows - 1) * cell
     )
-    queue, found = cycle(trips), []
+    found: list[Any] = []
 
     def step() -> None:
-        x, y, to_x, to_y = next(queue)
-        found.append(arcade.astar_calculate_path((x, y), (to_x, to_y), barriers))
+        found[:] = [arcade.astar_calculate_path((x, y), (to_x, to_y), barriers) for x, y, to_x, to_y in trips]
 
     return Trial(step, lambda: [[(x + cell / 2, y + cell / 2) for x, y in path or ()] for path in found])
 
