@@ -24,7 +24,6 @@ from ecs_engine.core.state.snapshot import default_of, state_resources
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 
-
 _SCALARS = {bool, int, float, str, type(None)}
 
 
