@@ -36,7 +36,7 @@ class WalkCycleSystem(System):
         cycle = store.table(WalkCycle)
         if len(cycle):
             rows = store.select(WalkCycle, Transform).rows
-            new = rows[~cycle["_tracked"][rows]]
+            new = rows[~cycle["_tracked"].take(rows)]
             if len(new):
                 self._remember(new, self._frames(new))
 
@@ -50,21 +50,22 @@ class WalkCycleSystem(System):
         forward, covered = self._movement(rows, dt)
         grounded = self._grounded(rows)
         # The fall that ends in a landing is no part of the walk.
-        walked = np.where(cycle["_was_grounded"][rows], covered, np.abs(forward)) * grounded
+        walked = np.where(cycle["_was_grounded"].take(rows), covered, np.abs(forward)) * grounded
         cycle["_was_grounded"][rows] = grounded
 
-        face(self.world, rows, forward * cycle["turns"][rows])
-        scale = store.table(Transform)["scale_x"][rows]
+        face(self.world, rows, forward * cycle["turns"].take(rows))
+        scale = store.table(Transform)["scale_x"].take(rows)
         walking = (walked > STILL) & (scale != 0)
         signed = np.where(forward * np.sign(scale) < -STILL, -walked, walked)
         self._advance(rows, np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking))
-        change = dt / np.maximum(cycle["blend"][rows], dt)
-        cycle["weight"][rows] = np.clip(cycle["weight"][rows] + np.where(walking, change, -change), 0, 1)
+        change = dt / np.maximum(cycle["blend"].take(rows), dt)
+        weight = cycle["weight"].take(rows) + np.where(walking, change, -change)
+        cycle["weight"][rows] = np.minimum(np.maximum(weight, 0), 1)
 
     def _lengths(self, rows: Rows) -> Array:
         cycle = store_of(self.world).table(WalkCycle)
         require_finite(cycle, rows, "phase", "weight", "blend")
-        given, stride = cycle["length"][rows], cycle["stride"][rows]
+        given, stride = cycle["length"].take(rows), cycle["stride"].take(rows)
         require(cycle, "length", rows, given >= 0, "it must be 0 or more")
         require(
             cycle, "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
@@ -75,17 +76,19 @@ class WalkCycleSystem(System):
         """Pixels moved along the entity's own unmirrored x axis, and pixels moved in all."""
         store = store_of(self.world)
         cycle, transform, velocity = store.table(WalkCycle), store.table(Transform), store.table(Velocity)
-        require_finite(transform, rows, "x", "y", "rotation")
+        x, y, rotation = (transform[field].take(rows) for field in ("x", "y", "rotation"))
+        if not np.isfinite(x + y + rotation).all():
+            require_finite(transform, rows, "x", "y", "rotation")
         frames = self._frames(rows)
-        known = cycle["_tracked"][rows] & (cycle["_frame"][rows] == frames)
-        dx = (transform["x"].take(rows) - cycle["_x"].take(rows)) * known
-        dy = (transform["y"].take(rows) - cycle["_y"].take(rows)) * known
+        known = cycle["_tracked"].take(rows) & (cycle["_frame"].take(rows) == frames)
+        dx = (x - cycle["_x"].take(rows)) * known
+        dy = (y - cycle["_y"].take(rows)) * known
         self._remember(rows, frames)
         if len(store.table(Body)):
             # A body also moves with the platform that it rides, which its Velocity leaves out.
             bodies = store.table(Body).has(rows) & velocity.has(rows)
             dx[bodies], dy[bodies] = velocity["x"][rows[bodies]] * dt, velocity["y"][rows[bodies]] * dt
-        rotation, forward = transform["rotation"][rows], dx
+        forward = dx
         if rotation.any():
             forward = dx * np.cos(np.radians(rotation)) + dy * np.sin(np.radians(rotation))
         return forward, np.sqrt(dx * dx + dy * dy)
@@ -106,7 +109,7 @@ class WalkCycleSystem(System):
     def _advance(self, rows: Rows, cycles: Array) -> None:
         store = store_of(self.world)
         phase = store.table(WalkCycle)["phase"]
-        before = phase[rows]
+        before = phase.take(rows)
         after = before + cycles
         phase[rows] = wrapped(after, 1.0)
         # A foot comes down at phases 1/4 and 3/4.
@@ -122,7 +125,7 @@ class WalkCycleSystem(System):
     def _remember(self, rows: Rows, frames: Array) -> None:
         store = store_of(self.world)
         cycle, transform = store.table(WalkCycle), store.table(Transform)
-        cycle["_x"][rows], cycle["_y"][rows] = transform["x"][rows], transform["y"][rows]
+        cycle["_x"][rows], cycle["_y"][rows] = transform["x"].take(rows), transform["y"].take(rows)
         cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
 
     def _forget(self, entity: int) -> None:

@@ -19,4 +19,5 @@ def require(table: Table, field: str, index: slice | Rows, valid: Array, rule: s
 
 def require_finite(table: Table, index: slice | Rows, *fields: str) -> None:
     for field in fields:
-        require(table, field, index, np.isfinite(table[field][index]), "it must be a finite number")
+        values = table[field][index] if isinstance(index, slice) else table[field].take(index, axis=0)
+        require(table, field, index, np.isfinite(values), "it must be a finite number")

@@ -44,11 +44,28 @@ def world_poses(world: World, rows: slice | Rows, read: ReadField | None = None)
     if above.max(initial=-1) < 0:
         return _local_poses(rows, read)
     # The spare last element is what a row without a parent reads, at -1.
-    frames = Poses(*map(np.append, _local_poses(tree.branches, read), _IDENTITY))
+    block = np.empty((len(_IDENTITY), len(tree.branches) + 1))
+    block[:, :-1], block[:, -1] = _local_poses(tree.branches, read), _IDENTITY
+    frames = Poses(*block)
     for lower, upper in tree.branch_jumps:
         for column, values in zip(frames, compose(frames.take(upper), frames.take(lower)), strict=True):
             column[lower] = values
+    if not (frames.xy.any() or frames.yx.any()):
+        return _under_upright(frames, above, rows, read)
     return _compose_into(Poses(*(column.take(above) for column in frames)), _local_poses(rows, read))
+
+
+def _under_upright(frames: Poses, above: Rows, rows: slice | Rows, read: ReadField) -> Poses:
+    """Where no parent is turned, half the sums fall away."""
+    inner, scale_x, scale_y = _local_poses(rows, read), frames.xx.take(above), frames.yy.take(above)
+    x, y, z = frames.x.take(above), frames.y.take(above), frames.z.take(above)
+    x += scale_x * inner.x
+    y += scale_y * inner.y
+    z += inner.z
+    xy, yx = scale_x * inner.xy, scale_y * inner.yx
+    scale_x *= inner.xx
+    scale_y *= inner.yy
+    return Poses(x, y, z, scale_x, xy, yx, scale_y)
 
 
 def compose(outer: Poses, inner: Poses) -> Poses:
@@ -99,5 +116,6 @@ def _local_poses(rows: slice | Rows, read: ReadField) -> Poses:
     radians = rotation.take(turned) * (np.pi / 180)
     cos, sin = np.ones(len(x)), np.zeros(len(x))
     cos[turned], sin[turned] = np.cos(radians), np.sin(radians)
-    xx, xy = cos * scale_x, -sin * scale_y
+    xx, xy = cos * scale_x, sin * scale_y
+    np.negative(xy, out=xy)
     return Poses(x, y, z, xx, xy, np.multiply(sin, scale_x, out=sin), np.multiply(cos, scale_y, out=cos))

@@ -23,6 +23,8 @@ class Tree:
         """Like `jumps`, as indices into `branches`."""
         self.branch_above: Rows = np.zeros(0, np.intp)
         """For each row, its parent's index in `branches`, or -1."""
+        self._span = slice(0, 0)
+        """The rows in which a link may change. Comparing them all is quicker than picking some out."""
         self._links: Array = np.zeros(0, np.int64)
         self._built_for: tuple[int, ...] = ()
         self._node_of: Rows = np.zeros(0, np.intp)
@@ -33,11 +35,11 @@ class Tree:
 
     def refresh(self, store: Store) -> None:
         transforms, parents = store.table(Transform), store.table(Parent)
+        built_for = transforms.version, parents.version
+        if built_for == self._built_for and np.array_equal(parents["entity"][self._span], self._links):
+            return
         children = store.select(Parent, Transform)
         links = parents["entity"][children.index]
-        built_for = transforms.version, parents.version
-        if built_for == self._built_for and np.array_equal(links, self._links):
-            return
         above = transforms.find(links)
         if (above < 0).any():
             orphan = np.argmin(above)
@@ -53,7 +55,9 @@ class Tree:
         self.branch_above = np.full(len(node_of), -1, np.intp)
         self.branch_above[children.rows] = np.searchsorted(self.branches, above)
         self.branch_jumps = _jumps(self.branch_above[self.branches], store.entities[self.branches])
-        self.rows, self._node_of, self._links, self._built_for = rows, node_of, links.copy(), built_for
+        self.rows, self._node_of, self._built_for = rows, node_of, built_for
+        self._span = slice(children.rows.min(), children.rows.max() + 1) if len(children) else slice(0, 0)
+        self._links = parents["entity"][self._span].copy()
 
 
 def tree_of(world: World) -> Tree:
