@@ -5,6 +5,7 @@ Names are imported on first use, so that the pytest plugin costs other projects 
 
 import os
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
     from ecs_engine.systems.shared.screen import Screen
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+if find_spec(f"{__name__}.components") is None:
+    # Python was started in a checkout, where components/, systems/, demos/ and assets/ are next door.
+    __path__.append(os.path.dirname(__path__[0]))
 
 _HOMES = {
     "App": "app.app",
