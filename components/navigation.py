@@ -65,6 +65,8 @@ class NavBody:
 
 
 class PathStatus(IntEnum):
+    """What a `PathFollower` is doing."""
+
     IDLE = 0
     """It has no goal, and leaves its Velocity alone."""
     WALKING = 1

@@ -1,6 +1,6 @@
 """Small round worlds, and what stands, walks and turns on them."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, field
 
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Entity, Name
@@ -85,7 +85,7 @@ class ClickToWalk:
 
     action: Name = "mouse:left"
     _: KW_ONLY
-    hovered: Entity = 0
+    hovered: Entity = field(default=0, init=False)
 
 
 @component

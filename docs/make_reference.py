@@ -15,9 +15,12 @@ from ecs_engine.systems import standard_systems
 PAGE = Path(__file__).with_name("reference.md")
 INTRODUCTION = f"""# Reference
 
-Every public name; anything else may change. `python docs/make_reference.py` writes this page. Units are pixels,
-seconds and counter-clockwise degrees. A place is a point, `(x, y)` or `(x, y, z)`, and a colour is RGB or RGBA from
-0 to 255. Arguments after `*` are given by name. `ALL_LAYERS` ({ALL_LAYERS}) is the collision mask that meets every layer.
+Every public name, but for `ecs_engine.assets.FOLDER`, which holds the demos' art. Other modules are
+internal. `python docs/make_reference.py` writes this page.
+
+Units are pixels, seconds and counter-clockwise degrees. A place is a point, `(x, y)` or `(x, y, z)`, and a
+colour is RGB or RGBA from 0 to 255. Arguments after `*` are given by name. `ALL_LAYERS` ({ALL_LAYERS}) is the
+collision mask that meets every layer.
 """
 MADE_BY_THE_ENGINE = ("Drawing", "Input", "MapObject", "Renderer", "Scenes", "Sheet", "Snapshot")
 
@@ -91,11 +94,13 @@ class _Verbatim(str):
 def _shown(default: object) -> object:
     if isinstance(default, Enum):
         return _Verbatim(f"{type(default).__name__}.{default.name}")
+    if default == 1 / 60:
+        return _Verbatim("1 / 60")
     return _Verbatim("...") if type(default) is object or repr(default) == "<factory>" else default
 
 
 def _summary(value: Any) -> str:
-    paragraph = (inspect.getdoc(value) or "").partition("\n\n")[0]
+    paragraph = inspect.cleandoc(value.__doc__ or "").partition("\n\n")[0]
     if not paragraph or paragraph.startswith(f"{value.__name__}("):
         raise ValueError(f"{value.__name__} is public, so it needs a docstring")
     return paragraph.replace("\n", " ").replace("|", "\\|")

@@ -4,9 +4,11 @@ numba is imported when the first kernel is called, so a game without physics nev
 ECS_ENGINE_JIT=0 runs kernels uncompiled; ECS_ENGINE_JIT=checked compiles them with bounds checks.
 """
 
+import logging
 import os
 from collections.abc import Callable
 from functools import cache, update_wrapper
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeVar, cast, overload
 
@@ -57,6 +59,11 @@ def mode() -> str:
     """One of "compiled", "checked" and "plain"."""
     setting = os.environ.get("ECS_ENGINE_JIT", "")
     if setting == "0" or find_spec("numba") is None:
+        return "plain"
+    try:
+        import_module("numba")
+    except (ImportError, OSError) as error:
+        logging.getLogger("ecs_engine").warning("Physics runs uncompiled and slowly: numba failed: %s", error)
         return "plain"
     return "checked" if setting == "checked" else "compiled"
 

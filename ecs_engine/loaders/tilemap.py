@@ -224,7 +224,9 @@ class Tilemap:
         tileset = self.tileset(gid)
         return tileset.tiles[(gid & WITHOUT_FLAGS) - tileset.first_gid]
 
-    def gid(self, class_name: str) -> int:
+    def gid(
+        self, class_name: str, *, flip_x: bool = False, flip_y: bool = False, flip_diagonal: bool = False
+    ) -> int:
         """The gid of the first tile of a class. Unlike a number, it stays right when tilesets change."""
         known = set()
         for tileset in self.tilesets:
@@ -232,7 +234,7 @@ class Tilemap:
                 gid = tileset.first_gid + tile.id
                 # An image that has grown since the map was saved runs into the next tileset's gids.
                 if tile.class_name == class_name and find_tileset(self.tilesets, gid) is tileset:
-                    return gid
+                    return gid | FLIP_X * flip_x | FLIP_Y * flip_y | FLIP_DIAGONAL * flip_diagonal
                 known.add(tile.class_name)
         raise AssetError(f"{self.name} has no tile of class {class_name!r}.{did_you_mean(class_name, known)}")
 

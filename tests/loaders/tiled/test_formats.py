@@ -138,6 +138,7 @@ def test_a_collection_may_skip_ids_and_use_part_of_an_image(tmp_path):
     tilemap = load_map(tmp_path, tilesets=[tileset(whole, part | {"class": "door"}, image="")])
     assert (tilemap.tile(1).rect, tilemap.tile(8).rect) == ((0, 0, 64, 16), (16, 0, 8, 16))
     assert tilemap.gid("door") == 8
+    assert tilemap.gid("door", flip_x=True, flip_diagonal=True) == 0xA000_0008
     with pytest.raises(AssetError, match="no tileset has a tile with gid 2"):
         tilemap.tile(2)
 
