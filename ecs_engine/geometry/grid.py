@@ -117,6 +117,24 @@ def search(
 
 
 @kernel(inline=True)
+def search_onward(level: Record, slots: Array, entries: Array, place: int, found: Array) -> int:
+    """Like `search`, for what touches one of the level's own entries and is filed after it."""
+    entry = entries[place]
+    box = entry.left, entry.bottom, entry.right, entry.top
+    if level.slots < level.columns * level.rows:
+        return search(level, slots, entries, box, place + 1, found, 0)
+    first_column, _ = _cell(level, entry.left - level.widest, entry.bottom)
+    last_column, last_row = _cell(level, entry.right, entry.top)
+    slot = level.first_slot + entry.row * level.stride
+    count = _collect(entries, place + 1, slots[np.uintp(slot + last_column + 1)], -1, box, found, 0)
+    for _ in range(entry.row, last_row):
+        slot += level.stride
+        start, stop = slots[np.uintp(slot + first_column)], slots[np.uintp(slot + last_column + 1)]
+        count = _collect(entries, start, stop, -1, box, found, count)
+    return count
+
+
+@kernel(inline=True)
 def _collect(
     entries: Array, start: int, stop: int, row: int, box: Rectangle, found: Array, count: int
 ) -> int:

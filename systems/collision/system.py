@@ -9,7 +9,7 @@ from ecs_engine.components.controller import Controller
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Rows
+from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
@@ -46,6 +46,7 @@ class CollisionSystem(System):
             np.zeros(1, STATUS),
         )
         self._bound_to: tuple[int, ...] = ()
+        self._compiled = False
 
     def process(self, dt: float) -> None:
         space, store = self._space, store_of(self.world)
@@ -57,6 +58,8 @@ class CollisionSystem(System):
             self._bind(store, rows)
         scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
         inputs = self._inputs
+        if not self._compiled:
+            self._compile_for_pairs(scene, pairs[:0])
         if len(pairs):
             pairs = pairs[: drop_near_misses(space.stage.shapes, inputs.columns.response, pairs, inputs.busy)]
         weighty = solver.move_bodies(scene, inputs, pairs, space.trips)
@@ -70,6 +73,12 @@ class CollisionSystem(System):
             scene, rows, inputs.busy, inputs.columns, inputs.velocities, space.places(), space.trips
         )
         self._emit(scene, crushed)
+
+    def _compile_for_pairs(self, scene: Scene, no_pairs: Array) -> None:
+        """Or a first run would halt for seconds in mid-game, when two bodies first come near each other."""
+        inputs, self._compiled = self._inputs, True
+        drop_near_misses(scene.stage.shapes, inputs.columns.response, no_pairs, inputs.busy)
+        crowding.part_bodies(scene, inputs.weighty[:0], no_pairs)
 
     def _bind(self, store: Store, rows: Rows) -> None:
         velocities, gravities, controllers = map(store.table, (Velocity, Gravity, Controller))

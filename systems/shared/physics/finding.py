@@ -2,7 +2,7 @@
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.grid import Rectangle, search
+from ecs_engine.geometry.grid import Rectangle, search, search_onward
 from ecs_engine.systems.shared.physics.records import Stage
 
 PAIRS_PER_BODY = 16
@@ -39,8 +39,8 @@ def find_pairs(stage: Stage, first_level: int, end_level: int, pairs: Array) -> 
             entry = entries[place]
             box = entry.left, entry.bottom, entry.right, entry.top
             found = stage.found[: len(pairs) - count - PAIRS_PER_BODY * (end - place - 1)]
-            near = 0
-            for other in range(own, end_level):
+            near = search_onward(levels[own], slots, entries, place, found)
+            for other in range(own + 1, end_level):
                 near = search(levels[other], slots, entries, box, place + 1, found, near)
             for index in range(near):
                 pair = pairs[count + index]
