@@ -121,7 +121,7 @@ def search_onward(level: Record, slots: Array, entries: Array, place: int, found
     """Like `search`, for what touches one of the level's own entries and is filed after it."""
     entry = entries[place]
     box = entry.left, entry.bottom, entry.right, entry.top
-    if level.slots < level.columns * level.rows:
+    if level.stride != level.columns or level.slots < level.columns * level.rows:
         return search(level, slots, entries, box, place + 1, found, 0)
     first_column, _ = _cell(level, entry.left - level.widest, entry.bottom)
     last_column, last_row = _cell(level, entry.right, entry.top)
