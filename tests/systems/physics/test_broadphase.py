@@ -18,6 +18,7 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
+from ecs_engine.core.world import store_of
 from ecs_engine.events import Collision, SensorEntered
 from ecs_engine.systems import BroadphaseSystem, ray_cast
 from ecs_engine.systems.shared.level_shapes import LevelShapes, Pieces
@@ -229,3 +230,16 @@ def test_a_busy_world_goes_on_the_same_after_a_restore_or_a_load(tmp_path):
     world.restore(snapshot)
     world.run(60)
     assert later == world.state_hash() == fresh.state_hash()
+
+
+@pytest.mark.parametrize("spread", [20, 60, 200, 5000])
+def test_the_solver_is_given_every_pair_of_touching_bodies_however_the_grid_is_laid_out(spread):
+    random = np.random.default_rng(spread)
+    for count in range(2, 60):
+        world = World([BroadphaseSystem()])
+        for x, y in random.integers(0, (spread, random.integers(1, spread)), (count, 2)).tolist():
+            world.spawn(Transform(x, y), AABB(7.5, 7.5), Body())
+        world.step()
+        pairs, entities = world.resource(Candidates).pairs, store_of(world).entities
+        found = np.sort(entities[np.column_stack([pairs["a"], pairs["b"]])], axis=1).tolist()
+        assert sorted(map(tuple, found)) == world.system(BroadphaseSystem).pairs
