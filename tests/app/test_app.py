@@ -51,7 +51,15 @@ def test_a_screenshot_shows_the_last_frame(tmp_path, args):
     )
 
 
-def test_ctrl_c_finishes_the_step_and_saves_the_recording(tmp_path, play):
+@pytest.fixture
+def terminal():
+    """A shell makes its background jobs ignore Ctrl+C, and the tests may be one."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_ctrl_c_finishes_the_step_and_saves_the_recording(tmp_path, play, terminal):
     world = World([Rule(lambda world: world.steps == 3 and signal.raise_signal(signal.SIGINT))])
     with pytest.raises(SystemExit, match="130"):
         play(world, "--record", tmp_path / "run.replay")
@@ -59,7 +67,7 @@ def test_ctrl_c_finishes_the_step_and_saves_the_recording(tmp_path, play):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_a_second_ctrl_c_breaks_into_an_endless_step(play):
+def test_a_second_ctrl_c_breaks_into_an_endless_step(play, terminal):
     def endless(world):
         while True:
             signal.raise_signal(signal.SIGINT)
