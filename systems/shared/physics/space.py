@@ -1,6 +1,5 @@
 """Keeps a world's shapes and their grid up to date. It is a cache: no result depends on its history."""
 
-from collections.abc import Hashable
 from enum import IntEnum
 
 import numpy as np
@@ -20,7 +19,7 @@ from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.systems.shared.level_shapes import LevelShapes
 from ecs_engine.systems.shared.physics import placing
 from ecs_engine.systems.shared.physics.catalog import WATCHED, Catalog, CornerPool, Roster
-from ecs_engine.systems.shared.physics.pieces import as_bytes, piece_count, write_pieces
+from ecs_engine.systems.shared.physics.pieces import LevelPieces, as_bytes
 from ecs_engine.systems.shared.physics.placing import AT_REST, Places
 from ecs_engine.systems.shared.physics.records import ABSENT, DYNAMIC, MOVING, STATIC, Stage
 from ecs_engine.systems.shared.travel import Travel
@@ -72,11 +71,7 @@ class Space:
         self._static_span = 0, 0
         self._pool = CornerPool()
         self._corners_in_use = 0
-        self._chunks: dict[tuple[int, Hashable], slice] = {}
-        """Where each is among the level's pieces."""
-        self._unread_chunks = set(self._level.chunks)
-        self._sensing_chunks: set[tuple[int, Hashable]] = set()
-        self._piece_count = self._settled_pieces = self._dead_pieces = 0
+        self._pieces = LevelPieces(self._level)
         self._version = self._shapes_version = -1
         self._all_dynamic = False
         self._allocate(np.zeros(0, SHAPE))
@@ -92,7 +87,7 @@ class Space:
 
     def has_sensors(self) -> bool:
         self._update_lists()
-        return bool(self._catalog.sensors or self._sensing_chunks)
+        return bool(self._catalog.sensors or self._pieces.sensing)
 
     def update(self) -> bool:
         """Take in every change but where the movers are. Returns whether there are any shapes."""
@@ -101,7 +96,7 @@ class Space:
             self._follow_statics()
         if self._stale_from < Tier.MOVING:
             self._file_statics()
-        return bool(len(self.roster.statics) or len(self.roster.movers) or self._chunks)
+        return bool(len(self.roster.statics) or len(self.roster.movers) or self._pieces.chunks)
 
     def place_movers(self, moment: int) -> None:
         roster, shapes = self.roster, self.stage.shapes
@@ -137,7 +132,7 @@ class Space:
         edits = sum([table.edits for table in self._shape_tables])
         version = edits + sum([table.version for table in self._tables])
         relisted = version != self._version or bool(store.open_blocks)
-        if relisted or self._level.changed or self._unread_chunks:
+        if relisted or self._pieces.has_news():
             fresh = self._version < 0
             self._take_in_chunks()
             if relisted:
@@ -154,7 +149,7 @@ class Space:
         rows = old_rows if rows <= old_rows else max(rows, 2 * old_rows, RECENT_SPARE)
         shapes = np.zeros(rows + (room if pieces <= room else pieces + pieces // 4), SHAPE)
         as_bytes(shapes)[:old_rows] = as_bytes(old)[:old_rows]
-        as_bytes(shapes)[rows:][: self._piece_count] = as_bytes(old)[old_rows:][: self._piece_count]
+        as_bytes(shapes)[rows:][: self._pieces.count] = as_bytes(old)[old_rows:][: self._pieces.count]
         self.offsets, self._is_static = grown(self.offsets, rows), grown(self._is_static, rows)
         self._seen = np.ascontiguousarray(grown(self._seen.T, rows).T)
         self.row_count = rows
@@ -166,7 +161,7 @@ class Space:
         if version == self._shapes_version and not thorough and all(map(np.array_equal, old, roster)):
             return
         rows = np.concatenate([roster.statics, roster.movers])
-        self._reserve(int(rows.max(initial=-1)) + 1, self._piece_count)
+        self._reserve(int(rows.max(initial=-1)) + 1, self._pieces.count)
         shapes = self.stage.shapes
         if not np.array_equal(old.statics, roster.statics):
             self._is_static[old.statics], self._is_static[roster.statics] = False, True
@@ -213,46 +208,24 @@ class Space:
         return outcome
 
     def _take_in_chunks(self) -> None:
-        level, unread = self._level, self._unread_chunks
-        unread |= level.changed
-        level.changed.clear()
-        if not unread:
+        if not self._pieces.has_news():
             return
-        wanted = sum(piece_count(pieces) for key in unread for pieces in level.chunks.get(key, ()))
-        self._reserve(self.row_count, self._piece_count + wanted)
+        self._reserve(self.row_count, self._pieces.room_needed())
         self._stale_from = min(self._stale_from, Tier.RECENT_LEVEL)
-        for key in list(unread):
-            self._take_in_chunk(key)
-            unread.remove(key)
+        self._pieces.take_in(self.stage.shapes[self.row_count :], self._pool)
         self.stage = self.stage._replace(corners=self._pool.corners)
-
-    def _take_in_chunk(self, key: tuple[int, Hashable]) -> None:
-        records = self.stage.shapes[self.row_count :]
-        if old := self._chunks.pop(key, None):
-            records["role"][old], records["settled"][old] = ABSENT, False
-            self._dead_pieces += old.stop - old.start
-        self._sensing_chunks.discard(key)
-        end = self._piece_count
-        for pieces in self._level.chunks.get(key, ()):
-            start, end = end, end + piece_count(pieces)
-            write_pieces(records[start:end], key[0], pieces, self._pool)
-            if pieces.sensor:
-                self._sensing_chunks.add(key)
-        if end > self._piece_count:
-            self._chunks[key], self._piece_count = slice(self._piece_count, end), end
 
     def _file_statics(self) -> None:
         self.static_filings += 1
         statics, settled = self.roster.statics, self.stage.shapes["settled"]
-        if _too_many(self._piece_count - self._settled_pieces + self._dead_pieces, self._settled_pieces):
+        pieces = self._pieces
+        if _too_many(pieces.count - pieces.settled + pieces.dead, pieces.settled):
             self._stale_from = Tier.LEVEL
         if self._stale_from == Tier.LEVEL:
-            self._drop_dead_pieces()
-            self._file(Tier.LEVEL, self.row_count + np.arange(self._piece_count), STATIC)
+            pieces.settle(self.stage.shapes[self.row_count :])
+            self._file(Tier.LEVEL, self.row_count + np.arange(pieces.count), STATIC)
         if self._stale_from <= Tier.RECENT_LEVEL:
-            self._file(
-                Tier.RECENT_LEVEL, self.row_count + np.arange(self._settled_pieces, self._piece_count), STATIC
-            )
+            self._file(Tier.RECENT_LEVEL, self.row_count + np.arange(pieces.settled, pieces.count), STATIC)
         recent = statics[~settled[statics]]
         if self._stale_from <= Tier.STATICS or _too_many(len(recent), len(statics)):
             settled[statics], recent = True, _NO_ROWS
@@ -260,15 +233,6 @@ class Space:
         self._file(Tier.RECENT_STATICS, recent, STATIC)
         self.stage.grid.levels["settled"][: self.levels[Tier.RECENT_STATICS]] = True
         self._stale_from = Tier.MOVING
-
-    def _drop_dead_pieces(self) -> None:
-        if self._dead_pieces:
-            records, end = as_bytes(self.stage.shapes)[self.row_count :], 0
-            for key, old in self._chunks.items():
-                start, end = end, end + old.stop - old.start
-                records[start:end], self._chunks[key] = records[old], slice(start, end)
-            self._piece_count, self._dead_pieces = end, 0
-        self._settled_pieces = self._piece_count
 
     def _file(self, tier: Tier, indices: Rows, role: int) -> None:
         end = self.levels[tier]
