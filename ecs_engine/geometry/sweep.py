@@ -46,7 +46,10 @@ def sweep(a: Record, b: Record, offset: Vector, move: Vector, corners: Array, sl
         if span.sunk >= span.leave:
             break
         gap, normal = edge_plane(a, b, edge, offset, corners)
-        span = _clip(span, gap, normal, move, slop)
+        after = _clip(span, gap, normal, move, slop)
+        # A tie goes to the face that is struck, or a pointed polygon would catch in the seams of a wall.
+        face = span.normal if edge >= b.corner_count and after.enter == span.enter else after.normal
+        span = _Span(after.enter, after.sunk, after.leave, face, after.corner)
     if span.sunk >= span.leave:
         return Strike(MISS, ZERO, 0.0, False)
     if span.enter >= 0 and a.radius + b.radius == 0:

@@ -10,6 +10,9 @@ from ecs_engine.systems.collision.casting import Hit, cast, look_around
 from ecs_engine.systems.collision.scene import Scene, is_walkable, place_of, set_place, up_of
 from ecs_engine.systems.shared.physics.records import ATOP_LADDER, NO_LADDER, NO_ROW, ON_LADDER
 
+MAX_HALVINGS = 12
+"""Of a move, in search of a ledge. One that is still not found is under a thousandth of the move high."""
+
 
 @kernel(inline=True)
 def _is_box(shape: Record) -> bool:
@@ -42,16 +45,43 @@ def find_floor(scene: Scene, index: int, place: Vector, reach: float, clock: flo
 
 
 @kernel
-def keep_to_ground(scene: Scene, index: int, run: float, incline: float) -> Hit:
+def keep_to_ground(scene: Scene, index: int, start: Vector, incline: float) -> Hit:
     """Bring a body that began on the ground down to it, if a slope or a stair explains the gap."""
     body = scene.bodies[index]
+    run = length(across(sub(place_of(body), start), up_of(body)))
     steepest = incline_of(body, scale(up_of(body), body.floor_cos))
     stair = body.step_height + TOUCH
     floor = find_floor(scene, index, place_of(body), stair + run * (incline + steepest), 1.0)
-    if floor.other == NO_ROW or floor.time > stair + run * (incline + incline_of(body, floor.normal)):
-        return Hit(NO_ROW, 0.0, ZERO)
-    set_place(body, along(place_of(body), up_of(body), -floor.time))
+    if floor.other == NO_ROW:
+        return floor
+    end = along(place_of(body), up_of(body), -floor.time)
+    if floor.time > stair + run * (incline + incline_of(body, floor.normal)):
+        start = add(start, (body.carried_x, body.carried_y, body.carried_z))
+        if _has_ledge(scene, index, start, end, steepest):
+            return Hit(NO_ROW, 0.0, ZERO)
+    set_place(body, end)
     return floor
+
+
+@kernel(inline=True)
+def _has_ledge(scene: Scene, index: int, high: Vector, low: Vector, steepest: float) -> bool:
+    """Whether the ground drops off between two places on it. A slope may be shorter than one step's move.
+
+    It keeps to the half that drops more, until the drop is too steep for a slope or too small to matter.
+    """
+    body = scene.bodies[index]
+    up, stair = up_of(body), body.step_height + TOUCH
+    for _ in range(MAX_HALVINGS):
+        drop, run = dot(sub(high, low), up), across(sub(low, high), up)
+        if drop <= stair:
+            break
+        if drop > stair + length(run) * steepest:
+            return True
+        middle = along(high, run, 0.5)
+        floor = cast(scene, index, middle, scale(up, -drop), 1.0, 0.0)
+        middle = along(middle, up, -drop * floor.time)
+        high, low = (high, middle) if floor.time > 0.5 else (middle, low)
+    return False
 
 
 @kernel

@@ -6,7 +6,7 @@ from ecs_engine.core.fields import Array
 from ecs_engine.core.jit import kernel
 from ecs_engine.geometry.shape import Record, move_of
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, scale, sub
+from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, scale
 from ecs_engine.systems.collision.casting import Hit, cast
 from ecs_engine.systems.collision.footing import (
     dodge_corner,
@@ -20,6 +20,7 @@ from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH, deepest_overlap, 
 from ecs_engine.systems.collision.response import LEAST_WEDGE, along_crease, bounce, deflect, land, turn_back
 from ecs_engine.systems.collision.scene import (
     Scene,
+    is_walkable,
     place_of,
     report,
     set_place,
@@ -32,6 +33,10 @@ from ecs_engine.systems.shared.travel import MAX_BENDS
 
 MAX_CONTACTS = MAX_BENDS + 3
 """For one body with solids in a step: one a bend, an overlap before and after, and the ground."""
+
+FLOOR_BENDS = MAX_BENDS // 2
+MAX_FACETS = 256
+"""After FLOOR_BENDS, a body crosses this many more facets of curved ground with no bend or event for each."""
 
 
 class _Slide(NamedTuple):
@@ -64,13 +69,16 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
     walking = floor.other != NO_ROW and not body.rising
     incline = incline_of(body, floor.normal) if walking else 0.0
     slide, count, landed = _Slide(move, 0.0, NO_ROW, ZERO, False), 0, False
+    facets = 0
     while count < MAX_BENDS:
         hit = cast(scene, index, place_of(body), slide.left, slide.clock, 1 - slide.clock)
         set_place(body, along(place_of(body), slide.left, hit.time))
         if hit.other == NO_ROW:
             break
+        facet = slide.on_floor and count >= FLOOR_BENDS and facets < MAX_FACETS
+        facet = facet and is_walkable(body, hit.normal)
         bends[count, 0], bends[count, 1], bends[count, 2] = place_of(body)
-        count += 1
+        count, facets, reported = count + int(not facet), facets + int(facet), status.contact_count
         clock = slide.clock + (1 - slide.clock) * hit.time
         slide = _Slide(scale(slide.left, 1 - hit.time), clock, slide.surface, slide.normal, slide.on_floor)
         if body.steered and _slip_past(scene, index, hit, slide, walking):
@@ -79,12 +87,13 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
         if shapes[hit.other].role == MOVING:
             among_movers = body.freed = True
         slide = _respond(scene, index, hit, slide, since)
+        if facet:
+            status.contact_count = reported
         if slide.on_floor:
             landed, incline = True, max(incline, incline_of(body, slide.normal))
     if among_movers:
         _free(scene, index, 1.0, since)
-    run = length(across(sub(place_of(body), start), up_of(body)))
-    _finish_on_ground(scene, index, run if walking else -1.0, incline, landed, since)
+    _finish_on_ground(scene, index, start, incline if walking else -1.0, landed, since)
     return count
 
 
@@ -118,6 +127,8 @@ def _respond(scene: Scene, index: int, hit: Hit, slide: _Slide, since: int) -> _
     advance = dot(move_of(other), normal)
     surface_speed = advance / status.dt if status.dt > 0 else 0.0
     depth = max(advance * (1 - slide.clock) - dot(left, normal), 0.0)
+    if advance > SLOP:
+        body.presser = hit.other
     closing = surface_speed - dot(velocity_of(body), normal)
     report(status, scene.contacts, body, (shape.entity, other.entity), normal, closing, since)
     rebound = bounce(body, normal, depth, closing, status.dt)
@@ -151,7 +162,7 @@ def _between(body: Record, first: Record, second: Record, before: _Slide, after:
     if (squeeze <= SLOP and not stays_down) or cosine > 1 - LEAST_WEDGE:
         return after
     if 1 - cosine * cosine < LEAST_WEDGE:
-        if squeeze > CRUSH_DEPTH:
+        if first_rate + second_rate > CRUSH_DEPTH:
             body.crusher = after.surface if second_rate > first_rate else before.surface
         return _Slide(across(after.left, after.normal), 1.0, NO_ROW, ZERO, False)
     left = along_crease(after.left, before.normal, first_rate, after.normal, second_rate)
@@ -168,14 +179,16 @@ def _between(body: Record, first: Record, second: Record, before: _Slide, after:
 
 
 @kernel
-def _finish_on_ground(scene: Scene, index: int, run: float, incline: float, landed: bool, since: int) -> None:
-    """`run` is how far it walked, or negative if it did not begin on the ground."""
+def _finish_on_ground(
+    scene: Scene, index: int, start: Vector, incline: float, landed: bool, since: int
+) -> None:
+    """`incline` is the steepest that it walked on, or negative if it did not begin on the ground."""
     body = scene.bodies[index]
     if body.rising and not landed:
         return
     floor = find_floor(scene, index, place_of(body), TOUCH, 1.0)
-    if floor.other == NO_ROW and run >= 0 and not body.rising:
-        floor = keep_to_ground(scene, index, run, incline)
+    if floor.other == NO_ROW and incline >= 0 and not body.rising:
+        floor = keep_to_ground(scene, index, start, incline)
     if floor.other == NO_ROW:
         return
     if dot(velocity_of(body), up_of(body)) < 0 and not landed:

@@ -12,17 +12,22 @@ LEAST_WEDGE = 1e-4
 """The squared sine of the angle within which two surfaces count as parallel: about half a degree."""
 
 
+@kernel(inline=True)
+def speed_at_surface(body: Record, normal: Vector, depth: float, closing: float) -> float:
+    """How fast a body met a surface, given the speed that gravity would have given it `depth` below."""
+    return math.sqrt(max(closing * closing - 2 * body.gravity * dot(normal, up_of(body)) * depth, 0.0))
+
+
 @kernel
 def bounce(body: Record, normal: Vector, depth: float, closing: float, dt: float) -> float:
     """Reflect the velocity, and return how far out the body ends the step, or -1 if it rests.
 
-    `closing` is the speed that it would have had at `depth` below the surface. Going back to the speed at
-    the surface keeps a ball from gaining or losing height on each bounce.
+    Going back to the speed at the surface keeps a ball from gaining or losing height on each bounce.
     """
     if body.response != BOUNCE or closing <= 0:
         return -1.0
     pull = body.gravity * dot(normal, up_of(body))
-    impact = math.sqrt(max(closing * closing - 2 * pull * depth, 0.0))
+    impact = speed_at_surface(body, normal, depth, closing)
     rebound = body.restitution * impact
     if rebound <= max(pull * dt, 0.0):
         return -1.0

@@ -143,8 +143,9 @@ def _clear(body: Record) -> None:
     body.first_strike, body.step_height = MISS, 0.0
     body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
     body.ground = body.crusher = body.perch = body.first_pair = NO_ROW
+    body.presser = body.traced_from = NO_ROW
     body.visits = 0
-    body.jostled = body.freed = False
+    body.jostled = body.freed = body.pinched = False
     body.changed = body.reversed = body.waiting = body.steered = body.dropping = body.climbing = False
 
 
@@ -187,7 +188,7 @@ def store_bodies(
         if body.crusher != NO_ROW and not columns.crushed[row]:
             scene.stage.found[crushed] = row
             crushed += 1
-        columns.crushed[row] = body.crusher != NO_ROW
+        columns.crushed[row] = body.crusher != NO_ROW or (columns.crushed[row] and body.pinched)
         if not body.changed:
             continue
         shape, velocity = shapes[row], velocity_of(body)

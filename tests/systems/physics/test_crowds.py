@@ -7,7 +7,7 @@ import pytest
 
 from ecs_engine import World
 from ecs_engine.components import Body, Capsule, Response, Sphere, Transform, Velocity
-from ecs_engine.events import Collision, Side
+from ecs_engine.events import Collision, Crushed, Side
 from ecs_engine.systems import CollisionSystem, overlapping
 from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near
 
@@ -167,3 +167,52 @@ def test_thousands_on_one_spot_make_a_bounded_number_of_contacts():
     with world.columns(Transform) as (t,):
         assert np.isfinite(t.x).all()
         assert t.x.max() > t.x.min()
+
+
+@each_shape
+@pytest.mark.parametrize("rate", [30, 60, 144])
+def test_a_ball_bouncing_on_a_crate_keeps_its_height(shape, rate):
+    world = Level()
+    world.floor()
+    world.body(box(32, 16), 0, 8)
+    ball = world.body(shape(16, 16), 0, 64, response=Response.BOUNCE)
+    for _ in range(2 * rate):
+        world.step(1 / rate)
+        assert ball.at.y + ball.speed.y**2 / (2 * 980) == near(64)
+
+
+@each_shape
+def test_a_body_without_gravity_is_grounded_on_a_supported_one(shape):
+    world = Level()
+    world.floor()
+    stack = [world.body(shape(12, 16), 0, y, (0, -60), falls=False) for y in (8, 24)]
+    for _ in range(3):
+        world.run(1)
+        assert (stack[1].body.ground, stack[1].at.y) == (stack[0].id, near(24))
+
+
+@each_shape
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("speed", [(0, 30), (0, 300), (0, -300), (120, 0), (-120, 0)])
+def test_each_body_of_a_squeezed_row_is_crushed_once(shape, count, speed):
+    world, way = Level(), np.sign(speed)
+    press = world.spawn(Transform(*way * -40), box(64, 64), Velocity(*speed))
+    world.spawn(Transform(*way * (16 * count + 34)), box(64, 64))
+    row = [world.body(shape(16, 16), *way * 16 * i, falls=speed[1] > 0) for i in range(count)]
+    steps_to_close = round(10 * 60 / math.hypot(*speed))
+    world.run(steps_to_close)
+    assert world.recorded(Crushed) == []
+    world.run(steps_to_close)
+    assert world.recorded(Crushed) == [Crushed(body.id, press) for body in row]
+
+
+@each_shape
+def test_a_heap_on_a_lift_with_room_above_is_not_crushed(shape):
+    world, random = Level(), np.random.default_rng(3)
+    world.block(-30, -16, 30, 0, Velocity(y=200))
+    for left in (-40, 30):
+        world.block(left, 0, left + 10, 1000)
+    for i in range(20):
+        world.body(shape(10, 14), random.uniform(-20, 20), 10 + 15 * i)
+    world.run(90)
+    assert world.recorded(Crushed) == []

@@ -1,0 +1,64 @@
+"""Finds rows of bodies that a moving solid squeezes against another solid."""
+
+import math
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.jit import kernel
+from ecs_engine.geometry.separation import separation
+from ecs_engine.geometry.shape import Record, center_of, extent_along, joint_halves, move_of
+from ecs_engine.geometry.sweep import sweep
+from ecs_engine.geometry.tolerances import SLOP
+from ecs_engine.geometry.vectors import Vector, add, along, dot, scale, sub
+from ecs_engine.systems.collision.casting import cast
+from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH
+from ecs_engine.systems.collision.scene import Scene, place_of
+from ecs_engine.systems.collision.waking import next_awake, wake
+from ecs_engine.systems.shared.physics.records import NO_ROW
+
+IN_LINE = 0.85
+"""The cosine of the angle within which a contact passes a push on: just over that of balls in a pile."""
+
+
+@kernel
+def find_crushed(scene: Scene, pairs: Array, first: int) -> None:
+    """Follow the push on a body through those ahead of it, and crush each row that does not fit."""
+    shapes, corners, bodies, status = scene.stage.shapes, scene.stage.corners, scene.bodies, scene.status[0]
+    presser = bodies[first].presser
+    offset = sub(place_of(bodies[first]), add(center_of(shapes[presser]), move_of(shapes[presser])))
+    gap, way = separation(shapes[first], shapes[presser], offset, corners)
+    body = bodies[first]
+    body.traced_from, body.behind, body.overlap, body.visits = first, NO_ROW, -gap, 0
+    wake(status, bodies, first)
+    while status.first_waiting != NO_ROW:
+        index = next_awake(status, bodies)
+        body = bodies[index]
+        if body.overlap > CRUSH_DEPTH:
+            hit = cast(scene, index, place_of(body), scale(way, body.overlap - CRUSH_DEPTH), 1.0, 0.0)
+            crushed = index if dot(hit.normal, way) < -IN_LINE else NO_ROW
+            while crushed != NO_ROW:
+                bodies[crushed].crusher, crushed = presser, bodies[crushed].behind
+        link = body.first_pair
+        while link != NO_ROW:
+            pair = pairs[link]
+            link, other = (pair.next_of_a, pair.b) if pair.a == index else (pair.next_of_b, pair.a)
+            ahead = bodies[other]
+            overlap = body.overlap - _gap_ahead(shapes[index], shapes[other], body, ahead, way, corners)
+            if overlap > (ahead.overlap + SLOP if ahead.traced_from == first else -math.inf):
+                if ahead.traced_from != first:
+                    ahead.visits = 0
+                ahead.traced_from, ahead.behind, ahead.overlap = first, index, overlap
+                wake(status, bodies, other)
+
+
+@kernel(inline=True)
+def _gap_ahead(
+    shape: Record, other: Record, body: Record, ahead: Record, way: Vector, corners: Array
+) -> float:
+    """How far a body is from bearing on another, which is infinite unless that one began ahead of it."""
+    if shape.one_way or other.one_way or dot(center_of(other), way) <= dot(center_of(shape), way):
+        return math.inf
+    # Swept back from well ahead, since the shortest way out of a deep overlap is sideways.
+    reach = 2 * extent_along(joint_halves(other, shape), way)
+    offset = along(sub(place_of(ahead), place_of(body)), way, reach)
+    strike = sweep(other, shape, offset, scale(way, -2 * reach), corners, SLOP)
+    return (2 * strike.time - 1) * reach if dot(strike.normal, way) > IN_LINE else math.inf
