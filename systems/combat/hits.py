@@ -8,7 +8,7 @@ from ecs_engine.components.animation import Animator
 from ecs_engine.components.combat import HitSphere, Team
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.checks import require_finite
+from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.fields import Array
 from ecs_engine.core.names import code_of
 from ecs_engine.core.system import Phase, System
@@ -150,10 +150,12 @@ class HitSystem(System):
         pushes[self.world.dimensions - 1] += spheres["lift"][rows]
         if not np.isfinite(pushes.sum()):
             require_finite(spheres, rows, "knockback", "lift")
+        damage = spheres["damage"][rows]
+        require(spheres, "damage", rows, ~np.isnan(damage), "it must be a number")
         hits = {
             "attacker": sides.owners[by],
             "target": blows["target"][order],
-            "damage": spheres["damage"][rows],
+            "damage": damage,
             "position": np.array([blows["x"], blows["y"], blows["z"]]).T[order],
             "push": pushes.T.copy(),
         }

@@ -25,6 +25,13 @@ from ecs_engine.systems import HitSystem, standard_systems, teleport
 from tests.systems.combat.ring import boxer, dummy, health, struck
 
 
+def test_damage_that_is_not_a_number_names_the_sphere(world):
+    sphere = world.spawn(Transform(), HitSphere(5, float("nan")))
+    world.spawn(Transform(), Sphere(5), Health(10))
+    with pytest.raises(EntityError, match=f"entity {sphere}.*HitSphere.damage = nan"):
+        world.step()
+
+
 def test_c15_one_swing_hits_each_target_once_and_never_at_an_old_place(world):
     near = dummy(world, 36)
     hero, _ = boxer(world)
