@@ -93,7 +93,7 @@ def find(name: str, preferred: Collection[type]) -> Registration:
 
 
 def _is_the_engines(module: str) -> bool:
-    return module.startswith(f"{ENGINE}.") and not module.startswith(f"{ENGINE}.demos")
+    return module.startswith(f"{ENGINE}.") and module.split(".")[1] not in ("assets", "cli", "demos")
 
 
 def engine_classes() -> list[type]:

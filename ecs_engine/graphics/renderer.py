@@ -98,8 +98,11 @@ class Renderer:
                 if backend == "gl":
                     raise
                 failure = str(error.__cause__)
+        from ecs_engine.graphics.sdl import sdl
         from ecs_engine.graphics.software.device import SoftwareDevice
 
+        # SDL may show a plain window through an old OpenGL, which an earlier core profile rules out.
+        sdl().SDL_GL_ResetAttributes()
         window = make_window(False)
         if failure is not None:
             _warn_once(failure)

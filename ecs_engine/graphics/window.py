@@ -28,9 +28,6 @@ class Window:
         points = opening_size(size, pygame.display.get_desktop_sizes()[0])
 
         def make(opengl: bool) -> pygame.Window:
-            if not opengl:
-                # SDL may show a plain window through an old OpenGL, which an earlier core profile rules out.
-                sdl().SDL_GL_ResetAttributes()
             centred = pygame.WINDOWPOS_CENTERED
             self._window = pygame.Window(
                 title, points, centred, opengl=opengl, resizable=True, allow_high_dpi=True, hidden=True

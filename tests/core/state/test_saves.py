@@ -240,7 +240,7 @@ def test_any_combination_of_flags_comes_back(path, ways):
 
 def test_no_two_of_the_engines_classes_have_one_saved_name():
     for module in pkgutil.walk_packages(ecs_engine.__path__, "ecs_engine."):
-        if module.name.split(".")[1] in ("app", "geometry", "graphics", "loaders"):
+        if module.name.split(".")[1] not in ("cli", "packaging") and not module.name.endswith("__main__"):
             with suppress(ImportError, AttributeError):  # PyOpenGL, on a machine with no OpenGL.
                 importlib.import_module(module.name)
     names = Counter(map(saved_name, engine_classes()))
