@@ -13,13 +13,13 @@ from benchmarks.report import Row, Study
 from benchmarks.trial import Trial
 from benchmarks.workers import Side, outcome_of
 from ecs_engine import App, Assets, Renderer, System, World
-from ecs_engine.components import AABB, Animator, Body, Gravity, Lifetime, Sprite, Text, Transform, Velocity
+from ecs_engine.components import AABB, Body, Gravity, Lifetime, Sprite, Text, Transform, Velocity
 from ecs_engine.events import Collision
 from ecs_engine.loaders.images import encode_png
 from ecs_engine.systems import RenderSystem, standard_systems
 
 STEPS, READINGS = 200_000, 5
-DRAW_EVERY, RELOAD_EVERY, SCENE_EVERY = 20, 250, 1000
+SPAWN_EVERY, DRAW_EVERY, RELOAD_EVERY, SCENE_EVERY = 30, 50, 250, 1000
 """Steps."""
 
 
@@ -34,11 +34,10 @@ class Reading(NamedTuple):
 
 class Spawning(System):
     def process(self, dt: float) -> None:
-        place, body = (
-            Transform(self.world.random.uniform(0, 480), 40),
-            (Velocity(), Gravity(), AABB(8, 8), Body()),
-        )
-        self.world.spawn(place, *body, Sprite("crate.png"), Animator(), Lifetime(1))
+        if self.world.steps % SPAWN_EVERY == 0:
+            for x in self.world.random.uniform(0, 480, SPAWN_EVERY).tolist():
+                body = Velocity(), Gravity(), AABB(8, 8), Body()
+                self.world.spawn(Transform(x, 40), *body, Sprite("crate.png"), Lifetime(1))
 
 
 class Soak:
