@@ -14,14 +14,7 @@ from ecs_engine.geometry.vectors import dot, scale, sub
 from ecs_engine.systems.collision.meeting import meet
 from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH
 from ecs_engine.systems.collision.pushing import push_apart
-from ecs_engine.systems.collision.scene import (
-    BOUNCE,
-    Scene,
-    is_walkable,
-    report,
-    up_of,
-    velocity_of,
-)
+from ecs_engine.systems.collision.scene import BOUNCE, Scene, is_walkable, report, up_of, velocity_of
 from ecs_engine.systems.collision.squeezing import find_crushed
 from ecs_engine.systems.collision.stacking import carry, rest, stand, stick
 from ecs_engine.systems.collision.waking import next_awake, wake

@@ -6,10 +6,7 @@ from ecs_engine.geometry.shape import Record, center_of, extent_along, joint_hal
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_balls, sweep_one_way
 from ecs_engine.geometry.tolerances import FLAT, SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, dot, scale, sub
-from ecs_engine.systems.collision.scene import (
-    place_of,
-    up_of,
-)
+from ecs_engine.systems.collision.scene import place_of, up_of
 
 
 @kernel(inline=True)

@@ -20,7 +20,7 @@ BODY = record(
     first_strike max_slope brace_x brace_y brace_z carried_x carried_y carried_z
     step_height corner_reach ladder_x overlap""",
     i8="ground crusher perch",
-    i4="first_pair next_waiting presser traced_from behind",
+    i4="first_pair next_waiting presser traced_for behind",
     i1="response visits wall ladder",
     bool="changed rising reversed waiting steered dropping climbing jostled freed pinched",
 )
@@ -28,10 +28,10 @@ BODY = record(
 
 `up` is against its gravity, `lightness` is one over its mass, and `floor_cos` the cosine of its steepest
 ground. `brace` is the normal of a wall that it cannot be pushed into, and `carried` how far its ground has
-taken it. `ground`, `crusher` and `perch`, a body that it leans on, index shapes. It is
-`jostled` after a slanted contact with a body, `freed` once a solid has pushed it, and `pinched` if it began
-the step inside a body. `presser` is a moving solid that bears on it.
-`traced_from`, `behind` and `overlap` follow that push from body to body.
+taken it. `ground`, `crusher` and `perch`, a body that it leans on, index shapes. It is `jostled` after a
+slanted contact with a body, `freed` once a solid has pushed it, and `pinched` if it began the step inside a
+body. `presser` is a moving solid that bears on it. `traced_for`, `behind` and `overlap` follow that push
+from body to body.
 """
 
 CONTACT = record(i8="entity other side", f8="normal_x normal_y normal_z speed")

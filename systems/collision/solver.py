@@ -143,7 +143,7 @@ def _clear(body: Record) -> None:
     body.first_strike, body.step_height = MISS, 0.0
     body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
     body.ground = body.crusher = body.perch = body.first_pair = NO_ROW
-    body.presser = body.traced_from = NO_ROW
+    body.presser = body.traced_for = NO_ROW
     body.visits = 0
     body.jostled = body.freed = body.pinched = False
     body.changed = body.reversed = body.waiting = body.steered = body.dropping = body.climbing = False

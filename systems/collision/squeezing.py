@@ -26,28 +26,33 @@ def find_crushed(scene: Scene, pairs: Array, first: int) -> None:
     presser = bodies[first].presser
     offset = sub(place_of(bodies[first]), add(center_of(shapes[presser]), move_of(shapes[presser])))
     gap, way = separation(shapes[first], shapes[presser], offset, corners)
-    body = bodies[first]
-    body.traced_from, body.behind, body.overlap, body.visits = first, NO_ROW, -gap, 0
-    wake(status, bodies, first)
+    _pass_on(scene, first, NO_ROW, presser, -gap)
     while status.first_waiting != NO_ROW:
         index = next_awake(status, bodies)
         body = bodies[index]
         if body.overlap > CRUSH_DEPTH:
             hit = cast(scene, index, place_of(body), scale(way, body.overlap - CRUSH_DEPTH), 1.0, 0.0)
             crushed = index if dot(hit.normal, way) < -IN_LINE else NO_ROW
-            while crushed != NO_ROW:
+            while crushed != NO_ROW and bodies[crushed].crusher != presser:
                 bodies[crushed].crusher, crushed = presser, bodies[crushed].behind
         link = body.first_pair
         while link != NO_ROW:
             pair = pairs[link]
             link, other = (pair.next_of_a, pair.b) if pair.a == index else (pair.next_of_b, pair.a)
-            ahead = bodies[other]
-            overlap = body.overlap - _gap_ahead(shapes[index], shapes[other], body, ahead, way, corners)
-            if overlap > (ahead.overlap + SLOP if ahead.traced_from == first else -math.inf):
-                if ahead.traced_from != first:
-                    ahead.visits = 0
-                ahead.traced_from, ahead.behind, ahead.overlap = first, index, overlap
-                wake(status, bodies, other)
+            gap = _gap_ahead(shapes[index], shapes[other], body, bodies[other], way, corners)
+            if gap < math.inf:
+                _pass_on(scene, other, index, presser, body.overlap - gap)
+
+
+@kernel(inline=True)
+def _pass_on(scene: Scene, index: int, behind: int, presser: int, overlap: float) -> None:
+    """Queue a body, unless the same push has reached it through a row with as much overlap in all."""
+    body = scene.bodies[index]
+    if body.traced_for == NO_ROW:
+        body.visits = 0
+    if body.traced_for != presser or overlap > body.overlap + SLOP:
+        body.traced_for, body.behind, body.overlap = presser, behind, overlap
+        wake(scene.status[0], scene.bodies, index)
 
 
 @kernel(inline=True)

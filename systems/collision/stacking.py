@@ -7,14 +7,7 @@ from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, dot, length, scale, sub
 from ecs_engine.systems.collision.casting import shove
 from ecs_engine.systems.collision.response import land
-from ecs_engine.systems.collision.scene import (
-    Scene,
-    is_walkable,
-    place_of,
-    set_velocity,
-    up_of,
-    velocity_of,
-)
+from ecs_engine.systems.collision.scene import Scene, is_walkable, place_of, set_velocity, up_of, velocity_of
 from ecs_engine.systems.collision.waking import wake
 from ecs_engine.systems.shared.physics.records import NO_ROW
 

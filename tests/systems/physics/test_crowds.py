@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ecs_engine import World
-from ecs_engine.components import Body, Capsule, Response, Sphere, Transform, Velocity
+from ecs_engine.components import AABB, Body, Capsule, Gravity, Response, Sphere, Transform, Velocity
 from ecs_engine.events import Collision, Crushed, Side
 from ecs_engine.systems import CollisionSystem, overlapping
 from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near
@@ -216,3 +216,11 @@ def test_a_heap_on_a_lift_with_room_above_is_not_crushed(shape):
         world.body(shape(10, 14), random.uniform(-20, 20), 10 + 15 * i)
     world.run(90)
     assert world.recorded(Crushed) == []
+
+
+def test_a_capsule_dropped_on_a_box_in_3d_rests_on_its_top():
+    world = Level(dimensions=3)
+    world.spawn(Transform(50, 50, 6), AABB(20, 20, 12))
+    hero = world.spawn(Transform(50, 50, 30), Velocity(), Gravity(y=0, z=-980), Capsule(5, 10), Body())
+    world.run(30)
+    assert (world.get(hero, Transform).z, world.get(hero, Body).grounded) == (near(22), True)
