@@ -1,8 +1,4 @@
-"""The `@component` decorator.
-
-An instance has two slots, and a field is `_cells[index][_row]`. Inside a world, `_cells` is its table's list
-of columns, followed by the table itself. Outside one, `_cells` is `LOOSE` and `_row` is the list of values.
-"""
+"""The `@component` decorator."""
 
 import copy
 import dataclasses
@@ -10,23 +6,16 @@ import inspect
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from types import CodeType
-from typing import Any, NoReturn, TypeVar, dataclass_transform
+from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 
-from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Field, fields_of, own_annotations, per_class
+from ecs_engine.core.accessors import LOOSE, accessor
+from ecs_engine.core.fields import fields_of, own_annotations, per_class
 from ecs_engine.core.registry import register
 
 T = TypeVar("T")
 
-VALUE_ERRORS = (TypeError, ValueError, OverflowError)
-"""What a column raises for a value that does not fit it."""
-
-LOOSE: list["_LooseColumn"] = []
-"""Stands in for a table's columns, so that reading a field need not ask whether there is a table."""
 
 _FROM_FACTORY = object()
 _SLOTS = ("_cells", "_row")
@@ -50,7 +39,7 @@ def component(cls: type[T]) -> type[T]:
     fields = fields_of(cls)
     namespace = {key: value for key, value in vars(cls).items() if key not in ("__dict__", "__weakref__")}
     watched = getattr(cls, "_watched", False)
-    namespace |= {field.name: _accessor(index, field, watched) for index, field in enumerate(fields)}
+    namespace |= {field.name: accessor(index, field, watched) for index, field in enumerate(fields)}
     namespace |= {
         "__slots__": (),
         "__qualname__": cls.__qualname__,
@@ -134,15 +123,6 @@ def check_storable(kind: type) -> None:
             )
 
 
-def refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:
-    owner = "" if entity is None else f"entity {entity}: "
-    expected = {float: "a number", int: "a whole number"}.get(
-        getattr(field.annotation, "__origin__", field.annotation)
-    )
-    reason = f"it must be {expected}" if expected and not isinstance(cause, OverflowError) else cause
-    raise EntityError(f"{owner}{kind.__name__}.{field.name} cannot be {value!r}: {reason}") from None
-
-
 @per_class
 def _is_container(kind: type) -> bool:
     return issubclass(kind, list | dict | set | deque | bytearray | np.ndarray) or is_pygame_sequence(kind)
@@ -169,17 +149,6 @@ def _make_dataclass(cls: type) -> Callable[..., None]:
 def _takes_init_vars(cls: type) -> bool:
     hook = getattr(cls, "__post_init__", None)
     return hook is not None and len(inspect.signature(hook).parameters) > 1
-
-
-def _begin(instance: Any) -> None:
-    """Give an instance its defaults, when it is first assigned to by an `__init__` that is not ours."""
-    instance._cells = LOOSE
-    instance._row = [
-        field.default_factory()
-        if field.default_factory is not dataclasses.MISSING
-        else (0 if field.default is dataclasses.MISSING else field.default)
-        for field in dataclasses.fields(instance)
-    ]
 
 
 def _hide_private_fields(cls: type) -> None:
@@ -225,88 +194,6 @@ def _constructor(cls: type) -> Callable[..., None]:
     constructor: Callable[..., None] = scope["__init__"]
     constructor.__qualname__ = f"{cls.__qualname__}.__init__"
     return constructor
-
-
-class _LooseColumn:
-    """One field of every instance outside a world, whose row is its list of values."""
-
-    __slots__ = ("index",)
-
-    def __init__(self, index: int) -> None:
-        self.index = index
-
-    def __getitem__(self, values: list[Any]) -> Any:
-        return values[self.index]
-
-    def __setitem__(self, values: list[Any], value: object) -> None:
-        values[self.index] = value
-
-
-# These set the speed of a query loop. Even a local variable, or an index in a closure, is measurably slower.
-_PLAIN_ACCESSOR = """
-def get(self):
-    return self._cells[{index}][self._row]
-
-def set(self, value):
-    try:
-        self._cells[{index}][self._row] = value
-    except (AttributeError, *VALUE_ERRORS):
-        set_with_care(self, value)
-"""
-
-_CAREFUL_ACCESSOR = """
-def get(self):
-    if self._cells is LOOSE:
-        return self._row[index]
-    return {decode}(self._cells[index][self._row])
-
-def set(self, value):
-    try:
-        row = self._row
-    except AttributeError:
-        begin(self)
-        row = self._row
-    if self._cells is LOOSE:
-        row[index] = value
-        return
-    try:
-        self._cells[index][row] = {encode}(value)
-        {count_edit}
-    except VALUE_ERRORS as error:
-        refuse(type(self), field, value, error, self._cells[-1].entity_at(row))
-"""
-
-
-def _accessor(index: int, field: Field, watched: bool) -> property:
-    LOOSE.extend(map(_LooseColumn, range(len(LOOSE), index + 1)))
-    encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
-    counted = watched or not field.stored
-    scope: dict[str, Any] = {"encode": encode, "decode": decode, "field": field, "LOOSE": LOOSE}
-    scope |= {"index": index, "begin": _begin, "refuse": refuse, "VALUE_ERRORS": VALUE_ERRORS}
-    source = _CAREFUL_ACCESSOR.format(
-        encode="encode" if encode else "",
-        decode="decode" if decode else "",
-        count_edit="self._cells[-1].edits += 1" if counted else "",
-    )
-    careful = _define_accessor(source, scope)
-    if encode or decode:
-        return careful
-    scope = {"set_with_care": careful.fset, "VALUE_ERRORS": VALUE_ERRORS}
-    plain = _define_accessor(_PLAIN_ACCESSOR.format(index=index), scope)
-    return property(plain.fget, careful.fset) if counted else plain
-
-
-@cache
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<component>", "exec")
-
-
-def _define_accessor(source: str, scope: dict[str, Any]) -> property:
-    exec(_compiled(source), scope)
-    for function in (scope["get"], scope["set"]):
-        # The interpreter specialises a code object for one class, so classes must not share one.
-        function.__code__ = function.__code__.replace()
-    return property(scope["get"], scope["set"])
 
 
 def _repoint_super(namespace: dict[str, Any], old: type, new: type) -> None:

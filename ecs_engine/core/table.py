@@ -6,13 +6,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ecs_engine.core.accessors import LOOSE, VALUE_ERRORS, refuse
 from ecs_engine.core.component import (
-    LOOSE,
-    VALUE_ERRORS,
     check_storable,
     clone,
     has_columns,
-    refuse,
     unshared,
 )
 from ecs_engine.core.fields import Array, Field, Rows, fields_of
