@@ -8,11 +8,10 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.world import World
-from ecs_engine.graphics.renderer import Renderer
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.tilemap import Tiles, object_sprite, register_object
-from tests.drawing import backend  # noqa: F401
+from tests.drawing import backend, offscreen  # noqa: F401
 from tests.loaders.tiled.maps import (
     BLUE,
     GREEN,
@@ -36,7 +35,7 @@ class Scene:
     """A map on entity 1, whose pictures have their top row first, as Tiled shows them."""
 
     def __init__(self, folder, name, size, backend_name):
-        self.renderer = Renderer.offscreen(*size, backend=backend_name)
+        self.renderer = offscreen(*size, backend_name)
         self.world = World([RenderSystem(self.renderer)], assets=Assets(folder))
         self.map = self.world.get(self.world.spawn(TileMap(name)), TileMap)
 
