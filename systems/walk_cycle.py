@@ -1,5 +1,7 @@
 """From the distance that a rig covers to the phase of its walk."""
 
+from math import isfinite
+
 import numpy as np
 
 from ecs_engine.components.body import Body
@@ -36,9 +38,11 @@ class WalkCycleSystem(System):
         cycle = store.table(WalkCycle)
         if len(cycle):
             rows = store.select(WalkCycle, Transform).rows
-            new = rows[~cycle["_tracked"].take(rows)]
-            if len(new):
-                self._remember(new, self._frames(new))
+            tracked = cycle["_tracked"].take(rows)
+            if not tracked.all():
+                new, transform = rows[~tracked], store.table(Transform)
+                cycle["_x"][new], cycle["_y"][new] = transform["x"][new], transform["y"][new]
+                cycle["_frame"][new], cycle["_tracked"][new] = self._frames(new), True
 
     def process(self, dt: float) -> None:
         store = store_of(self.world)
@@ -46,26 +50,32 @@ class WalkCycleSystem(System):
         if not len(cycle) or not dt:
             return
         rows = store.select(WalkCycle, Transform).rows
+        phase, weight, blend = (cycle[field].take(rows) for field in ("phase", "weight", "blend"))
+        if not isfinite((phase + weight + blend).sum()):
+            require_finite(cycle, rows, "phase", "weight", "blend")
         length = self._lengths(rows)
         forward, covered = self._movement(rows, dt)
-        grounded = self._grounded(rows)
-        # The fall that ends in a landing is no part of the walk.
-        walked = np.where(cycle["_was_grounded"].take(rows), covered, np.abs(forward)) * grounded
-        cycle["_was_grounded"][rows] = grounded
+        walked, grounded, was_grounded = covered, self._grounded(rows), cycle["_was_grounded"].take(rows)
+        if not (grounded & was_grounded).all():
+            # The fall that ends in a landing is no part of the walk.
+            walked = np.where(was_grounded, covered, np.abs(forward)) * grounded
+            cycle["_was_grounded"][rows] = grounded
 
         face(self.world, rows, forward * cycle["turns"].take(rows))
         scale = store.table(Transform)["scale_x"].take(rows)
         walking = (walked > STILL) & (scale != 0)
         signed = np.where(forward * np.sign(scale) < -STILL, -walked, walked)
-        self._advance(rows, np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking))
-        change = dt / np.maximum(cycle["blend"].take(rows), dt)
-        weight = cycle["weight"].take(rows) + np.where(walking, change, -change)
+        cycles = np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking)
+        self._advance(rows, phase, phase + cycles)
+        change = dt / np.maximum(blend, dt)
+        weight += np.where(walking, change, -change)
         cycle["weight"][rows] = np.minimum(np.maximum(weight, 0), 1)
 
     def _lengths(self, rows: Rows) -> Array:
         cycle = store_of(self.world).table(WalkCycle)
-        require_finite(cycle, rows, "phase", "weight", "blend")
         given, stride = cycle["length"].take(rows), cycle["stride"].take(rows)
+        if not given.any() and stride.min(initial=1) > 0:
+            return STRIDES_PER_CYCLE * stride
         require(cycle, "length", rows, given >= 0, "it must be 0 or more")
         require(
             cycle, "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
@@ -81,9 +91,11 @@ class WalkCycleSystem(System):
             require_finite(transform, rows, "x", "y", "rotation")
         frames = self._frames(rows)
         known = cycle["_tracked"].take(rows) & (cycle["_frame"].take(rows) == frames)
-        dx = (x - cycle["_x"].take(rows)) * known
-        dy = (y - cycle["_y"].take(rows)) * known
-        self._remember(rows, frames)
+        dx, dy = x - cycle["_x"].take(rows), y - cycle["_y"].take(rows)
+        cycle["_x"][rows], cycle["_y"][rows] = x, y
+        if not known.all():
+            dx, dy = dx * known, dy * known
+            cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
         if len(store.table(Body)):
             # A body also moves with the platform that it rides, which its Velocity leaves out.
             bodies = store.table(Body).has(rows) & velocity.has(rows)
@@ -106,27 +118,21 @@ class WalkCycleSystem(System):
             grounded[walks] = walker["grounded"][rows[walks]]
         return grounded
 
-    def _advance(self, rows: Rows, cycles: Array) -> None:
+    def _advance(self, rows: Rows, before: Array, after: Array) -> None:
         store = store_of(self.world)
-        phase = store.table(WalkCycle)["phase"]
-        before = phase.take(rows)
-        after = before + cycles
-        phase[rows] = wrapped(after, 1.0)
+        store.table(WalkCycle)["phase"][rows] = wrapped(after, 1.0)
         # A foot comes down at phases 1/4 and 3/4.
         landed = np.floor(2 * before + 0.5) != np.floor(2 * after + 0.5)
         log_of(self.world).emit_many(Footstep, {"entity": store.entities[rows[landed]]})
 
-    def _frames(self, rows: Rows) -> Array:
+    def _frames(self, rows: Rows) -> Array | int:
         """Each row's parent, or 0."""
-        parents = store_of(self.world).table(Parent)
+        store = store_of(self.world)
+        if not len(store.select(WalkCycle, Parent)):
+            return 0
+        parents = store.table(Parent)
         nested = parents.has(rows)
         return np.where(nested, parents["entity"].take(rows, mode="clip"), 0)
-
-    def _remember(self, rows: Rows, frames: Array) -> None:
-        store = store_of(self.world)
-        cycle, transform = store.table(WalkCycle), store.table(Transform)
-        cycle["_x"][rows], cycle["_y"][rows] = transform["x"].take(rows), transform["y"].take(rows)
-        cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
 
     def _forget(self, entity: int) -> None:
         if cycle := self.world.try_get(entity, WalkCycle):

@@ -18,8 +18,7 @@ class Skeletons:
     def __init__(self) -> None:
         self._built_for: tuple[int, ...] = ()
         self._span = slice(0, 0)
-        self._links: Array = np.zeros(0, np.int64)
-        self._names: Array = np.zeros(0, np.int32)
+        self._links = self._names = b""
 
     def refresh(self, world: World) -> None:
         store = store_of(world)
@@ -27,12 +26,12 @@ class Skeletons:
         built_for = tuple(store.table(kind).version for kind in (RigPart, Parent, Transform, WalkCycle))
         if not (
             built_for == self._built_for
-            and np.array_equal(links[self._span], self._links)
-            and np.array_equal(names[self._span], self._names)
+            and links[self._span].tobytes() == self._links
+            and names[self._span].tobytes() == self._names
         ):
             self._build(world)
             self._built_for = built_for
-            self._links, self._names = links[self._span].copy(), names[self._span].copy()
+            self._links, self._names = links[self._span].tobytes(), names[self._span].tobytes()
 
     def _build(self, world: World) -> None:
         store = store_of(world)

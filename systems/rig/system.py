@@ -40,12 +40,12 @@ class RigSystem(System):
         skeletons = self._skeletons
         skeletons.refresh(self.world)
         rows, swings = skeletons.rows, swings_of(cycle, cycle.rows)
-        swing = part["swing"].take(rows)
-        x, y, rotation = (offsets.take(skeletons.swing_cells) * swing for offsets in swings.limbs)
+        x, y, rotation = pose = swings.limbs.reshape(3, -1).take(skeletons.swing_cells, axis=1)
+        pose *= part["swing"].take(rows)
         x += part["x"].take(rows)
         y += part["y"].take(rows)
         rotation += part["rotation"].take(rows)
-        if not np.isfinite(x.sum() + y.sum() + rotation.sum()):
+        if not np.isfinite(pose.sum()):
             require_finite(part, rows, "x", "y", "rotation", "swing")
         self._blend_gestures(dt, x, y, rotation)
         if swings.bob.any():

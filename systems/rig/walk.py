@@ -7,6 +7,7 @@ import numpy as np
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.table import Table
+from ecs_engine.geometry.angles import cos_sin
 
 LIMBS = ("left_leg", "right_leg", "left_arm", "right_arm")
 LEFT_LEG, RIGHT_LEG, LEFT_ARM, RIGHT_ARM, NO_LIMB = range(5)
@@ -28,7 +29,7 @@ def swings_of(cycle: Table, rows: Rows) -> Swings:
     if not np.isfinite(settings).all():
         require_finite(cycle, rows, *_SETTINGS)
     phase, weight, stride, lift, arm_swing, dip, length = settings
-    sin, cos = np.sin(2 * np.pi * phase), np.cos(2 * np.pi * phase)
+    cos, sin = cos_sin(phase)
     swings = Swings(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
     (x, y, rotation), bob = swings.limbs[..., :-1], swings.bob[:-1]
 

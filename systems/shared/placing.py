@@ -25,7 +25,9 @@ def face(world: World, rows: slice | Rows, rightward: Array) -> None:
     """Mirror the Transforms whose `rightward` is negative, and unmirror those where it is positive."""
     scale = store_of(world).table(Transform)["scale_x"]
     now = scale[rows]
-    scale[rows] = np.where(np.abs(rightward) > STILL, np.copysign(now, rightward), now)
+    turning = np.where(np.signbit(now), rightward, -rightward) > STILL
+    if turning.any():
+        scale[rows] = np.where(turning, -now, now)
 
 
 def shorter_way(gap: Array, around: Array | float = 360.0) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.world import World, store_of
+from ecs_engine.geometry.angles import cos_sin
 from ecs_engine.systems.shared.tree import tree_of
 
 ReadField = Callable[[str, slice | Rows], Array]
@@ -56,16 +57,19 @@ def world_poses(world: World, rows: slice | Rows, read: ReadField | None = None)
 
 
 def _under_upright(frames: Poses, above: Rows, rows: slice | Rows, read: ReadField) -> Poses:
-    """Where no parent is turned, half the sums fall away."""
-    inner, scale_x, scale_y = _local_poses(rows, read), frames.xx.take(above), frames.yy.take(above)
-    x, y, z = frames.x.take(above), frames.y.take(above), frames.z.take(above)
+    """Where no parent is turned, half the sums fall away, and more if parents only face left or right."""
+    inner, scale_x = _local_poses(rows, read), frames.xx.take(above)
+    x, y = frames.x.take(above), frames.y.take(above)
+    z = frames.z.take(above) + inner.z if frames.z.any() else inner.z
     x += scale_x * inner.x
-    y += scale_y * inner.y
-    z += inner.z
-    xy, yx = scale_x * inner.xy, scale_y * inner.yx
+    rise, yx, yy = inner.y, inner.yx, inner.yy
+    if (frames.yy != 1).any():
+        scale_y = frames.yy.take(above)
+        rise, yx, yy = scale_y * rise, scale_y * yx, scale_y * yy
+    y += rise
+    xy = scale_x * inner.xy
     scale_x *= inner.xx
-    scale_y *= inner.yy
-    return Poses(x, y, z, scale_x, xy, yx, scale_y)
+    return Poses(x, y, z, scale_x, xy, yx, yy)
 
 
 def compose(outer: Poses, inner: Poses) -> Poses:
@@ -112,10 +116,11 @@ def _local_poses(rows: slice | Rows, read: ReadField) -> Poses:
     if not len(turned):
         zero = np.zeros(len(x))
         return Poses(x, y, z, scale_x, zero, zero, scale_y)
-    # A sine costs as much as forty products, even the sine of 0.
-    radians = rotation.take(turned) * (np.pi / 180)
-    cos, sin = np.ones(len(x)), np.zeros(len(x))
-    cos[turned], sin[turned] = np.cos(radians), np.sin(radians)
+    if len(turned) == len(x):
+        cos, sin = cos_sin(rotation / 360)
+    else:
+        cos, sin = np.ones(len(x)), np.zeros(len(x))
+        cos[turned], sin[turned] = cos_sin(rotation.take(turned) / 360)
     xx, xy = cos * scale_x, sin * scale_y
     np.negative(xy, out=xy)
     return Poses(x, y, z, xx, xy, np.multiply(sin, scale_x, out=sin), np.multiply(cos, scale_y, out=cos))

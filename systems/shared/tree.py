@@ -25,7 +25,7 @@ class Tree:
         """For each row, its parent's index in `branches`, or -1."""
         self._span = slice(0, 0)
         """The rows in which a link may change. Comparing them all is quicker than picking some out."""
-        self._links: Array = np.zeros(0, np.int64)
+        self._links = b""
         self._built_for: tuple[int, ...] = ()
         self._node_of: Rows = np.zeros(0, np.intp)
 
@@ -36,7 +36,7 @@ class Tree:
     def refresh(self, store: Store) -> None:
         transforms, parents = store.table(Transform), store.table(Parent)
         built_for = transforms.version, parents.version
-        if built_for == self._built_for and np.array_equal(parents["entity"][self._span], self._links):
+        if built_for == self._built_for and parents["entity"][self._span].tobytes() == self._links:
             return
         children = store.select(Parent, Transform)
         links = parents["entity"][children.index]
@@ -57,7 +57,7 @@ class Tree:
         self.branch_jumps = _jumps(self.branch_above[self.branches], store.entities[self.branches])
         self.rows, self._node_of, self._built_for = rows, node_of, built_for
         self._span = slice(children.rows.min(), children.rows.max() + 1) if len(children) else slice(0, 0)
-        self._links = parents["entity"][self._span].copy()
+        self._links = parents["entity"][self._span].tobytes()
 
 
 def tree_of(world: World) -> Tree:
