@@ -48,13 +48,18 @@ def decode_image(data: bytes, name: str) -> Pixels:
 
 
 def encode_png(pixels: Pixels) -> bytes:
-    """Return the bytes of a PNG file that holds a picture."""
-    import pygame
-
+    """Return the bytes of a PNG file that holds a picture. pygame would leak any buffer that it wrote to."""
     height, width, _ = pixels.shape
-    file = io.BytesIO()
-    pygame.image.save(pygame.image.frombytes(pixels.tobytes(), (width, height), "RGBA"), file, "image.png")
-    return file.getvalue()
+    unfiltered_rows = np.insert(pixels.reshape(height, width * 4), 0, 0, axis=1)
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0),
+        b"IDAT" + zlib.compress(unfiltered_rows.tobytes()),
+        b"IEND",
+    )
+    framed = (
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )
+    return _PNG_SIGNATURE + b"".join(framed)
 
 
 def _load_surface(data: bytes, kind: str) -> "Surface":
