@@ -1,9 +1,7 @@
 """Tells the player when kernels are compiled, and keeps the window alive meanwhile."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 from ecs_engine.core import jit
@@ -19,33 +17,26 @@ class Abandoned(BaseException):
 
 
 @contextmanager
-def hosting_compiles(keep_alive: Callable[[bool], bool]) -> Iterator[None]:
-    """Compile on another thread, while this one calls `keep_alive` until that returns False.
-
-    Its argument says whether there is real compiling to announce, and not only a cache to read.
-    """
-    compiling, abandoned = threading.Event(), threading.Event()
-
-    def on_kernel(name: str) -> None:
-        if abandoned.is_set():
-            raise Abandoned
-        if not compiling.is_set():
-            compiling.set()
-            print(MESSAGE, file=sys.stderr)
+def hosting_compiles(keep_alive: Callable[[], bool]) -> Iterator[None]:
+    """Compile on another thread, while this one calls `keep_alive` until that returns False."""
+    announced = False
 
     def host(compile_now: Callable[[], object]) -> object:
+        from concurrent.futures import ThreadPoolExecutor, wait
+
+        nonlocal announced
+        if not announced:
+            announced = True
+            print(MESSAGE, file=sys.stderr)
         with ThreadPoolExecutor(1, "compile") as pool:
             result = pool.submit(compile_now)
             while not wait([result], POLL).done:
-                if not keep_alive(compiling.is_set()):
-                    abandoned.set()
+                if not keep_alive():
                     raise Abandoned
             return result.result()
 
-    jit.compile_listeners.append(on_kernel)
     jit.compile_hosts.append(host)
     try:
         yield
     finally:
-        jit.compile_listeners.remove(on_kernel)
         jit.compile_hosts.remove(host)

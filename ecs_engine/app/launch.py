@@ -80,7 +80,7 @@ class Launch(ExitStack):
 
     def _play_unseen(self, game: Game) -> str | None:
         options, difference = self._options, None
-        with hosting_compiles(lambda compiling: not game.interrupted):
+        with hosting_compiles(lambda: not game.interrupted):
             if self._replay:
                 difference = play_replay(game, self._replay, options.frames)
             else:

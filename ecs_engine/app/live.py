@@ -121,12 +121,12 @@ class LivePlay:
                     _log.info("Reloaded %s", name)
         self._next_reload = perf_counter() + RELOAD_INTERVAL
 
-    def _keep_alive(self, compiling: bool) -> bool:
+    def _keep_alive(self) -> bool:
         """Runs in the middle of a step, so it leaves the game alone, and other events in the queue."""
         if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)) or self._game.interrupted:
             self._window.hide()
             return False
-        if compiling and not self._drawing:
+        if not self._drawing:
             width, height = self._stage.size
             dots = "." * (1 + int(perf_counter() * 2) % 3)
             line = self._notice.spawn(

@@ -10,10 +10,9 @@ from tests.app.scenes import Rule
 
 
 def slow_compile(until):
-    """Do as numba does, and take until an event is set."""
+    """A compile that takes until an event is set."""
 
     def work():
-        jit.compile_listeners[-1]("kernel")
         assert until.wait(60)
         return "machine code"
 
@@ -55,19 +54,23 @@ def test_closing_the_window_abandons_a_compile(sit, monkeypatch):
     assert not jit.compile_hosts
 
 
-def test_a_real_kernel_is_compiled_off_the_main_thread(tmp_path, monkeypatch, request):
+def test_a_real_kernel_is_compiled_off_the_main_thread_and_only_once(tmp_path, monkeypatch, capsys):
     if jit.mode() == "plain":
         pytest.skip("kernels are not compiled here")
-    monkeypatch.setenv("ECS_ENGINE_CACHE", str(tmp_path))
-    threads = []
-    jit.compile_listeners.append(lambda name: threads.append(threading.current_thread()))
-    request.addfinalizer(jit.compile_listeners.pop)
+    from ecs_engine.core.native import cache
 
-    @jit.kernel
+    monkeypatch.setenv("ECS_ENGINE_CACHE", str(tmp_path))
+    threads, write = [], cache.write
+    monkeypatch.setattr(
+        cache, "write", lambda *code: (threads.append(threading.current_thread()), write(*code))
+    )
+
     def twice(x):
         return 2 * x
 
-    with hosting_compiles(lambda compiling: True):
-        assert twice(4) == 8
+    for message in (MESSAGE + "\n", ""):
+        with hosting_compiles(lambda: True):
+            assert jit.kernel(twice)(4) == 8
+        assert capsys.readouterr().err == message
     assert len(threads) == 1
     assert threads[0] is not threading.main_thread()
