@@ -83,7 +83,7 @@ def _results(value: Any) -> list[str]:
     if not dataclasses.is_dataclass(value):
         return []
     fields = {field.name: field for field in dataclasses.fields(value)}
-    properties = [name for name, member in vars(value).items() if isinstance(member, property)]
+    properties = [name for name, member in vars(value).items() if inspect.isdatadescriptor(member)]
     return [n for n in properties if not n.startswith("_") and (n not in fields or not fields[n].init)]
 
 

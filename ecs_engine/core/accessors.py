@@ -5,16 +5,30 @@ of columns, followed by the table itself. Outside one, `_cells` is `LOOSE` and `
 """
 
 import dataclasses
+from contextlib import suppress
 from functools import cache
 from types import CodeType
 from typing import Any, NoReturn
 
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Field
+from ecs_engine.core.fields import Field, per_class
+from ecs_engine.core.jit import mode
 
 VALUE_ERRORS = (TypeError, ValueError, OverflowError)
 """What a column raises for a value that does not fit it."""
 
+
+SLOTS = ("_cells", "_row")
+
+
+class Slotted:
+    """The one base that holds the slots, so that a component can inherit from several others."""
+
+    __slots__ = SLOTS
+
+
+_plain: dict[property, tuple[int, bool]] = {}
+"""The accessors that only read a cell: each one's index, and whether assigning only writes the cell."""
 
 LOOSE: list["_LooseColumn"] = []
 """Stands in for a table's columns, so that reading a field need not ask whether there is a table."""
@@ -35,7 +49,7 @@ class _LooseColumn:
         values[self.index] = value
 
 
-# These set the speed of a query loop. Even a local variable, or an index in a closure, is measurably slower.
+# Where `quicken` cannot help, these set the speed of a query loop. Even a local variable is slower.
 _PLAIN_ACCESSOR = """
 def get(self):
     return self._cells[{index}][self._row]
@@ -87,7 +101,24 @@ def accessor(index: int, field: Field, watched: bool) -> property:
         return careful
     scope = {"set_with_care": careful.fset, "VALUE_ERRORS": VALUE_ERRORS}
     plain = _define_accessor(_PLAIN_ACCESSOR.format(index=index), scope)
-    return property(plain.fget, careful.fset) if counted else plain
+    made = property(plain.fget, careful.fset) if counted else plain
+    _plain[made] = index, not counted
+    return made
+
+
+@per_class
+def quicken(kind: type) -> None:
+    """Replace the plain accessors of a class with machine code, where that can be made."""
+    if mode() == "plain" or not issubclass(kind, Slotted):
+        return
+    with suppress(ImportError, OSError):
+        from ecs_engine.core.native.descriptors import descriptor
+
+        for owner in kind.__mro__:
+            for name, member in list(vars(owner).items()):
+                if issubclass(owner, Slotted) and type(member) is property and member in _plain:
+                    index, writes = _plain[member]
+                    setattr(owner, name, descriptor(owner, name, index, member, writes=writes))
 
 
 def refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:

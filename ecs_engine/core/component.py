@@ -6,11 +6,12 @@ import inspect
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from types import GetSetDescriptorType
 from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 
-from ecs_engine.core.accessors import LOOSE, accessor
+from ecs_engine.core.accessors import LOOSE, SLOTS, Slotted, accessor
 from ecs_engine.core.fields import fields_of, own_annotations, per_class
 from ecs_engine.core.registry import register
 
@@ -18,14 +19,7 @@ T = TypeVar("T")
 
 
 _FROM_FACTORY = object()
-_SLOTS = ("_cells", "_row")
 _PYGAME_SEQUENCES = ("Color", "FRect", "Rect", "Vector2", "Vector3")
-
-
-class _Slotted:
-    """The one base that holds the slots, so that a component can inherit from several others."""
-
-    __slots__ = _SLOTS
 
 
 @dataclass_transform(field_specifiers=(dataclasses.field,))
@@ -50,9 +44,9 @@ def component(cls: type[T]) -> type[T]:
     bases = tuple(base for base in cls.__bases__ if base is not object)
     if not has_columns(cls):
         if any(vars(base).get("__slots__") for base in cls.__mro__[1:]):
-            namespace["__slots__"] = _SLOTS
+            namespace["__slots__"] = SLOTS
         else:
-            bases += (_Slotted,)
+            bases += (Slotted,)
     made: type[T] = type(cls.__name__, bases, namespace)
     _repoint_super(namespace, cls, made)
     return register(made)
@@ -116,7 +110,7 @@ def is_pygame_sequence(kind: type) -> bool:
 
 def check_storable(kind: type) -> None:
     for field in fields_of(kind):
-        if not isinstance(getattr(kind, field.name, None), property):
+        if not isinstance(getattr(kind, field.name, None), property | GetSetDescriptorType):
             raise TypeError(
                 f"{kind.__name__} extends a @component and sets the field {field.name!r}, "
                 "so it must be decorated with @component too"

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_engine.core.accessors import quicken
 from ecs_engine.core.columns import ColumnBlock
 from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
@@ -77,6 +78,8 @@ class Store:
     def query(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Iterator[Any]:
         selection = self.select(*kinds, without=without)
         if selection.matches is None:
+            for kind in kinds:
+                quicken(kind)
             selection.matches = Matches(selection, self.entities)
             self._queried.append(selection)
             self._loops.append(weakref.ref(selection.matches))

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from ecs_engine.core.jit import Kernel, compile_hosts
 from ecs_engine.core.native import cache, machine
+from ecs_engine.core.native.cpython import python_function
 from ecs_engine.core.native.signature import Form, form_of, landmarks
 
 _METH_FASTCALL = 0x80
@@ -36,8 +37,8 @@ class _MethodDef(ctypes.Structure):
     )
 
 
-_new_function = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)(
-    ("PyCFunction_NewEx", ctypes.pythonapi)
+_new_function = python_function(
+    "PyCFunction_NewEx", ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
 )
 
 _loaded: dict[str, _MethodDef] = {}

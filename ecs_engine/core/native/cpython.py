@@ -1,5 +1,6 @@
 """Writes functions in LLVM's language that handle Python objects through CPython's C API."""
 
+import ctypes
 from typing import Any
 
 from llvmlite import ir
@@ -34,6 +35,11 @@ _RESULTS = {
 """What the API's functions return, where that is not a pointer."""
 
 
+def python_function(name: str, result: Any, *parameters: Any) -> Any:
+    """One of the API's functions, to call now. Setting types on `ctypes.pythonapi` would affect others."""
+    return ctypes.PYFUNCTYPE(result, *parameters)((name, ctypes.pythonapi))
+
+
 class Writer(ir.IRBuilder):  # type: ignore[misc]
     """Starts a function in a module, and appends instructions to it."""
 
@@ -54,6 +60,9 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
 
     def equal(self, left: Value, right: Value) -> Value:
         return self.icmp_signed("==", left, right)
+
+    def present(self, pointer: Value) -> Value:
+        return self.icmp_unsigned("!=", pointer, NULL)
 
     def require(self, condition: Value, otherwise: Any) -> None:
         """Go on if the condition holds, and else jump to the block `otherwise`."""

@@ -116,7 +116,7 @@ class _Wrapper:
             return self._owned(Bound.NONE)
         if isinstance(kind, types.BaseTuple):
             box = out.api("PyTuple_New", LONG(len(kind)))
-            out.require(out.not_(out.equal(box, NULL)), self._failure)
+            out.require(out.present(box), self._failure)
             for index, item in enumerate(kind):
                 out.api(
                     "PyTuple_SetItem", box, LONG(index), self._boxed(out.extract_value(value, index), item)
@@ -132,5 +132,5 @@ class _Wrapper:
             raise TypeError(
                 f"a kernel returns numbers and tuples of them to Python, but this one returns {kind}"
             )
-        out.require(out.not_(out.equal(box, NULL)), self._failure)
+        out.require(out.present(box), self._failure)
         return box
