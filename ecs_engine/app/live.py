@@ -52,7 +52,7 @@ class LivePlay:
                         # Too slow to leave to the first sound, and no reason to hold back the first picture.
                         self._stage.open_audio()
                         self._pacer.restart()
-                    self.frame(self._pacer.wait())
+                    self.frame(self._pacer.wait() if shown else self._game.dt)
                 if screenshot:
                     self._stage.screenshot(self._game.stack, screenshot, self.overlay())
         finally:

@@ -12,6 +12,7 @@ from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
 from ecs_engine.graphics.gl.atlas import Atlas
 from ecs_engine.graphics.gl.buffers import Buffer
 from ecs_engine.graphics.gl.context import Context
+from ecs_engine.graphics.gl.picture import Picture
 from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, Program
 from ecs_engine.graphics.viewport import Size, Viewport
 
@@ -36,10 +37,7 @@ class GLDevice:
         self._buffer_of: WeakKeyDictionary[Quads | Mesh, Buffer] = WeakKeyDictionary()
         self._vertex_array, self._indices = objects.make(gl.glGenVertexArrays), objects.make(gl.glGenBuffers)
         self._indexed_quads = 0
-        self._framebuffer = objects.make(gl.glGenFramebuffers)
-        self._color, self._depth = objects.make(gl.glGenRenderbuffers), objects.make(gl.glGenRenderbuffers)
-        self._size, self._has_depth = size, False
-        self._attach(self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0)
+        self._picture = Picture(objects, size)
 
     @property
     def gl_objects(self) -> int:
@@ -56,21 +54,17 @@ class GLDevice:
     def clear(self, size: Size, color: tuple[int, ...]) -> None:
         self._context.make_current()
         self.draw_calls = self._objects.uploaded_bytes = 0
-        if size != self._size:
-            self._size = size
-            self._attach(self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0)
-            if self._has_depth:
-                self._attach(self._depth, gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        self._picture.resize(size)
+        self._picture.bind()
         gl.glClearColor(color[0] / 255, color[1] / 255, color[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
     def draw(self, calls: list[Call]) -> None:
         self._context.make_current()
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        self._picture.bind()
         gl.glBindVertexArray(self._vertex_array)
         self.upload(calls)
-        gl.glViewport(0, 0, *self._size)
+        gl.glViewport(0, 0, *self._picture.size)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         if deep := [call for call in calls if call.depth_tested]:
@@ -114,22 +108,13 @@ class GLDevice:
 
     def pixels(self) -> Array:
         self._context.make_current()
-        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
-        gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pointer(pixels))
-        return pixels[::-1].copy()
+        return self._picture.pixels()
 
     def present(self, viewport: Viewport) -> None:
         self._context.make_current()
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glClearColor(0, 0, 0, 1)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        top = self.drawable_size[1] - viewport.top
-        place = viewport.left, top - viewport.height, viewport.left + viewport.width, top
-        gl.glBlitFramebuffer(0, 0, *self._size, *place, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
-        # macOS swaps nothing while another framebuffer is bound.
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glBindVertexArray(self._vertex_array)
+        bottom = self.drawable_size[1] - viewport.top - viewport.height
+        self._picture.show(viewport.left, bottom, viewport.width, viewport.height)
         self._window.flip()
 
     def _vacant_buffers(self) -> list[Buffer]:
@@ -138,14 +123,6 @@ class GLDevice:
         for buffer in vacant:
             buffer.vacate()
         return vacant
-
-    def _attach(self, renderbuffer: int, layout: int, attachment: int) -> None:
-        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, renderbuffer)
-        gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, layout, *self._size)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
-        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, renderbuffer)
-        if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
-            raise RuntimeError(f"the driver cannot draw a picture of {self._size[0]}x{self._size[1]}")
 
     def _index(self, quads: int) -> None:
         if quads > self._indexed_quads:
@@ -162,9 +139,7 @@ class GLDevice:
 
     def _lay_depth(self, calls: list[Call]) -> None:
         """Find the nearest solid surface first. All that is within tolerance of it then draws in order."""
-        if not self._has_depth:
-            self._has_depth = True
-            self._attach(self._depth, gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT)
+        self._picture.require_depth()
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_DEPTH_CLAMP)
         gl.glDepthFunc(gl.GL_LEQUAL)
@@ -195,7 +170,7 @@ class GLDevice:
     def _issue(self, call: Call, *, deeper: float = 0, solids_only: bool = False) -> None:
         buffer, is_mesh = self._buffer_of[call.batch], isinstance(call.batch, Mesh)
         program = self._program(MESH if is_mesh else MODES if buffer.has_modes else PLAIN)
-        across, up = 2 / self._size[0], 2 / self._size[1]
+        across, up = 2 / self._picture.size[0], 2 / self._picture.size[1]
         transform = call.matrix * ((across,), (up,), (1 / DEPTH_REACH if call.depth_tested else 0,))
         transform[:, 3] += -1, -1, deeper / DEPTH_REACH
         gl.glUseProgram(program.name)

@@ -8,7 +8,7 @@ from ctypes import POINTER, byref, c_char, c_int, cast, create_string_buffer
 from ecs_engine.graphics.batches import Flip, Mode
 from ecs_engine.graphics.gl.api import gl
 
-ATLAS_UNIT, RECORDS_UNIT = 0, 1
+ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT = 0, 1, 2
 
 _HEAD = "#version 330 core\n" + "".join(
     f"const uint {kind.__name__.upper()}_{flag.name} = {flag.value}u;\n"
@@ -119,24 +119,35 @@ void main() {
 }
 """
 
+_COPYING_VERTEX = """
+out vec2 place;
+
+void main() {
+    place = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    gl_Position = vec4(2.0 * place - 1.0, 0.0, 1.0);
+}
+"""
+
+_COPYING_FRAGMENT = """
+uniform sampler2D picture;
+in vec2 place;
+out vec4 result;
+
+void main() {
+    result = texture(picture, place);
+}
+"""
+
 PLAIN, MODES, MESH = "PLAIN", "MODES", "MESH"
 """Variants. Most quads need no `Mode`, and a driver without a GPU pays for each line of a shader."""
 
 
 class Program:
     def __init__(self, variant: str) -> None:
-        self.name = gl.glCreateProgram()
-        for kind, way, body in (
-            (gl.GL_VERTEX_SHADER, "out", _VERTEX),
-            (gl.GL_FRAGMENT_SHADER, "in", _FRAGMENT),
-        ):
-            shared = _SHARED_WITH_FRAGMENTS.replace("VARYING", way)
-            shader = _compile(kind, f"{_HEAD}#define {variant}\n{shared}{body}")
-            gl.glAttachShader(self.name, shader)
-            gl.glDeleteShader(shader)
-        gl.glLinkProgram(self.name)
-        _check(self.name, gl.GL_LINK_STATUS, program=True)
-        gl.glUseProgram(self.name)
+        shared = f"#define {variant}\n{_SHARED_WITH_FRAGMENTS}"
+        self.name = _link(
+            shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
+        )
         gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT)
         gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
         self.starts = self._uniform("starts")
@@ -147,6 +158,26 @@ class Program:
 
     def _uniform(self, name: str) -> int:
         return int(gl.glGetUniformLocation(self.name, name.encode()))
+
+
+def copying_program() -> int:
+    """Fills the viewport with the texture in PICTURE_UNIT, when a strip of four vertices is drawn."""
+    name = _link(_COPYING_VERTEX, _COPYING_FRAGMENT)
+    gl.glUniform1i(gl.glGetUniformLocation(name, b"picture"), PICTURE_UNIT)
+    return name
+
+
+def _link(vertex: str, fragment: str) -> int:
+    """Make a program, and leave it in use."""
+    name: int = gl.glCreateProgram()
+    for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
+        shader = _compile(kind, _HEAD + source)
+        gl.glAttachShader(name, shader)
+        gl.glDeleteShader(shader)
+    gl.glLinkProgram(name)
+    _check(name, gl.GL_LINK_STATUS, program=True)
+    gl.glUseProgram(name)
+    return name
 
 
 def _compile(kind: int, source: str) -> int:
