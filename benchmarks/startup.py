@@ -35,7 +35,7 @@ def start_rows(effort: float) -> list[Row]:
     for title, physics in (("Sprites", False), ("Sprites and collision", True)):
         scene = game(physics=physics)
         runs = [
-            [_to_first_frame(side, scene) for side in (ENGINE, ARCADE)] for _ in range(2 + int(6 * effort))
+            [_to_first_frame(side, scene) for side in (ENGINE, ARCADE)] for _ in range(2 + int(14 * effort))
         ]
         ours, theirs = map(median, zip(*runs[1:], strict=True))
         rows.append((title, marked(figure(ours), holds=ours <= theirs), figure(theirs)))

@@ -47,7 +47,7 @@ def scripts(wheel, tmp_path_factory):
     folder = tmp_path_factory.mktemp("venv")
     run(sys.executable, "-m", "venv", folder)
     scripts = folder / ("Scripts" if os.name == "nt" else "bin")
-    run(scripts / "pip", "install", wheel, "pyinstaller")
+    run(scripts / "pip", "install", wheel, "pyinstaller", "pytest")
     return scripts
 
 
@@ -69,6 +69,13 @@ def test_an_install_runs_the_demo_beside_a_games_own_modules(source, repository,
         (tmp_path / "shot.png").unlink()
 
 
+def test_an_installed_engine_compiles_under_pytest_which_rewrites_its_modules(scripts, tmp_path):
+    game, cache = tmp_path / "game", tmp_path / "cache"
+    run(scripts / "ecs-engine", "new", game)
+    run(scripts / "pytest", cwd=game, env=os.environ | {"ECS_ENGINE_CACHE": str(cache)})
+    assert list(cache.glob("move_bodies_*"))
+
+
 def test_a_frozen_game_finds_its_art_from_any_folder_and_compiles_once(scripts, tmp_path):
     game, cache, elsewhere = tmp_path / "game", tmp_path / "cache", tmp_path / "elsewhere"
     run(scripts / "ecs-engine", "new", game)
@@ -80,4 +87,4 @@ def test_a_frozen_game_finds_its_art_from_any_folder_and_compiles_once(scripts, 
         run(elsewhere / "game", *FLAGS, "--renderer", renderer, cwd=tmp_path, env=environment)
         (tmp_path / "shot.png").unlink()
         listings.append({path.name: path.stat().st_mtime_ns for path in cache.iterdir()})
-    assert listings[0] and listings[0] == listings[1]
+    assert any(name.startswith("move_bodies_") for name in listings[0]) and listings[0] == listings[1]

@@ -1,16 +1,19 @@
 """One run of a game, a step at a time, with no notion of real time."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from ecs_engine.app.replay import Replay
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.core.world import World
+
+if TYPE_CHECKING:
+    from ecs_engine.app.replay import Replay
 
 Bot = Callable[[World], object]
 
 
 class Game:
-    def __init__(self, stack: SceneStack, dt: float, bot: Bot | None, recording: Replay | None) -> None:
+    def __init__(self, stack: SceneStack, dt: float, bot: Bot | None, recording: "Replay | None") -> None:
         self.stack = stack
         self.dt = dt
         self.recording = recording
@@ -48,7 +51,7 @@ def play_headless(game: Game, frames: int | None) -> None:
         game.step()
 
 
-def play_replay(game: Game, replay: Replay, frames: int | None) -> str | None:
+def play_replay(game: Game, replay: "Replay", frames: int | None) -> str | None:
     """Return how the run departs from the replay, or None if it does not."""
     changes, feed = replay.changes(), game.stack.feed
     try:

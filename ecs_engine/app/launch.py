@@ -4,21 +4,23 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecs_engine.app.app import Settings
 from ecs_engine.app.compiling import Abandoned, hosting_compiles
 from ecs_engine.app.game import Bot, Game, play_headless, play_replay
 from ecs_engine.app.options import parse_options
-from ecs_engine.app.replay import Replay, read_replay, write_replay
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.app.stage import Stage
 from ecs_engine.core.errors import SaveError
+from ecs_engine.core.garbage import collecting_rarely
 from ecs_engine.core.world import World
 from ecs_engine.graphics.renderer import GLUnavailable, Renderer
 from ecs_engine.systems.audio.mixer import Mixer
 
 if TYPE_CHECKING:
+    from ecs_engine.app.replay import Replay
     from ecs_engine.graphics.window import Window
 
 INTERRUPTED = 130
@@ -31,9 +33,14 @@ class Launch(ExitStack):
         self._settings = settings
         self._options = parse_options(args, settings.title)
         self._window: Window | None = None
-        with _exiting_on(SaveError):
-            self._replay = read_replay(self._options.replay) if self._options.replay else None
+        self._replay: Replay | None = None
+        if self._options.replay:
+            from ecs_engine.app.replay import read_replay
 
+            with _exiting_on(SaveError):
+                self._replay = read_replay(self._options.replay)
+
+    @collecting_rarely()
     def start(self, world: World, bot: Bot | None) -> Game:
         settings, options = self._settings, self._options
         with _exiting_on(GLUnavailable):
@@ -43,8 +50,7 @@ class Launch(ExitStack):
         self._stage = Stage(settings.size, renderer, mixer)
         stack = SceneStack(world, self._stage.equip)
         self.callback(stack.close)
-        recording = Replay(settings.title, settings.size, settings.step_rate) if options.record else None
-        self.callback(self._save, recording)
+        recording = self.enter_context(_recording(options.record, settings)) if options.record else None
         return Game(stack, 1 / settings.step_rate, None if self._replay else bot, recording)
 
     def play(self, game: Game) -> None:
@@ -89,12 +95,7 @@ class Launch(ExitStack):
                 self._stage.screenshot(game.stack, options.screenshot)
         return difference
 
-    def _save(self, recording: Replay | None) -> None:
-        if recording and self._options.record:
-            with _exiting_on(SaveError):
-                write_replay(self._options.record, recording)
-
-    def _judge(self, game: Game, replay: Replay, difference: str | None) -> None:
+    def _judge(self, game: Game, replay: "Replay", difference: str | None) -> None:
         settings, path = self._settings, self._options.replay
         if difference is None:
             print(f"{path}: {game.steps} of {replay.steps} steps replayed identically")
@@ -108,6 +109,19 @@ class Launch(ExitStack):
             difference += f". It was recorded in {replay.title!r}, at {width}x{height}"
             difference += f" and {replay.step_rate:g} steps a second"
         raise SystemExit(f"{path} {difference}")
+
+
+@contextmanager
+def _recording(path: Path, settings: Settings) -> Iterator["Replay"]:
+    """A replay to fill, which is written however the game ends."""
+    from ecs_engine.app.replay import Replay, write_replay
+
+    recording = Replay(settings.title, settings.size, settings.step_rate)
+    try:
+        yield recording
+    finally:
+        with _exiting_on(SaveError):
+            write_replay(path, recording)
 
 
 @contextmanager

@@ -2,14 +2,13 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ecs_engine.graphics.renderer import Backend
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     headless: bool
     frames: int | None
     screenshot: Path | None

@@ -5,6 +5,7 @@ of columns, followed by the table itself. Outside one, `_cells` is `LOOSE` and `
 """
 
 import dataclasses
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from types import CodeType
@@ -12,6 +13,7 @@ from typing import Any, NoReturn
 
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Field, per_class
+from ecs_engine.core.garbage import collecting_rarely
 from ecs_engine.core.jit import mode
 
 VALUE_ERRORS = (TypeError, ValueError, OverflowError)
@@ -112,13 +114,20 @@ def quicken(kind: type) -> None:
     if mode() == "plain" or not issubclass(kind, Slotted):
         return
     with suppress(ImportError, OSError):
-        from ecs_engine.core.native.descriptors import descriptor
-
+        descriptor = _descriptor_maker()
         for owner in kind.__mro__:
             for name, member in list(vars(owner).items()):
                 if issubclass(owner, Slotted) and type(member) is property and member in _plain:
                     index, writes = _plain[member]
                     setattr(owner, name, descriptor(owner, name, index, member, writes=writes))
+
+
+@cache
+@collecting_rarely()
+def _descriptor_maker() -> Callable[..., object]:
+    from ecs_engine.core.native.descriptors import descriptor
+
+    return descriptor
 
 
 def refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:

@@ -6,6 +6,8 @@ import inspect
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partialmethod
+from reprlib import recursive_repr
 from types import GetSetDescriptorType
 from typing import Any, TypeVar, dataclass_transform
 
@@ -126,6 +128,25 @@ def _reduce(instance: object) -> tuple[Callable[..., object], tuple[type, list[A
     return from_values, (type(instance), values_of(instance))
 
 
+@recursive_repr()
+def _repr(instance: Any) -> str:
+    shown = [field.name for field in dataclasses.fields(instance) if field.repr]
+    listing = ", ".join(f"{name}={getattr(instance, name)!r}" for name in shown)
+    return f"{type(instance).__qualname__}({listing})"
+
+
+def _equals(instance: Any, other: Any) -> Any:
+    if type(other) is not type(instance):
+        return NotImplemented
+    compared = [field.name for field in dataclasses.fields(instance) if field.compare]
+    return [getattr(instance, name) for name in compared] == [getattr(other, name) for name in compared]
+
+
+# pytest lists the fields that differ only if `__eq__` is not a plain function.
+_SHARED_METHODS = {"__repr__": _repr, "__eq__": partialmethod(_equals), "__hash__": None}
+"""What `dataclass` would compile for each class, which slows every game's start."""
+
+
 def _make_dataclass(cls: type) -> Callable[..., None]:
     """Make it one, unless it is already. Returns the `__init__` that the component should have."""
     if settings := vars(cls).get("__dataclass_params__"):
@@ -135,7 +156,9 @@ def _make_dataclass(cls: type) -> Callable[..., None]:
     else:
         _hide_private_fields(cls)
         written = "__init__" in vars(cls)
-        dataclasses.dataclass(init=not written and _takes_init_vars(cls))(cls)
+        dataclasses.dataclass(init=not written and _takes_init_vars(cls), repr=False, eq=False)(cls)
+        for name in _SHARED_METHODS.keys() - vars(cls).keys():
+            setattr(cls, name, _SHARED_METHODS[name])
     own: Callable[..., None] | None = vars(cls).get("__init__")
     return own if own and (written or _takes_init_vars(cls)) else _constructor(cls)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -41,8 +41,7 @@ Int32 = Annotated[int, Stored(np.int32)]
 _PLAIN = {float: Stored(np.float64), int: Stored(np.int64), bool: Stored(np.bool_)}
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str
     annotation: Any
     stored: Stored | None

@@ -3,10 +3,9 @@
 import dataclasses
 import sys
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from enum import Enum
 from importlib import import_module
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from ecs_engine.core.errors import did_you_mean
 from ecs_engine.core.fields import fields_of, own_annotations
@@ -22,8 +21,7 @@ _PUBLIC = tuple(f"{ENGINE}.{package}" for package in ("components", "events", "s
 """A save may hold their classes, though the program that loads it has imported none."""
 
 
-@dataclass(frozen=True)
-class Registration:
+class Registration(NamedTuple):
     kind: type
     version: int = 1
     migrate: Migration | None = None

@@ -1,13 +1,12 @@
 """Where a game's screen lies in a window."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 Size = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Viewport:
+class Viewport(NamedTuple):
     """A rectangle of the drawable's pixels, from its top left. Around it are black bars."""
 
     left: int

@@ -203,3 +203,31 @@ def test_spawn_many_takes_and_refuses_what_spawn_does():
     assert [world.get(entity, Sprite).flip_x for entity in entities] == [False, True]
     with pytest.raises(EntityError, match="must fit in 32 bits"):
         world.spawn_many(2, Sprite("a", layer=2**40))
+
+
+def test_repr_equality_and_hashing_follow_the_rules_of_a_dataclass():
+    @component
+    class Bag:
+        size: float = 1
+        secret: int = dataclasses.field(default=0, repr=False, compare=False)
+        inside: object = None
+
+    @component
+    class Own:
+        size: float = 1
+
+        def __repr__(self):
+            return "mine"
+
+        def __hash__(self):
+            return 7
+
+    bag = Bag(2, secret=5)
+    assert bag == Bag(2) and bag != Bag(3) and Bag(1) != Own(1)
+    with pytest.raises(AssertionError, match=r"Differing attributes:\s+\['size'\]"):
+        assert bag == Bag(3)
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(bag)
+    bag.inside = bag
+    assert repr(bag).endswith(".Bag(size=2, inside=...)")
+    assert (repr(Own()), hash(Own()), Own() == Own()) == ("mine", 7, True)

@@ -1,21 +1,18 @@
 """Makes a kernel's machine code for some arguments into a function that Python can call."""
 
 import ctypes
-import gc
 from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 from typing import Any, NoReturn
 
+from ecs_engine.core.garbage import collecting_rarely
 from ecs_engine.core.jit import Kernel, compile_hosts
 from ecs_engine.core.native import cache, machine
 from ecs_engine.core.native.cpython import python_function
 from ecs_engine.core.native.signature import Form, form_of, landmarks
 
 _METH_FASTCALL = 0x80
-
-_OBJECTS_PER_COLLECTION = 100_000
-"""numba makes millions of objects. At the usual rate, looking for garbage takes a tenth of a compile."""
 
 
 class Bound(IntEnum):
@@ -63,17 +60,13 @@ def _hosted(job: Callable[[], machine.Code]) -> machine.Code:
     return compile_hosts[-1](job) if compile_hosts else job()
 
 
+@collecting_rarely()
 def _compile(kernel: Kernel, forms: tuple[Form, ...], name: str) -> machine.Code:
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    try:
-        from ecs_engine.core.native.translator import translate
-        from ecs_engine.core.native.wrapper import wrapper_source
+    from ecs_engine.core.native.translator import translate
+    from ecs_engine.core.native.wrapper import wrapper_source
 
-        translation, sources = translate(kernel, forms)
-        code = machine.assemble([wrapper_source(name, translation, forms), *sources], {name}, speed=3)
-    finally:
-        gc.set_threshold(*thresholds)
+    translation, sources = translate(kernel, forms)
+    code = machine.assemble([wrapper_source(name, translation, forms), *sources], {name}, speed=3)
     cache.write(name, code)
     return code
 

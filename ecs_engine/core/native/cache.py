@@ -1,4 +1,4 @@
-"""Keeps kernels' machine code on disk, under a name that any edit to what they reach changes.
+"""Keeps machine code on disk, under a name that changes with any edit to what it was made from.
 
 numba's own cache misses edits to a callee in another file, raises when no folder is writable, needs source
 files, which a frozen game lacks, and cannot be read without importing numba, which takes a third of a second.
@@ -21,18 +21,23 @@ from ecs_engine.core.jit import Kernel, mode
 from ecs_engine.core.native import machine
 from ecs_engine.core.native.signature import Form, spelled
 
-_TOOLS = ("binding", "cpython", "machine", "signature", "translator", "wrapper")
-"""The modules beside this one that decide what code a kernel becomes."""
+_TOOLS = ("binding", "cpython", "descriptors", "machine", "signature", "translator", "wrapper")
+"""The modules beside this one that decide what code is made."""
 
 
 def name_for(kernel: Kernel, forms: tuple[Form, ...]) -> str:
     """The name of both the file and the function in it."""
-    parts, queue = [machine.description(), mode(), _tools(), *map(spelled, forms)], [kernel]
+    parts, queue = [mode(), *map(spelled, forms)], [kernel]
     for current in queue:
         text, callees = _summary(current)
         parts.append(text)
         queue += [callee for callee in callees if callee not in queue]
-    return f"{kernel.function.__name__}_{_digest(' '.join(parts).encode())[:24].decode()}"
+    return name_from(kernel.function.__name__, *parts)
+
+
+def name_from(title: str, *parts: str) -> str:
+    text = " ".join([machine.description(), _tools(), *parts])
+    return f"{title}_{_digest(text.encode())[:24].decode()}"
 
 
 def read(name: str) -> machine.Code | None:
@@ -69,7 +74,9 @@ def _digest(data: bytes) -> bytes:
 
 @cache
 def _tools() -> str:
-    """Their bytecode, which is read without running it, since some of them import numba."""
+    """Their text, or in a frozen game their bytecode. None is run, since some import numba."""
+    with suppress(OSError):
+        return " ".join(Path(__file__).with_name(f"{name}.py").read_text("utf-8") for name in _TOOLS)
     specs: list[Any] = [find_spec(f"{__package__}.{name}") for name in _TOOLS]
     return " ".join(_spelled(code) for spec in specs for code in _nested(spec.loader.get_code(spec.name)))
 

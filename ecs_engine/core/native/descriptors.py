@@ -4,12 +4,12 @@ They do what `_PLAIN_ACCESSOR` in core/accessors.py does, and hand whatever is u
 """
 
 import ctypes
-from functools import cache
+import functools
 from typing import Any
 
 from llvmlite import ir
 
-from ecs_engine.core.native import machine
+from ecs_engine.core.native import cache, machine
 from ecs_engine.core.native.cpython import (
     HEAD,
     INT,
@@ -66,12 +66,20 @@ def descriptor(kind: type, name: str, index: int, original: property, *, writes:
     return _new_descriptor(kind, made.closure)
 
 
-@cache
+@functools.cache
 def _functions() -> list[int]:
+    name = cache.name_from("accessors")
+    if (code := cache.read(name)) is None:
+        code = _compile()
+        cache.write(name, code)
+    return machine.load(code, _GET, _SET)
+
+
+def _compile() -> machine.Code:
     module = ir.Module()
     _write_get(Writer(module, _GET, POINTER, POINTER, POINTER))
     _write_set(Writer(module, _SET, INT, POINTER, POINTER, POINTER))
-    return machine.load(machine.assemble([str(module)], {_GET, _SET}, speed=0), _GET, _SET)
+    return machine.assemble([str(module)], {_GET, _SET}, speed=2)
 
 
 def _write_get(out: Writer) -> None:

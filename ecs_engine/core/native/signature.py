@@ -1,6 +1,7 @@
 """What a kernel's machine code assumes about its arguments."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -53,4 +54,10 @@ def spelled(form: Form) -> str:
     """The same text in every process, and another for any other form."""
     if isinstance(form, TupleForm):
         return f"{getattr(form.kind, '_fields', '')}({', '.join(map(spelled, form.items))})"
-    return repr(form)
+    if isinstance(form, ArrayForm):
+        return f"{_spelled_dtype(form.dtype)} {form.dimensions} {form.flags}"
+    return form.__name__
+
+
+_spelled_dtype = cache(repr)
+"""numpy takes long over a dtype with fields, and kernels share a few."""

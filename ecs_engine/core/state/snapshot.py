@@ -1,6 +1,7 @@
 """Copies of a world's state, kept in memory."""
 
 import dataclasses
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -71,11 +72,16 @@ def default_of(kind: type) -> Any:
         return None
 
 
+def _generator(world: World) -> "np.random.Generator | None":
+    """`world.random` if it has been used, found without the cost of importing numpy.random."""
+    return world._resources.get(np.random.Generator) if "numpy.random" in sys.modules else None
+
+
 def take_snapshot(world: World) -> Snapshot:
     store, log = store_of(world), log_of(world)
     layout = world.resource(Layouts).current(store)
     copier = _copier(world, layout)
-    random = world._resources.get(np.random.Generator)
+    random = _generator(world)
     return Snapshot(
         world.time,
         world.steps,
@@ -118,7 +124,7 @@ def restore_snapshot(world: World, snapshot: Snapshot) -> None:
     world._seed = snapshot._seed
     if snapshot._random:
         world.random.bit_generator.state = snapshot._random
-    elif np.random.Generator in world._resources:
+    elif _generator(world):
         world.random.bit_generator.state = np.random.default_rng(world._seed).bit_generator.state
     store.context.ids.next = snapshot._next_id
     store.restores += 1

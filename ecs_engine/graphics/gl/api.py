@@ -22,7 +22,6 @@ from OpenGL.raw.GL.VERSION import (
     GL_1_1,
     GL_1_2,
     GL_1_3,
-    GL_1_4,
     GL_1_5,
     GL_2_0,
     GL_3_0,
@@ -30,7 +29,7 @@ from OpenGL.raw.GL.VERSION import (
     GL_3_2,
 )
 
-VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2)
+VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2)
 
 gl: Any = SimpleNamespace(**{name: value for version in VERSIONS for name, value in vars(version).items()})
 

@@ -7,9 +7,15 @@ from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.sheet import Pixels, Rect
 from ecs_engine.loaders.sheets.atlas import read_atlas
 from ecs_engine.loaders.sheets.draft import Draft, IsMap, plain_frame
-from ecs_engine.loaders.sheets.native import read_aseprite
 
-READERS = {".json": read_atlas, ".aseprite": read_aseprite, ".ase": read_aseprite}
+
+def _read_aseprite(path: Path, files: Files) -> Draft:
+    from ecs_engine.loaders.sheets.native import read_aseprite
+
+    return read_aseprite(path, files)
+
+
+READERS = {".json": read_atlas, ".aseprite": _read_aseprite, ".ase": _read_aseprite}
 """By extension. Any other file is taken for an image."""
 
 _OTHER_FORMATS = {
