@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ecs_engine.core.world import World
     from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.passes import DrawPass
-    from ecs_engine.graphics.renderer import Renderer
+    from ecs_engine.graphics.renderer import GLUnavailable, Renderer
     from ecs_engine.loaders.assets import Assets
     from ecs_engine.loaders.sheet import Sheet
     from ecs_engine.loaders.sheets import make_sheet
@@ -41,6 +41,7 @@ _HOMES = {
     "DrawPass": "graphics.passes",
     "Drawing": "systems.shared.drawing",
     "EntityError": "core.errors",
+    "GLUnavailable": "graphics.renderer",
     "Input": "core.input.state",
     "MapObject": "loaders.tilemap",
     "MissingError": "core.errors",
@@ -66,6 +67,7 @@ __all__ = [
     "DrawPass",
     "Drawing",
     "EntityError",
+    "GLUnavailable",
     "Input",
     "MapObject",
     "MissingError",

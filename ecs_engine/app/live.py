@@ -67,7 +67,7 @@ class LivePlay:
         self._drawing = True
         self._stage.draw(self._game.stack, alpha, overlay)
         self._drawing = False
-        self._window.renderer.present()
+        self._window.present()
 
     def close(self) -> None:
         self._devices.close()
@@ -134,7 +134,7 @@ class LivePlay:
             )
             self._notice.render()
             self._notice.despawn(line)
-            self._window.renderer.present()
+            self._window.present()
         return True
 
 

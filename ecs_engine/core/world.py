@@ -261,10 +261,7 @@ class World:
         raise MissingError(f"the world has no {kind.__name__}: add one with add_system")
 
     def remove_system(self, kind: type[esper.Processor]) -> None:
-        system = self.system(kind)
-        self._schedule.remove(system)
-        if isinstance(system, System):
-            system.close()
+        self._dismiss(self.system(kind))
 
     def step(self, dt: float = 1 / 60) -> None:
         """Run every phase but RENDER once, for `dt` seconds."""
@@ -305,9 +302,7 @@ class World:
     def close(self) -> None:
         """Close and remove every system, which frees what they hold, such as GL objects."""
         for system in reversed(self._schedule.processors):
-            self._schedule.remove(system)
-            if isinstance(system, System):
-                system.close()
+            self._dismiss(system)
         self._schedule.refresh()
         self._store.context.deactivate()
 
@@ -358,6 +353,11 @@ class World:
                 system.world = self
                 with self._store.context.made_current():
                     system.setup()
+
+    def _dismiss(self, system: esper.Processor) -> None:
+        self._schedule.remove(system)
+        if isinstance(system, System):
+            system.close()
 
     def _begin_step(self, dt: float) -> None:
         self.input._begin_step()

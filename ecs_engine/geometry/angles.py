@@ -1,4 +1,6 @@
-"""Sines and cosines in bulk. numpy calls the C library once for each element, which takes twice as long."""
+"""Sines and cosines. In bulk, numpy calls the C library once for each element, which takes twice as long."""
+
+import math
 
 import numpy as np
 
@@ -14,6 +16,13 @@ _QUARTER = np.sin(np.arange(SECTORS // 4 + 1) * (2 * np.pi / SECTORS))
 _HALF = np.concatenate([_QUARTER, _QUARTER[-2:0:-1]])
 _SINES = np.concatenate([_HALF, 0 - _HALF])
 _COSINES = np.roll(_SINES, -SECTORS // 4)
+
+
+def direction(degrees: float) -> tuple[float, float]:
+    """The cosine and sine of one angle, exact at quarter turns so that turned boxes stay boxes."""
+    if degrees % 90 == 0:
+        return ((1, 0), (0, 1), (-1, 0), (0, -1))[int(degrees // 90) % 4]
+    return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
 
 
 def cos_sin(turns: Array) -> tuple[Array, Array]:

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from ecs_engine.graphics.gl.device import GLDevice
     from ecs_engine.graphics.software.device import SoftwareDevice
 
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-
 Backend = Literal["auto", "gl", "software"]
 
 LARGEST_SIDE = 16384
@@ -52,77 +50,29 @@ class Renderer:
     ) -> None:
         self.width, self.height = size
         self.backend = backend
-        self.window = window
+        self._window = window
         self._open_device: GLDevice | SoftwareDevice | None = device
         self._pixel_perfect = pixel_perfect
-        self._visible = True
         self._layering = False
         self._size: Size | None = None
         """Of the picture, while a frame is being drawn."""
         device.clear(size, (0, 0, 0))
 
-    @classmethod
-    def offscreen(cls, width: int, height: int, backend: Backend = "auto") -> Self:
-        """Draw into memory, with no display. "auto" is OpenGL where there is any."""
+    @staticmethod
+    def offscreen(width: int, height: int, backend: Backend = "auto") -> "Renderer":
+        """Draw into memory, with no display.
+
+        "auto" is OpenGL where there is any. "gl" raises GLUnavailable where there is none.
+        """
         # SDL would turn SIGTERM into an event that nobody reads.
         with _environment("SDL_NO_SIGNAL_HANDLERS", "1"):
-            renderer = cls.open(_hidden_window, width, height, backend, pixel_perfect=True)
-        renderer._visible = False
-        return renderer
-
-    @classmethod
-    def open(
-        cls,
-        make_window: "Callable[[bool], pygame.Window | None]",
-        width: int,
-        height: int,
-        backend: Backend = "auto",
-        *,
-        pixel_perfect: bool = False,
-    ) -> Self:
-        """Draw into `make_window(opengl)`, which is called again with False if OpenGL fails.
-
-        With `pixel_perfect` the game is drawn at its own size and enlarged by a whole number.
-        """
-        if backend not in ("auto", "gl", "software"):
-            raise ValueError(f"backend must be 'auto', 'gl' or 'software', not {backend!r}")
-        if not all(isinstance(side, Integral) and 0 < side <= LARGEST_SIDE for side in (width, height)):
-            raise ValueError(
-                f"a screen is 1 to {LARGEST_SIDE} whole pixels a side, not {width!r} by {height!r}"
-            )
-        size, failure = (int(width), int(height)), None
-        if backend != "software":
-            try:
-                return cls(*_open_gl(make_window, size), size, backend="gl", pixel_perfect=pixel_perfect)
-            except GLUnavailable as error:
-                if backend == "gl":
-                    raise
-                failure = str(error.__cause__)
-        from ecs_engine.graphics.sdl import sdl
-        from ecs_engine.graphics.software.device import SoftwareDevice
-
-        # SDL may show a plain window through an old OpenGL, which an earlier core profile rules out.
-        sdl().SDL_GL_ResetAttributes()
-        window = make_window(False)
-        if failure is not None:
-            _warn_once(failure)
-        return cls(
-            SoftwareDevice(window, size), window, size, backend="software", pixel_perfect=pixel_perfect
-        )
+            return open_renderer(_hidden_window, width, height, backend, pixel_perfect=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @property
-    def viewport(self) -> Viewport:
-        """Where the screen lies in the window at this moment."""
-        game = self.width, self.height
-        if self.window is None or not self._visible:
-            return Viewport.fit(game, game, game)
-        return Viewport.fit(self.window.size, self._device.drawable_size, game, self._pixel_perfect)
 
     @property
     def draw_calls(self) -> int:
@@ -152,16 +102,11 @@ class Renderer:
         """The last frame as RGBA, top row first."""
         return self._device.pixels()
 
-    def present(self) -> None:
-        """Show the last frame in the window, between black bars where their shapes differ."""
-        if self._visible:
-            self._device.present(self.viewport)
-
     def close(self) -> None:
         """Free everything, the window too. Harmless twice."""
         if self._open_device:
             self._open_device.close()
-        self._open_device = self.window = None
+        self._open_device = self._window = None
 
     @property
     def _device(self) -> "GLDevice | SoftwareDevice":
@@ -170,12 +115,62 @@ class Renderer:
         return self._open_device
 
 
+def open_renderer(
+    make_window: "Callable[[bool], pygame.Window | None]",
+    width: int,
+    height: int,
+    backend: Backend = "auto",
+    *,
+    pixel_perfect: bool = False,
+) -> Renderer:
+    """Draw into `make_window(opengl)`, which is called again with False if OpenGL fails.
+
+    With `pixel_perfect` the game is drawn at its own size and enlarged by a whole number.
+    """
+    if backend not in ("auto", "gl", "software"):
+        raise ValueError(f"backend must be 'auto', 'gl' or 'software', not {backend!r}")
+    if not all(isinstance(side, Integral) and 0 < side <= LARGEST_SIDE for side in (width, height)):
+        raise ValueError(f"a screen is 1 to {LARGEST_SIDE} whole pixels a side, not {width!r} by {height!r}")
+    size, failure = (int(width), int(height)), None
+    if backend != "software":
+        try:
+            return Renderer(*_open_gl(make_window, size), size, backend="gl", pixel_perfect=pixel_perfect)
+        except GLUnavailable as error:
+            if backend == "gl":
+                raise
+            failure = str(error.__cause__)
+    from ecs_engine.graphics.sdl import sdl
+    from ecs_engine.graphics.software.device import SoftwareDevice
+
+    # SDL may show a plain window through an old OpenGL, which an earlier core profile rules out.
+    sdl().SDL_GL_ResetAttributes()
+    window = make_window(False)
+    if failure is not None:
+        _warn_once(failure)
+    return Renderer(
+        SoftwareDevice(window, size), window, size, backend="software", pixel_perfect=pixel_perfect
+    )
+
+
+def viewport_of(renderer: Renderer) -> Viewport:
+    """Where the screen lies in the window at this moment."""
+    game = renderer.width, renderer.height
+    if renderer._window is None:
+        return Viewport.fit(game, game, game)
+    return Viewport.fit(renderer._window.size, renderer._device.drawable_size, game, renderer._pixel_perfect)
+
+
+def present(renderer: Renderer) -> None:
+    """Show the last frame in the window, between black bars where their shapes differ."""
+    renderer._device.present(viewport_of(renderer))
+
+
 def begin_world(renderer: Renderer, background: tuple[int, ...]) -> tuple[float, float]:
     """Clear, unless a world is already drawn in this frame. Returns the scale, as `Canvas` takes it."""
     if renderer._size is None or not renderer._layering:
         renderer._size = renderer.width, renderer.height
         if renderer.backend == "gl" and not renderer._pixel_perfect:
-            viewport = renderer.viewport
+            viewport = viewport_of(renderer)
             renderer._size = viewport.width, viewport.height
         renderer._device.clear(renderer._size, background)
     return renderer._size[0] / renderer.width, renderer._size[1] / renderer.height

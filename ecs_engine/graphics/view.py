@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ecs_engine.core.fields import Array
+from ecs_engine.geometry.angles import direction
 
 STRAIGHT_DOWN = 90.0
 """The pitch at which x runs right and y up the screen, as in a 2D world."""
@@ -16,11 +17,6 @@ STRAIGHT_DOWN = 90.0
 def whole(value: float) -> float:
     """Round halves up. Rounding them to even would let the gap between two things vary."""
     return float(math.floor(value + 0.5))
-
-
-def _cos_sin(degrees: float) -> tuple[float, float]:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return (round(cos), round(sin)) if degrees % 90 == 0 else (cos, sin)
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class View:
     @cached_property
     def axes(self) -> Array:
         """Rows: the unit world vectors that point right on the screen, up, and into it."""
-        (cy, sy), (cp, sp), (cr, sr) = _cos_sin(self.yaw), _cos_sin(self.pitch), _cos_sin(self.rotation)
+        (cy, sy), (cp, sp), (cr, sr) = direction(self.yaw), direction(self.pitch), direction(self.rotation)
         level = np.array([[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp]], np.float64)
         axes: Array = np.array([[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]) @ level if sr or cr != 1 else level
         return axes

@@ -4,7 +4,7 @@ import os
 
 import pygame
 
-from ecs_engine.graphics.renderer import Backend, Renderer
+from ecs_engine.graphics.renderer import Backend, open_renderer, present, viewport_of
 from ecs_engine.graphics.sdl import sdl
 
 DESKTOP_SHARE = 0.8
@@ -34,7 +34,7 @@ class Window:
             )
             return self._window
 
-        self.renderer = Renderer.open(make, *size, backend=backend, pixel_perfect=pixel_perfect)
+        self.renderer = open_renderer(make, *size, backend=backend, pixel_perfect=pixel_perfect)
         self.fullscreen = False
         self._scales_up = pixel_perfect or self.renderer.backend == "software"
         self.refresh_rate = max(pygame.display.get_desktop_refresh_rates(), default=0) or USUAL_REFRESH_RATE
@@ -42,7 +42,7 @@ class Window:
         if self.renderer.backend == "gl":
             sdl().SDL_GL_SetSwapInterval(1)
         # SDL may make the window anew for its first frame, which would flash if it were showing.
-        self.renderer.present()
+        self.present()
         self._window.show()
         # With text input on, a held key opens the accent picker on macOS, and an input method eats keys.
         pygame.key.stop_text_input()
@@ -50,11 +50,14 @@ class Window:
     @property
     def detail(self) -> float:
         """How many pixels are drawn along one game pixel."""
-        return 1.0 if self._scales_up else self.renderer.viewport.scale
+        return 1.0 if self._scales_up else viewport_of(self.renderer).scale
 
     def to_game(self, position: tuple[float, float]) -> tuple[float, float]:
         """Turn a mouse position into game pixels from the lower left."""
-        return self.renderer.viewport.to_screen(*position)
+        return viewport_of(self.renderer).to_screen(*position)
+
+    def present(self) -> None:
+        present(self.renderer)
 
     def toggle_fullscreen(self) -> None:
         if self.fullscreen:

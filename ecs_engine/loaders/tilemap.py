@@ -1,6 +1,5 @@
 """A loaded tile map: tilesets, layers and objects, +y up, with the map's lower left corner at the origin."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine.core.errors import AssetError, did_you_mean
+from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.sheet import Pixels
 from ecs_engine.loaders.tile_grid import Cell, Floats, Grid, Point
 
@@ -79,7 +79,7 @@ class MapObject:
     @property
     def outline(self) -> tuple[Point, ...]:
         """The positions of the corners, rotated: a polyline's path, or the polygon around any other shape."""
-        cos, sin = cos_sin(self.rotation)
+        cos, sin = direction(self.rotation)
         points = self.points or box_outline(self.shape, self.width, self.height)
         return tuple((self.x + x * cos - y * sin, self.y + x * sin + y * cos) for x, y in points)
 
@@ -297,13 +297,6 @@ def no_such_gid(tilesets: Sequence[Tileset], gid: int) -> str:
     return f"no tileset has a tile with gid {number} ({', '.join(spans) or 'the map has no tiles'})"
 
 
-def cos_sin(degrees: float) -> Point:
-    """Cosine and sine, exact at quarter turns so that turned boxes stay boxes."""
-    if degrees % 90 == 0:
-        return ((1, 0), (0, 1), (-1, 0), (0, -1))[int(degrees // 90) % 4]
-    return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-
-
 def box_outline(shape: ObjectShape, width: float, height: float) -> tuple[Point, ...]:
     """The counter-clockwise outline of a shape that fills a box around the origin."""
     x, y = width / 2, height / 2
@@ -316,7 +309,7 @@ def box_outline(shape: ObjectShape, width: float, height: float) -> tuple[Point,
     points = []
     for quarter, (side_x, side_y) in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
         for step in range(steps + 1):
-            cos, sin = cos_sin(90 * (quarter + step / steps))
+            cos, sin = direction(90 * (quarter + step / steps))
             points.append(
                 (side_x * (x - radius_x) + radius_x * cos, side_y * (y - radius_y) + radius_y * sin)
             )
@@ -332,5 +325,5 @@ def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
 
 
 def _turn(degrees: float) -> Floats:
-    cos, sin = cos_sin(degrees)
+    cos, sin = direction(degrees)
     return np.array([[cos, -sin], [sin, cos]], np.float64)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ecs_engine.geometry.angles import direction
 from ecs_engine.graphics.batches import Texture
-from ecs_engine.loaders.tilemap import MapObject, MapText, cos_sin
+from ecs_engine.loaders.tilemap import MapObject, MapText
 from ecs_engine.systems.render.tile_quads import POSE, Look, pose
 
 LARGEST_PICTURE = 2048
@@ -37,7 +38,7 @@ def text_look(item: MapObject, text: MapText) -> Look:
             pixels[rows[inside], columns[inside]] = text.color
     left = (item.width - block.width * scale) * across - item.width / 2 - margin * scale
     top = item.height / 2 - (item.height - block.height * scale) * down + margin * scale
-    cos, sin = cos_sin(item.rotation)
+    cos, sin = direction(item.rotation)
     matrix = np.array([[cos, -sin], [sin, cos]]) @ np.array(
         [[scale, 0, left], [0, scale, top - height * scale]]
     )

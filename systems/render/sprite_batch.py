@@ -197,7 +197,7 @@ class SpriteBatch:
     def _finite(self, values: Array) -> Array:
         if not np.isfinite(values).all():
             table, tree = self._store.table(Transform), tree_of(self._world)
-            for rows in (self.rows, tree.rows):
+            for rows in (self.rows, tree.branches):
                 require_finite(table, rows, *(field.name for field in table.fields))
         return values
 

@@ -30,10 +30,12 @@ def anchor_points(world: World, rows: Rows) -> Array:
     def own(rows: Rows) -> Array:
         return np.where(table.has(rows), table["point"].take(rows, mode="clip"), np.int8(_NONE))
 
-    if not len(store.table(Parent)) or not len((tree := tree_of(world)).rows):
-        return own(rows)
-    points = own(tree.rows)
-    for below, above in tree.jumps:
-        points[below] = np.where(points[below] == _NONE, points[above], points[below])
-    nodes = tree.nodes(rows)
-    return np.where(nodes >= 0, points[nodes], own(rows))
+    points = own(rows)
+    if not len(store.table(Parent)):
+        return points
+    tree = tree_of(world)
+    # The spare last element is what a row without a parent reads, at -1.
+    inherited = np.append(own(tree.branches), np.int8(_NONE))
+    for lower, upper in tree.jumps:
+        inherited[lower] = np.where(inherited[lower] == _NONE, inherited[upper], inherited[lower])
+    return np.where(points == _NONE, inherited[tree.above[rows]], points)

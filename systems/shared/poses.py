@@ -41,14 +41,14 @@ def world_poses(world: World, rows: slice | Rows, read: ReadField | None = None)
     if not len(store.table(Parent)):
         return _local_poses(rows, read)
     tree = tree_of(world)
-    above = _gather(tree.branch_above, rows)
+    above = _gather(tree.above, rows)
     if above.max(initial=-1) < 0:
         return _local_poses(rows, read)
     # The spare last element is what a row without a parent reads, at -1.
     block = np.empty((len(_IDENTITY), len(tree.branches) + 1))
     block[:, :-1], block[:, -1] = _local_poses(tree.branches, read), _IDENTITY
     frames = Poses(*block)
-    for lower, upper in tree.branch_jumps:
+    for lower, upper in tree.jumps:
         for column, values in zip(frames, compose(frames.take(upper), frames.take(lower)), strict=True):
             column[lower] = values
     if not (frames.xy.any() or frames.yx.any()):

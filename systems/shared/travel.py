@@ -59,17 +59,6 @@ class Travel:
         return trips
 
 
-def step_starts(world: World, rows: Rows) -> Array:
-    """An (n, 3) array of each Transform without this step's motion. Only shapes are known to have moved."""
-    store, trips = store_of(world), world.resource(Travel).trips(world)
-    transforms = store.table(Transform)
-    now = np.array([transforms[axis][rows] for axis in "xyz"])
-    start, end = trips.start[:, rows], trips.end[:, rows]
-    travelled = trips.entity[rows] == store.entities[rows]
-    travelled = travelled & (np.arange(3) < world.dimensions)[:, None]
-    return np.where(travelled, start + (now - end), now).T
-
-
 def record_arrival(world: World, rows: Rows) -> None:
     """Say that these Transforms were corrected as part of their motion, and not written by the game."""
     trips, transforms = world.resource(Travel).trips(world), store_of(world).table(Transform)

@@ -10,28 +10,20 @@ from ecs_engine.core.world import World, store_of
 
 
 class Tree:
-    """Every entity with a Transform that has a parent or is one. Rebuilt only when a link changes."""
+    """The links between entities that have a Transform. Rebuilt only when one changes."""
 
     def __init__(self) -> None:
-        self.rows: Rows = np.zeros(0, np.intp)
-        """Sorted by row. A node is an index into this."""
-        self.jumps: list[tuple[Rows, Rows]] = []
-        """Rounds of (nodes, their ancestors 1, 2, 4... levels up): any depth takes few array operations."""
         self.branches: Rows = np.zeros(0, np.intp)
-        """The rows that have children, which are few beside the leaves."""
-        self.branch_jumps: list[tuple[Rows, Rows]] = []
-        """Like `jumps`, as indices into `branches`."""
-        self.branch_above: Rows = np.zeros(0, np.intp)
+        """The rows that have children, which are few beside the leaves. Sorted."""
+        self.jumps: list[tuple[Rows, Rows]] = []
+        """Rounds of branches and their ancestors 1, 2, 4... levels up, as indices into `branches`, with
+        which any depth takes few array operations."""
+        self.above: Rows = np.zeros(0, np.intp)
         """For each row, its parent's index in `branches`, or -1."""
         self._span = slice(0, 0)
         """The rows in which a link may change. Comparing them all is quicker than picking some out."""
         self._links = b""
         self._built_for: tuple[int, ...] = ()
-        self._node_of: Rows = np.zeros(0, np.intp)
-
-    def nodes(self, rows: slice | Rows) -> Rows:
-        """The node of each row, or -1."""
-        return self._node_of[rows]
 
     def refresh(self, store: Store) -> None:
         transforms, parents = store.table(Transform), store.table(Parent)
@@ -40,22 +32,15 @@ class Tree:
             return
         children = store.select(Parent, Transform)
         links = parents["entity"][children.index]
-        above = transforms.find(links)
-        if (above < 0).any():
-            orphan = np.argmin(above)
+        parent_rows = transforms.find(links)
+        if (parent_rows < 0).any():
+            orphan = np.argmin(parent_rows)
             raise missing_parent(store, int(store.entities[children.rows[orphan]]), int(links[orphan]))
-        node_of = np.full(len(transforms["x"]), -1, np.intp)
-        node_of[children.rows] = node_of[above] = 0
-        rows = np.flatnonzero(node_of == 0)
-        node_of[rows] = np.arange(len(rows))
-        up = np.full(len(rows), -1, np.intp)
-        up[node_of[children.rows]] = node_of[above]
-        self.jumps = _jumps(up, store.entities[rows])
-        self.branches = np.flatnonzero(np.bincount(above))
-        self.branch_above = np.full(len(node_of), -1, np.intp)
-        self.branch_above[children.rows] = np.searchsorted(self.branches, above)
-        self.branch_jumps = _jumps(self.branch_above[self.branches], store.entities[self.branches])
-        self.rows, self._node_of, self._built_for = rows, node_of, built_for
+        branches = np.flatnonzero(np.bincount(parent_rows))
+        above = np.full(len(transforms["x"]), -1, np.intp)
+        above[children.rows] = np.searchsorted(branches, parent_rows)
+        self.jumps = _jumps(above[branches], store.entities[branches])
+        self.branches, self.above, self._built_for = branches, above, built_for
         self._span = slice(children.rows.min(), children.rows.max() + 1) if len(children) else slice(0, 0)
         self._links = parents["entity"][self._span].tobytes()
 

@@ -46,7 +46,7 @@ class Desk(ExitStack):
             self.live.frame(1 / rate)
 
     def resize(self, width, height):
-        self.renderer.window.size = width, height
+        self.renderer._window.size = width, height
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))

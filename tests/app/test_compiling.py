@@ -26,7 +26,7 @@ def test_the_window_shows_a_message_during_a_compile_and_keeps_the_keys_for_late
         if world.steps == 1:
             desk.key("d")
             monkeypatch.setattr(
-                desk.renderer, "present", lambda: (pictures.append(desk.renderer.pixels()), shown.set())
+                desk.window, "present", lambda: (pictures.append(desk.renderer.pixels()), shown.set())
             )
             results.append(slow_compile(shown))
         elif world.input.held("right"):

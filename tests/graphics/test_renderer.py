@@ -15,7 +15,7 @@ from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import Flip, Quads, Texture
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.graphics.renderer import Renderer
+from ecs_engine.graphics.renderer import Renderer, open_renderer, present
 from ecs_engine.graphics.viewport import Viewport
 from ecs_engine.systems.render import system
 from tests.drawing import BLUE, GREEN, RED, Stage, covered, offscreen, solid
@@ -61,7 +61,7 @@ def test_a_window_shows_the_game_between_bars(backend, pixel_perfect):
 
     offscreen(1, 1, backend).close()
     pygame.display.init()
-    with Renderer.open(
+    with open_renderer(
         lambda opengl: pygame.Window(size=(100, 40), opengl=opengl),
         20,
         16,
@@ -71,14 +71,14 @@ def test_a_window_shows_the_game_between_bars(backend, pixel_perfect):
         s = Stage(renderer, (), 2, None)
         s.world.spawn(Transform(), Sprite(s.sheet("a", solid(20, 8, RED)), pivot=Pivot.BOTTOM_LEFT))
         s.world.render()
-        renderer.present()
+        present(renderer)
         if backend == "gl":
             from ecs_engine.graphics.gl.api import gl, pointer
 
             shown = np.zeros((40, 100, 4), np.uint8)
             gl.glReadPixels(0, 0, 100, 40, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pointer(shown))
         else:
-            shown = pygame.surfarray.array3d(renderer.window.get_surface()).transpose(1, 0, 2)[::-1]
+            shown = pygame.surfarray.array3d(renderer._window.get_surface()).transpose(1, 0, 2)[::-1]
         assert covered(shown, RED) == ((30, 4, 70, 20) if pixel_perfect else (25, 0, 75, 20))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.tile_grid import Grid, Point
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.properties import read_properties
@@ -19,7 +20,6 @@ from ecs_engine.loaders.tilemap import (
     Tile,
     Tileset,
     box_outline,
-    cos_sin,
     find_tileset,
     no_such_gid,
 )
@@ -72,7 +72,7 @@ class ObjectReader:
 
         self.source.load.parts.spend(len(points) + len(properties), where)
         rotation = math.fmod(-raw.rotation, 360) + 0.0
-        cos, sin = cos_sin(rotation)
+        cos, sin = direction(rotation)
         item = MapObject(
             id=raw.id,
             name=raw.name,
