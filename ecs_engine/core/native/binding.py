@@ -66,7 +66,7 @@ def _compile(kernel: Kernel, forms: tuple[Form, ...], name: str) -> machine.Code
     from ecs_engine.core.native.wrapper import wrapper_source
 
     translation, sources = translate(kernel, forms)
-    code = machine.assemble([wrapper_source(name, translation, forms), *sources], {name}, speed=3)
+    code = machine.assemble([wrapper_source(name, translation, forms), *sources], {name})
     cache.write(name, code)
     return code
 

@@ -79,7 +79,7 @@ def _compile() -> machine.Code:
     module = ir.Module()
     _write_get(Writer(module, _GET, POINTER, POINTER, POINTER))
     _write_set(Writer(module, _SET, INT, POINTER, POINTER, POINTER))
-    return machine.assemble([str(module)], {_GET, _SET}, speed=2)
+    return machine.assemble([str(module)], {_GET, _SET})
 
 
 def _write_get(out: Writer) -> None:

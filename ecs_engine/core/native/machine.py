@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 import llvmlite
 from llvmlite import binding as llvm
 
+_OPTIMISATION = 3
+"""LLVM's highest level. The lower ones are hardly quicker to compile."""
+
 
 class Code(NamedTuple):
     object_file: bytes
@@ -22,9 +25,9 @@ def description() -> str:
     return f"{llvmlite.__version__} {sys.version} {llvm.get_process_triple()} {_processor()}"
 
 
-def assemble(sources: list[str], exports: set[str], speed: int) -> Code:
-    """Link and optimise modules of LLVM assembly, with a `speed` from 0 to 3."""
-    target = _target_machine(speed)
+def assemble(sources: list[str], exports: set[str]) -> Code:
+    """Link and optimise modules of LLVM assembly."""
+    target = _target_machine()
     module, *others = map(llvm.parse_assembly, sources)
     for part in (module, *others):
         part.triple, part.data_layout = llvm.get_process_triple(), str(target.target_data)
@@ -35,9 +38,8 @@ def assemble(sources: list[str], exports: set[str], speed: int) -> Code:
         if not value.is_declaration and value.name not in exports:
             value.linkage = "internal"
     module.verify()
-    if speed:
-        passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed))
-        passes.getModulePassManager().run(module, passes)
+    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(_OPTIMISATION))
+    passes.getModulePassManager().run(module, passes)
     imports = tuple(function.name for function in module.functions if function.is_declaration)
     return Code(target.emit_object(module), imports)
 
@@ -71,7 +73,7 @@ def _provide(name: str) -> None:
 @cache
 def _engine() -> Any:
     llvm.check_jit_execution()
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(0))
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
     return engine
 
 
@@ -83,9 +85,9 @@ def _processor() -> tuple[str, str]:
         return llvm.get_host_cpu_name(), ""
 
 
-def _target_machine(speed: int) -> Any:
+def _target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-    return target.create_target_machine(*_processor(), opt=speed, reloc=relocation, jit=True)
+    return target.create_target_machine(*_processor(), opt=_OPTIMISATION, reloc=relocation, jit=True)

@@ -21,6 +21,9 @@ from ecs_engine.core.native.signature import ALIGNED, CONTIGUOUS, WRITABLE, Arra
 TRIED_WITH = ((0, 68),)
 """The numba versions whose internals this is known to fit. With any other, kernels compile the slow way."""
 
+_NEEDLESS_PASSES = ("inline_closure_likes", "nopython_rewrites")
+"""They serve closures, comprehensions and sums of whole arrays, which no kernel has."""
+
 
 def translate(kernel: Kernel, forms: tuple[Form, ...]) -> tuple[Any, list[str]]:
     """numba's CompileResult, and modules of LLVM assembly that hold the kernel and all that it calls."""
@@ -35,6 +38,11 @@ def translate(kernel: Kernel, forms: tuple[Form, ...]) -> tuple[Any, list[str]]:
         else:
             sources.append(library.get_llvm_str())
     return translation, sources
+
+
+# CPython keeps frames in small chunks, and maps and unmaps one each time that numba's recursion crosses an
+# edge, which takes a tenth of a compile. A huge frame gets a chunk with as much room again for those below.
+translate.__code__ = translate.__code__.replace(co_stacksize=1 << 17)
 
 
 @typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
@@ -90,6 +98,12 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Pipeline(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        [pipeline] = super().define_pipelines()
+        pipeline.passes = [entry for entry in pipeline.passes if entry[0].name() not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
     def compile_extra(self, function: Callable[..., object]) -> Any:
         self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.flags.no_compile = self.state.flags.no_cpython_wrapper = True
