@@ -115,9 +115,9 @@ def quicken(kind: type) -> None:
         return
     with suppress(ImportError, OSError):
         descriptor = _descriptor_maker()
-        for owner in kind.__mro__:
+        for owner in (base for base in kind.__mro__ if issubclass(base, Slotted)):
             for name, member in list(vars(owner).items()):
-                if issubclass(owner, Slotted) and type(member) is property and member in _plain:
+                if type(member) is property and member in _plain:
                     index, writes = _plain[member]
                     setattr(owner, name, descriptor(owner, name, index, member, writes=writes))
 

@@ -53,9 +53,9 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
             ir.Function(self.module, kind, name)
         return self.call(self.module.globals[name], arguments)
 
-    def read(self, kind: Any, pointer: Value, offset: int | Value) -> Value:
+    def read(self, kind: Any, pointer: Value, offset: int) -> Value:
         """What lies `offset` bytes past a pointer."""
-        place = self.gep(pointer, [LONG(offset) if isinstance(offset, int) else offset])
+        place = self.gep(pointer, [LONG(offset)])
         return self.load(self.bitcast(place, kind.as_pointer()))
 
     def equal(self, left: Value, right: Value) -> Value:

@@ -73,8 +73,7 @@ def _provide(name: str) -> None:
 @cache
 def _engine() -> Any:
     llvm.check_jit_execution()
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
-    return engine
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
 
 
 @cache
