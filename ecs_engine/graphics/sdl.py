@@ -2,9 +2,11 @@
 
 import ctypes
 import sys
+from ctypes import c_char_p, c_int, c_uint32, c_void_p
 from functools import cache
-
-_POINTER = ctypes.c_void_p
+from types import ModuleType
+from typing import Any
+from weakref import finalize
 
 
 @cache
@@ -12,17 +14,66 @@ def sdl() -> ctypes.CDLL:
     """The copy of SDL that pygame has loaded."""
     import pygame.base
 
-    # Windows finds a loaded library by name. Elsewhere a lookup in an extension reaches what it links to.
-    library = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
-    for name, result, arguments in (
-        ("SDL_GetWindowFromID", _POINTER, [ctypes.c_uint32]),
-        ("SDL_GetWindowData", _POINTER, [_POINTER, ctypes.c_char_p]),
-        ("SDL_SetWindowData", _POINTER, [_POINTER, ctypes.c_char_p, _POINTER]),
-        ("SDL_GL_GetCurrentContext", _POINTER, []),
-        ("SDL_GL_ResetAttributes", None, []),
-        ("SDL_GL_MakeCurrent", ctypes.c_int, [_POINTER, _POINTER]),
-        ("SDL_GL_GetDrawableSize", None, [_POINTER, _POINTER, _POINTER]),
-    ):
+    return _declare(
+        _linked_library(pygame.base, "SDL2.dll"),
+        SDL_GetWindowFromID=(c_void_p, [c_uint32]),
+        SDL_GetWindowData=(c_void_p, [c_void_p, c_char_p]),
+        SDL_SetWindowData=(c_void_p, [c_void_p, c_char_p, c_void_p]),
+        SDL_GL_GetCurrentContext=(c_void_p, []),
+        SDL_GL_ResetAttributes=(None, []),
+        SDL_GL_MakeCurrent=(c_int, [c_void_p, c_void_p]),
+        SDL_GL_GetDrawableSize=(None, [c_void_p, c_void_p, c_void_p]),
+        SDL_RWFromConstMem=(c_void_p, [c_char_p, c_int]),
+    )
+
+
+class FontCoverage:
+    """The characters that a font file has. Raises ValueError if SDL_ttf cannot open the file at this size.
+
+    pygame.font can tell neither. It accepts a damaged file and crashes the process at its first use, and
+    pygame.freetype can crash while opening one.
+    """
+
+    def __init__(self, data: bytes, size: int) -> None:
+        self._data = data
+        """SDL_ttf reads this memory for as long as the font is open."""
+        self._font = _ttf().TTF_OpenFontRW(sdl().SDL_RWFromConstMem(data, len(data)), True, size)
+        if not self._font:
+            raise ValueError("SDL_ttf cannot open the font")
+        finalize(self, _ttf().TTF_CloseFont, self._font)
+
+    def __contains__(self, character: str) -> bool:
+        return bool(_ttf().TTF_GlyphIsProvided32(self._font, ord(character)))
+
+
+@cache
+def _ttf() -> ctypes.CDLL:
+    import pygame.font
+
+    library = _declare(
+        _linked_library(pygame.font, "SDL2_ttf.dll"),
+        TTF_OpenFontRW=(c_void_p, [c_void_p, c_int, c_int]),
+        TTF_CloseFont=(None, [c_void_p]),
+        TTF_GlyphIsProvided32=(c_int, [c_void_p, c_uint32]),
+    )
+    # SDL_ttf counts its users, so fonts opened here outlive pygame.quit().
+    library.TTF_Init()
+    return library
+
+
+def _linked_library(extension: ModuleType, windows_name: str) -> ctypes.CDLL:
+    """A library that one of pygame's extensions has loaded, and never a second copy of it."""
+    if sys.platform == "win32":
+        # Given only a name, a frozen game would load the spare copy that PyInstaller puts in its bundle.
+        loaded = ctypes.WinDLL("kernel32").GetModuleHandleW
+        loaded.restype = c_void_p
+        return ctypes.CDLL(windows_name, handle=loaded(windows_name))
+    # Here a lookup in an extension also reaches the libraries that it links to.
+    return ctypes.CDLL(extension.__file__)
+
+
+def _declare(library: ctypes.CDLL, **signatures: tuple[Any, list[Any]]) -> ctypes.CDLL:
+    for name, (result, arguments) in signatures.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
     return library

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import numpy as np
@@ -128,7 +129,6 @@ def test_outline_font_survives_its_module_being_shut_down():
     face = free_sans(20)
     before = shape(face.glyph("g"))
     pygame.font.quit()
-    pygame.freetype.quit()
     assert shape(face.glyph("g")) == before
     assert face.width("Q") > 0
 
@@ -145,11 +145,23 @@ def test_atlas_keeps_every_glyph_whole_across_pages():
         assert np.array_equal(stored, np.pad(face.glyph(letter).mask, MARGIN))
 
 
-@pytest.mark.parametrize("length", [0, 3, 200, 5_000, 40_000, 90_000])
-def test_cut_font_file_works_or_is_an_asset_error(tmp_path, length):
-    (tmp_path / "cut.ttf").write_bytes(FREE_SANS.read_bytes()[:length])
-    try:
-        face = OutlineFace(Assets(tmp_path).load("cut.ttf", read_font), 20)
-        assert all(face.glyph(letter).mask.ndim == 2 for letter in "aZЖ")
-    except AssetError as error:
-        assert "cut.ttf" in str(error)
+def cut_fonts(whole):
+    return [whole[:length] for length in [*range(0, 400, 3), *range(400, len(whole), 2_000)]]
+
+
+def fonts_with_a_changed_byte(whole):
+    chance = random.Random(1)
+    return [whole[:at] + chance.randbytes(1) + whole[at + 1 :] for at in range(400)]
+
+
+@pytest.mark.parametrize("damage", [cut_fonts, fonts_with_a_changed_byte])
+def test_damaged_font_file_works_or_is_an_asset_error(tmp_path, damage):
+    refusals = []
+    for data in damage(FREE_SANS.read_bytes()):
+        (tmp_path / "bad.ttf").write_bytes(data)
+        try:
+            face = OutlineFace(Assets(tmp_path).load("bad.ttf", read_font), 20)
+            assert all(face.glyph(letter).mask.ndim == 2 for letter in "aZЖ")
+        except AssetError as error:
+            refusals.append(str(error))
+    assert refusals and all("bad.ttf" in refusal for refusal in refusals)

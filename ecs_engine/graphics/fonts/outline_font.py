@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pygame.font
-import pygame.freetype
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.graphics.fonts.clusters import is_right_to_left, joined_script
 from ecs_engine.graphics.fonts.face import Glyph, Mask, trimmed
+from ecs_engine.graphics.sdl import FontCoverage
 from ecs_engine.loaders.files import Files
 
 SIZE_PER_STROKE = 16
@@ -36,10 +36,14 @@ def read_font(path: Path, files: Files) -> FontFile:
 
 
 class OutlineFace:
-    """pygame.font shapes and draws. Only pygame.freetype can tell which characters a font lacks."""
+    """A font file at one size, which pygame.font shapes and draws."""
 
     def __init__(self, file: FontFile, size: int) -> None:
         self._file, self._size = file, size
+        try:
+            self._coverage = FontCoverage(file.data, size)
+        except ValueError:
+            raise AssetError(f"{file.name} is not a TrueType or OpenType font, or is cut short") from None
         self._open()
         self.line_height = max(self._font.get_linesize(), 1)
         self.stroke = max(round(size / SIZE_PER_STROKE), 1)
@@ -76,15 +80,7 @@ class OutlineFace:
 
     def _open(self) -> None:
         pygame.font.init()
-        pygame.freetype.init()
-        try:
-            self._coverage = pygame.freetype.Font(io.BytesIO(self._file.data), self._size)
-            self._font = pygame.font.Font(io.BytesIO(self._file.data), self._size)
-        # pygame.freetype answers a damaged file with SystemError.
-        except (pygame.error, OSError, ValueError, SystemError):
-            raise AssetError(
-                f"{self._file.name} is not a TrueType or OpenType font, or is cut short"
-            ) from None
+        self._font = pygame.font.Font(io.BytesIO(self._file.data), self._size)
 
     def _shaping(self, text: str) -> pygame.font.Font:
         try:
@@ -103,9 +99,7 @@ class OutlineFace:
             raise AssetError(f"{self._file.name} cannot measure {text!r}: {error}") from None
 
     def _covers(self, cluster: str) -> bool:
-        self._shaping(cluster)
-        visible = "".join(character for character in cluster if unicodedata.category(character) != "Cf")
-        return None not in self._coverage.get_metrics(visible)
+        return all(part in self._coverage or unicodedata.category(part) == "Cf" for part in cluster)
 
     def _box(self) -> Glyph:
         ascent = self._shaping(" ").get_ascent()
