@@ -1,10 +1,13 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-os.environ.setdefault("SDL_VIDEODRIVER", "offscreen")
+# Only on Linux has SDL a driver that gives OpenGL without a desktop. Elsewhere some tests show a window.
+if sys.platform == "linux":
+    os.environ.setdefault("SDL_VIDEODRIVER", "offscreen")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -209,8 +209,12 @@ def _open_gl(
 def _start_video() -> None:
     import pygame
 
+    if sys.platform != "linux":
+        # pygame's Windows wheel has no offscreen driver. A hidden window on the desktop serves instead.
+        pygame.display.init()
+        return
     # With no desktop to find, looking for one only makes libwayland complain.
-    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         with suppress(pygame.error):
             pygame.display.init()
     with _environment("SDL_VIDEODRIVER", "offscreen"):
