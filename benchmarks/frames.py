@@ -71,7 +71,8 @@ def write_map(folder: Path, side: int) -> str:
         shutil.copy(assets.FOLDER / "platformer" / name, folder)
     (folder / f"{side}.tmx").write_text(
         f"""<map orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" source="tiles.tsx"/>{layers}</map>"""
+        <tileset firstgid="1" source="tiles.tsx"/>{layers}</map>""",
+        "utf-8",
     )
     return f"{side}.tmx"
 

@@ -15,7 +15,7 @@ from ecs_engine import Renderer
 
 def _processor() -> str:
     with suppress(OSError):
-        if named := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+        if named := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text("utf-8")):
             return named[1]
     return platform.processor()
 

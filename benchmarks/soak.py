@@ -84,7 +84,7 @@ class Soak:
 def _resident_bytes() -> float:
     """Only Linux tells."""
     pages = Path("/proc/self/statm")
-    return int(pages.read_text().split()[1]) * mmap.PAGESIZE if pages.exists() else 0
+    return int(pages.read_text("utf-8").split()[1]) * mmap.PAGESIZE if pages.exists() else 0
 
 
 def soak(steps: int) -> Trial:

@@ -107,4 +107,4 @@ def _summary(value: Any) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(reference(), "utf-8")
+    PAGE.write_text(reference(), "utf-8", newline="\n")

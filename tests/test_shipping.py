@@ -63,7 +63,9 @@ def test_an_install_runs_the_demo_beside_a_games_own_modules(source, repository,
     if source == "git":
         run(scripts / "pip", "install", "--force-reinstall", "--no-deps", f"git+{repository.as_uri()}")
     for name in ("components", "systems", "assets", "demos"):
-        (tmp_path / f"{name}.py").write_text("raise SystemExit('the engine imported a file of the game')")
+        (tmp_path / f"{name}.py").write_text(
+            "raise SystemExit('the engine imported a file of the game')", "utf-8"
+        )
     for command in ([scripts / "ecs-engine"], [scripts / "python", "-m", "ecs_engine"]):
         run(*command, "demo", "platformer", *FLAGS, cwd=tmp_path)
         (tmp_path / "shot.png").unlink()

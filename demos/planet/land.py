@@ -47,7 +47,7 @@ def on_ground(world: World, planet: int, angle: float, height: float = 0) -> tup
 def spawn_land(world: World) -> tuple[int, int, int]:
     """Return the planet, the gardener and the camera."""
     camera = world.spawn(Transform(0, VIEW_HEIGHT), Camera())
-    heights = json.loads((world.assets.root / "planet/profile.json").read_text())
+    heights = json.loads((world.assets.root / "planet/profile.json").read_text("utf-8"))
     planet = world.spawn(Transform(), Planet(RADIUS, heights), Sprite("planet/planet.png", layer=GROUND))
     for picture, angles in GARDEN.items():
         for angle in angles:

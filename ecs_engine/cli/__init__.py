@@ -1,6 +1,8 @@
 """The `ecs-engine` command."""
 
 import argparse
+import io
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
@@ -19,6 +21,9 @@ DEMOS = {
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe is in the locale's encoding, which may lack the letters of a path.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     options, game_args = parser.parse_known_args(args)
     if options.command == "new" and game_args:

@@ -1,5 +1,6 @@
 """`ecs-engine new`: a small game to start from."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def write_game(folder: Path) -> str:
                 file.write(content)
     except OSError as error:
         raise SystemExit(f"ecs-engine: cannot write a game into {folder}: {error.strerror}") from None
+    quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
     return f"Wrote a game into {folder}. To play it, and to test it:\n" + "\n".join(
-        f"  {command}" for command in (f"cd {shlex.quote(str(folder))}", "python game.py", "python -m pytest")
+        f"  {command}" for command in (f"cd {quoted}", "python game.py", "python -m pytest")
     )

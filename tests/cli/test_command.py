@@ -45,10 +45,10 @@ def test_a_new_game_passes_its_tests_and_runs_from_any_folder(tmp_path):
 
 @pytest.mark.parametrize("target", [".", "game.py"])
 def test_new_overwrites_nothing(tmp_path, target):
-    (tmp_path / "game.py").write_text("mine")
+    (tmp_path / "game.py").write_text("mine", "utf-8")
     with pytest.raises(SystemExit, match=r"game\.py"):
         main(["new", str(tmp_path / target)])
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_new_fills_a_fresh_repository(tmp_path):
@@ -75,7 +75,7 @@ def test_the_viewer_shows_triggers_and_follows_a_save_that_renames_its_clip(ecs_
     world.run(2, holding="down")
     assert "footstep" in [text.text for _, (text,) in world.query(Text)] and "▶ walk" in viewer.listing.text
     sheet = tmp_path / "hero.sheet.toml"
-    sheet.write_text(sheet.read_text().replace("clips.walk", "clips.stroll"))
+    sheet.write_text(sheet.read_text("utf-8").replace("clips.walk", "clips.stroll"), "utf-8")
     world.assets.reload_changed()
     world.step()
     assert "stroll" in viewer.listing.text and "▶ idle" in viewer.listing.text

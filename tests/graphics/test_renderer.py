@@ -209,7 +209,7 @@ def test_every_gl_name_is_in_the_3_3_core_profile(stage):
     from ecs_engine.graphics.gl.api import VERSIONS, gl
 
     assert max(version.__name__[-3:] for version in VERSIONS) <= "3_3"
-    source = "".join(path.read_text() for path in Path(graphics.__file__).parent.rglob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(graphics.__file__).parent.rglob("*.py"))
     names = set(re.findall(r"\bgl\.((?:gl[A-Z]|GL_)\w+)", source))
     assert len(names) > 50 and names <= vars(gl).keys()
     assert not re.search(r"gl(Begin|LineWidth|MatrixMode|AlphaFunc)|GL_(QUADS|CLAMP|LUMINANCE)\b", source)

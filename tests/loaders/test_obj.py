@@ -72,7 +72,7 @@ def test_a_concave_n_gon_keeps_its_notch(load):
 
 
 def test_the_same_request_gives_the_same_mesh(tmp_path):
-    (tmp_path / "floor.obj").write_text(BLENDER)
+    (tmp_path / "floor.obj").write_text(BLENDER, "utf-8")
     assets = Assets(tmp_path)
     assert (
         assets.navmesh("floor.obj") is assets.navmesh("floor.obj") is not assets.navmesh("floor.obj", scale=2)

@@ -158,7 +158,7 @@ def test_a_file_that_only_the_decoder_refuses_warns_once(assets, mixer, caplog):
     ],
 )
 def test_a_bad_sound_fails_even_with_no_device(assets, sound, error, message):
-    (assets.root / "notes.wav").write_text("to do")
+    (assets.root / "notes.wav").write_text("to do", "utf-8")
     world = World([AudioSystem()], assets)
     world.emit(sound)
     with pytest.raises(error, match=message):

@@ -69,7 +69,9 @@ def save_map(folder, *layers, name="level.tmj", **fields):
         "tilewidth": 16,
         "tileheight": 16,
     }
-    (folder / name).write_text(json.dumps(base | {"tilesets": [tileset()], "layers": layers} | fields))
+    (folder / name).write_text(
+        json.dumps(base | {"tilesets": [tileset()], "layers": layers} | fields), "utf-8"
+    )
 
 
 def load_map(folder, *layers, **fields):
@@ -85,5 +87,5 @@ TMX_TILESET = (
 def load_tmx(folder, body, attributes='width="2" height="2"', tilesets=TMX_TILESET, prologue=""):
     save_tiles(folder)
     text = f'{prologue}<map {attributes} tilewidth="16" tileheight="16">{tilesets}{body}</map>'
-    (folder / "level.tmx").write_text(text)
+    (folder / "level.tmx").write_text(text, "utf-8")
     return Assets(folder).tilemap("level.tmx")

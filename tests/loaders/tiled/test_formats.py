@@ -34,7 +34,7 @@ def cells(tilemap):
 
 
 def test_every_corpus_map_matches_its_description(corpus):
-    expected = json.loads((corpus / "expected.json").read_text())
+    expected = json.loads((corpus / "expected.json").read_text("utf-8"))
     maps = {name: facts for name, facts in expected.items() if name.startswith("tiled/")}
     assert maps
     for name, facts in maps.items():

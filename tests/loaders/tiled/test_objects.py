@@ -15,7 +15,7 @@ def only(tmp_path, item, **fields):
 
 
 def save_template(folder, item, **fields):
-    (folder / "thing.tj").write_text(json.dumps({"type": "template", "object": item} | fields))
+    (folder / "thing.tj").write_text(json.dumps({"type": "template", "object": item} | fields), "utf-8")
 
 
 def test_a_rectangle_is_placed_by_its_middle_with_y_up(tmp_path):
@@ -80,7 +80,7 @@ def test_an_instance_may_override_the_class_and_the_points(tmp_path):
 
 @pytest.mark.parametrize("links", [[], [{"firstgid": 5, "source": "extra.tsj"}]], ids=["unlisted", "listed"])
 def test_a_templates_tile_is_renumbered_for_the_map(tmp_path, links):
-    (tmp_path / "extra.tsj").write_text(json.dumps(tileset(name="extra")))
+    (tmp_path / "extra.tsj").write_text(json.dumps(tileset(name="extra")), "utf-8")
     save_template(tmp_path, {"gid": 2 | FLIP_X}, tileset={"firstgid": 1, "source": "extra.tsj"})
     tilemap = load_map(tmp_path, object_layer({"template": "thing.tj"}), tilesets=[tileset(), *links])
     assert (tilemap.objects[0].gid, len(tilemap.tilesets)) == (6 | FLIP_X, 2)

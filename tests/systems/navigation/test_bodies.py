@@ -176,12 +176,12 @@ def test_a_bouncing_body_comes_to_rest(on):
 
 def test_bodies_follow_a_mesh_that_is_reloaded(on, tmp_path):
     floor = "v 0 0 0\nv {0} 0 0\nv {0} 100 0\nv 0 100 0\nf 1 2 3 4"
-    (tmp_path / "floor.obj").write_text(floor.format(100))
+    (tmp_path / "floor.obj").write_text(floor.format(100), "utf-8")
     assets = Assets(tmp_path)
     world = on(assets.navmesh("floor.obj"), assets=assets)
     hero = fighter(world, 90, 50)
     world.step()
-    (tmp_path / "floor.obj").write_text(floor.format(60))
+    (tmp_path / "floor.obj").write_text(floor.format(60), "utf-8")
     assets.reload_changed()
     world.step()
     assert place(world, hero) == approx((55, 50, 10))

@@ -238,7 +238,7 @@ def test_a_large_map_draws_no_more_than_a_small_one_and_an_edit_uploads_one_chun
 
 
 def test_every_corpus_map_with_something_to_show_draws_it(corpus, backend):  # noqa: F811
-    expected = json.loads((corpus / "expected.json").read_text())
+    expected = json.loads((corpus / "expected.json").read_text("utf-8"))
     for name, facts in expected.items():
         if name.startswith("tiled/"):
             shown = Scene(corpus, name, (96, 96), backend)
