@@ -4,7 +4,9 @@ Names are imported on first use, so that the pytest plugin costs other projects 
 """
 
 import os
+import sys
 from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -30,9 +32,21 @@ if TYPE_CHECKING:
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
+
+class _CheckoutFinder:
+    """Finds the subpackages that, in a checkout, lie beside this one."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name in ("ecs_engine.assets", "ecs_engine.components", "ecs_engine.demos", "ecs_engine.systems"):
+            return PathFinder.find_spec(name, [os.path.dirname(__path__[0])])
+        return None
+
+
 if find_spec(f"{__name__}.components") is None:
-    # Python was started in a checkout, where components/, systems/, demos/ and assets/ are next door.
-    __path__.append(os.path.dirname(__path__[0]))
+    # An editable install reaches the checkout through a link.
+    __path__[0] = os.path.realpath(__path__[0])
+    sys.meta_path.append(_CheckoutFinder)
 
 _HOMES = {
     "App": "app.app",
