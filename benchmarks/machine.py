@@ -39,7 +39,7 @@ def rows(effort: float) -> list[Row]:
         ("Python", f"{platform.python_implementation()} {platform.python_version()}"),
         (
             "Libraries",
-            ", ".join(f"{name} {version(name)}" for name in ("esper", "numpy", "numba", "pygame-ce")),
+            ", ".join(f"{name} {version(name)}" for name in ("esper", "numpy", "pygame-ce")),
         ),
         ("Peers", ", ".join(f"{name} {_peer_version(name)}" for name in ("arcade", "pymunk"))),
     ]

@@ -19,7 +19,7 @@ TURNS = 10
 """How often the sides swap, so that a slow spell of the machine falls on all of them."""
 
 WARM_UP = 10
-"""Steps that are not counted, which fill caches and load compiled kernels."""
+"""Steps that are not counted, which fill caches."""
 
 NO_DESKTOP = sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 VARIABLES = {"ARCADE_HEADLESS": "1", "SDL_VIDEODRIVER": "offscreen"} if NO_DESKTOP else {}

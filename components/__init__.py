@@ -1,39 +1,36 @@
 """The built-in components: plain data."""
 
-from ecs_engine.core import garbage as _garbage
-
-with _garbage.collecting_rarely():
-    from ecs_engine.components.animation import Animator, Attached, Markers
-    from ecs_engine.components.audio import Music, TriggerSounds, Volumes
-    from ecs_engine.components.bar import Bar
-    from ecs_engine.components.body import Body, Response
-    from ecs_engine.components.camera import Camera
-    from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
-    from ecs_engine.components.controller import Controller, Intent, MarkerBox
-    from ecs_engine.components.lifetime import Lifetime
-    from ecs_engine.components.menu import Menu
-    from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
-    from ecs_engine.components.particles import Emitter, ParticleEffect
-    from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
-    from ecs_engine.components.planet import (
-        ClickToWalk,
-        Interactable,
-        KeepOnTop,
-        Planet,
-        Polar,
-        Spin,
-        Walker,
-        WalkTo,
-    )
-    from ecs_engine.components.player import PlayerInput
-    from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
-    from ecs_engine.components.scenery import Block, Floor, Shadow
-    from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
-    from ecs_engine.components.sprite import Backdrop, Parallax, Pivot, ScreenAnchor, Sprite
-    from ecs_engine.components.text import Align, Text
-    from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
-    from ecs_engine.components.timer import Timer
-    from ecs_engine.components.tween import Ease, Tween
+from ecs_engine.components.animation import Animator, Attached, Markers
+from ecs_engine.components.audio import Music, TriggerSounds, Volumes
+from ecs_engine.components.bar import Bar
+from ecs_engine.components.body import Body, Response
+from ecs_engine.components.camera import Camera
+from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
+from ecs_engine.components.controller import Controller, Intent, MarkerBox
+from ecs_engine.components.lifetime import Lifetime
+from ecs_engine.components.menu import Menu
+from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
+from ecs_engine.components.particles import Emitter, ParticleEffect
+from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
+from ecs_engine.components.planet import (
+    ClickToWalk,
+    Interactable,
+    KeepOnTop,
+    Planet,
+    Polar,
+    Spin,
+    Walker,
+    WalkTo,
+)
+from ecs_engine.components.player import PlayerInput
+from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
+from ecs_engine.components.scenery import Block, Floor, Shadow
+from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
+from ecs_engine.components.sprite import Backdrop, Parallax, Pivot, ScreenAnchor, Sprite
+from ecs_engine.components.text import Align, Text
+from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
+from ecs_engine.components.timer import Timer
+from ecs_engine.components.tween import Ease, Tween
 
 __all__ = [
     "AABB",

@@ -5,8 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.geometry.shape import center_of, joint_halves, layers_meet
 from ecs_engine.geometry.vectors import sub
@@ -56,7 +55,7 @@ class BroadphaseSystem(System):
 
 
 @kernel
-def _list_pairs(stage: Stage, level_count: int, movers: Array, pairs: Array) -> int:
+def _list_pairs(stage: Stage, level_count: int, movers: Ints, pairs: Ints) -> int:
     """Returns how many there are, whether or not `pairs` has room for all."""
     count = 0
     for row in movers:

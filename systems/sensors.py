@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.fields import Array
+from ecs_engine.core.kernels import Ints, helper, inline, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.collision import SensorEntered, SensorExited
-from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
+from ecs_engine.geometry.shape import Corners, Shape, center_of, layers_meet, move_of
 from ecs_engine.geometry.sweep import MISS, sweep
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import ZERO, Vector, add, along, sub
@@ -43,7 +43,7 @@ class SensorSystem(System):
 
     def setup(self) -> None:
         self._space = space_of(self.world)
-        self._found = np.zeros((2, 64), np.int64)
+        self._found = np.zeros((64, 2), np.int64)
 
     def process(self, dt: float) -> None:
         memory = self.world.resource(Visits)
@@ -51,7 +51,7 @@ class SensorSystem(System):
         count = self._look() if sensing else 0
         if not count and not len(memory.inside):
             return
-        visits, outcomes = self._found[:, :count]
+        visits, outcomes = self._found[:count].T
         if np.array_equal(np.sort(visits), memory.inside) and (outcomes == INSIDE).all():
             return
         touched, inside = np.unique(visits), np.unique(visits[outcomes == INSIDE])
@@ -72,9 +72,9 @@ class SensorSystem(System):
             all_levels = static_levels
         while True:
             count = _find_visits(space.stage, static_levels, all_levels, rows, space.trips, self._found)
-            if count <= self._found.shape[1]:
+            if count <= len(self._found):
                 return count
-            self._found = np.zeros((2, 2 * count), np.int64)
+            self._found = np.zeros((2 * count, 2), np.int64)
 
     def _of_the_living(self, visits: Array) -> Array:
         entities = store_of(self.world).entities
@@ -91,9 +91,9 @@ def _split(visits: Array) -> tuple[Array, Array]:
 
 @kernel
 def _find_visits(
-    stage: Stage, static_levels: int, all_levels: int, movers: Rows, trips: Trips, visits: Array
+    stage: Stage, static_levels: int, all_levels: int, movers: Ints, trips: Trips, visits: Ints
 ) -> int:
-    """Fill `visits` with a row of visits and a row of outcomes. Returns how many, whether or not they fit."""
+    """Fill `visits` with rows of (visit, outcome). Returns how many, whether or not they fit."""
     shapes, count = stage.shapes, 0
     for row in movers:
         mover = shapes[row]
@@ -109,20 +109,20 @@ def _find_visits(
                 continue
             walker = row if mover.role == DYNAMIC else index
             outcome = _visit(shapes[walker], other if walker == row else mover, walker, trips, stage.corners)
-            if outcome != APART and count < visits.shape[1]:
+            if outcome != APART and count < len(visits):
                 sensor, visitor = (mover.entity, other.entity) if senses else (other.entity, mover.entity)
-                visits[0, count], visits[1, count] = sensor << ENTITY_BITS | visitor, outcome
+                visits[count, 0], visits[count, 1] = sensor << ENTITY_BITS | visitor, outcome
             count += int(outcome != APART)
     return count
 
 
-@kernel(inline=True)
-def _is_visitor(shape: Record) -> bool:
+@inline
+def _is_visitor(shape: Shape) -> bool:
     return bool(shape.has_body or not (shape.sensor or shape.ladder))
 
 
-@kernel
-def _visit(walker: Record, other: Record, index: int, trips: Trips, corners: Array) -> int:
+@helper
+def _visit(walker: Shape, other: Shape, index: int, trips: Trips, corners: Corners) -> int:
     """Follow one shape round each bend of its way, while the other goes straight."""
     bends = trips.bend_count[index] if walker.role == DYNAMIC else 0
     end: Vector = sub(add(center_of(walker), move_of(walker)), add(center_of(other), move_of(other)))
@@ -132,7 +132,11 @@ def _visit(walker: Record, other: Record, index: int, trips: Trips, corners: Arr
     for leg in range(bends + 1):
         target = end
         if leg < bends:
-            bend = trips.bends[index, leg, 0], trips.bends[index, leg, 1], trips.bends[index, leg, 2]
+            bend = (
+                trips.bends[index, 3 * leg],
+                trips.bends[index, 3 * leg + 1],
+                trips.bends[index, 3 * leg + 2],
+            )
             target = sub(bend, along(center_of(other), move_of(other), (leg + 1) / (bends + 1)))
         if sweep(walker, other, offset, sub(target, offset), corners, SLOP).time < MISS:
             return PASSED

@@ -53,7 +53,7 @@ def test_no_module_imports_from_a_layer_above_its_own():
 
 
 def test_geometry_knows_nothing_of_entities():
-    allowed = ("geometry",), ("core", "jit"), ("core", "errors"), ("core", "fields")
+    allowed = ("geometry",), ("core", "kernels"), ("core", "errors"), ("core", "fields")
     found = [(own, to) for own, _, _, to in IMPORTS if own[0] == "geometry"]
     assert [(own, to) for own, to in found if (to[0],) not in allowed and tuple(to[:2]) not in allowed] == []
 
@@ -87,6 +87,6 @@ from ecs_engine.systems import standard_systems
 world = World(standard_systems())
 world.spawn(Transform(), Velocity(1))
 world.step()
-print(sorted({"numba", "pygame", "OpenGL"} & sys.modules.keys()))
+print(sorted({"pygame", "OpenGL"} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -3,18 +3,16 @@
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecs_engine.app.app import Settings
-from ecs_engine.app.compiling import Abandoned, hosting_compiles
 from ecs_engine.app.game import Bot, Game, play_headless, play_replay
 from ecs_engine.app.options import parse_options
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.app.stage import Stage
 from ecs_engine.core.errors import SaveError
-from ecs_engine.core.garbage import collecting_rarely
 from ecs_engine.core.world import World
 from ecs_engine.graphics.renderer import GLUnavailable, Renderer
 from ecs_engine.systems.audio.mixer import Mixer
@@ -40,7 +38,6 @@ class Launch(ExitStack):
             with _exiting_on(SaveError):
                 self._replay = read_replay(self._options.replay)
 
-    @collecting_rarely()
     def start(self, world: World, bot: Bot | None) -> Game:
         settings, options = self._settings, self._options
         with _exiting_on(GLUnavailable):
@@ -55,7 +52,7 @@ class Launch(ExitStack):
 
     def play(self, game: Game) -> None:
         difference = None
-        with _noticing_ctrl_c(game), suppress(Abandoned):
+        with _noticing_ctrl_c(game):
             if self._window:
                 from ecs_engine.app.live import LivePlay
 
@@ -86,13 +83,12 @@ class Launch(ExitStack):
 
     def _play_unseen(self, game: Game) -> str | None:
         options, difference = self._options, None
-        with hosting_compiles(lambda: not game.interrupted):
-            if self._replay:
-                difference = play_replay(game, self._replay, options.frames)
-            else:
-                play_headless(game, options.frames)
-            if options.screenshot:
-                self._stage.screenshot(game.stack, options.screenshot)
+        if self._replay:
+            difference = play_replay(game, self._replay, options.frames)
+        else:
+            play_headless(game, options.frames)
+        if options.screenshot:
+            self._stage.screenshot(game.stack, options.screenshot)
         return difference
 
     def _judge(self, game: Game, replay: "Replay", difference: str | None) -> None:

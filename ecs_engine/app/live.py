@@ -7,18 +7,14 @@ from time import perf_counter
 
 import pygame
 
-from ecs_engine.app.compiling import MESSAGE, hosting_compiles
 from ecs_engine.app.devices import Devices
 from ecs_engine.app.game import Game
 from ecs_engine.app.inspector.inspector import Inspector
 from ecs_engine.app.pacing import Pacer
 from ecs_engine.app.stage import Stage
-from ecs_engine.components.placement import Transform
-from ecs_engine.components.text import Text
 from ecs_engine.core.clock import FixedClock
 from ecs_engine.core.world import World
 from ecs_engine.graphics.window import Window
-from ecs_engine.systems.render.system import RenderSystem
 
 RELOAD_INTERVAL = 0.2
 """Seconds between looks at the asset files, which leaves time to load and show one within half a second."""
@@ -36,25 +32,22 @@ class LivePlay:
         self._pacer = Pacer(window.refresh_rate)
         self._devices = Devices(game.stack.feed, window.to_game)
         self._inspector = Inspector(game, window) if debug else None
-        self._notice = World([RenderSystem(window.renderer)])
         self._next_reload = 0.0
         self._closing = False
-        self._drawing = False
         game.stack.top.activate()
 
     def play(self, frames: int | None, screenshot: Path | None) -> None:
         try:
-            with hosting_compiles(self._keep_alive):
-                for shown in count() if frames is None else range(frames):
-                    if self._closing or self._game.over:
-                        break
-                    if shown == 1:
-                        # Too slow to leave to the first sound, and no reason to hold back the first picture.
-                        self._stage.open_audio()
-                        self._pacer.restart()
-                    self.frame(self._pacer.wait() if shown else self._game.dt)
-                if screenshot:
-                    self._stage.screenshot(self._game.stack, screenshot, self.overlay())
+            for shown in count() if frames is None else range(frames):
+                if self._closing or self._game.over:
+                    break
+                if shown == 1:
+                    # Too slow to leave to the first sound, and no reason to hold back the first picture.
+                    self._stage.open_audio()
+                    self._pacer.restart()
+                self.frame(self._pacer.wait() if shown else self._game.dt)
+            if screenshot:
+                self._stage.screenshot(self._game.stack, screenshot, self.overlay())
         finally:
             self.close()
 
@@ -64,14 +57,11 @@ class LivePlay:
             self._reload_assets()
         alpha = self._run_steps(elapsed)
         overlay = self.overlay()
-        self._drawing = True
         self._stage.draw(self._game.stack, alpha, overlay)
-        self._drawing = False
         self._window.present()
 
     def close(self) -> None:
         self._devices.close()
-        self._notice.close()
         if self._inspector:
             self._inspector.close()
 
@@ -120,22 +110,6 @@ class LivePlay:
                 else:
                     _log.info("Reloaded %s", name)
         self._next_reload = perf_counter() + RELOAD_INTERVAL
-
-    def _keep_alive(self) -> bool:
-        """Runs in the middle of a step, so it leaves the game alone, and other events in the queue."""
-        if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)) or self._game.interrupted:
-            self._window.hide()
-            return False
-        if not self._drawing:
-            width, height = self._stage.size
-            dots = "." * (1 + int(perf_counter() * 2) % 3)
-            line = self._notice.spawn(
-                Transform(width / 2, height / 2), Text(f"{MESSAGE}\n{dots}", wrap=width)
-            )
-            self._notice.render()
-            self._notice.despawn(line)
-            self._window.present()
-        return True
 
 
 def _toggles_fullscreen(event: pygame.Event) -> bool:

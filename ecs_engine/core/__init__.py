@@ -1,1 +1,5 @@
-"""The world, its columns, its events and its clock."""
+"""The world, its storage, events, schedule and state."""
+
+from ecs_engine.core.extension import load
+
+load("_native")

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partialmethod
 from reprlib import recursive_repr
-from types import GetSetDescriptorType
 from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 
-from ecs_engine.core.accessors import LOOSE, SLOTS, Slotted, accessor
+from ecs_engine._native import Accessor, Handle, location_of
 from ecs_engine.core.fields import fields_of, own_annotations, per_class
 from ecs_engine.core.registry import register
 
@@ -34,21 +33,21 @@ def component(cls: type[T]) -> type[T]:
     constructor = _make_dataclass(cls)
     fields = fields_of(cls)
     namespace = {key: value for key, value in vars(cls).items() if key not in ("__dict__", "__weakref__")}
-    watched = getattr(cls, "_watched", False)
-    namespace |= {field.name: accessor(index, field, watched) for index, field in enumerate(fields)}
+    namespace |= {field.name: Accessor(index) for index, field in enumerate(fields)}
     namespace |= {
         "__slots__": (),
         "__qualname__": cls.__qualname__,
         "__init__": constructor,
         "__reduce__": _reduce,
         "__copy__": clone,
+        "_defaults": _defaults,
     }
     bases = tuple(base for base in cls.__bases__ if base is not object)
     if not has_columns(cls):
         if any(vars(base).get("__slots__") for base in cls.__mro__[1:]):
-            namespace["__slots__"] = SLOTS
+            namespace |= _HOLDING_A_HANDLE
         else:
-            bases += (Slotted,)
+            bases += (Handle,)
     made: type[T] = type(cls.__name__, bases, namespace)
     _repoint_super(namespace, cls, made)
     return register(made)
@@ -64,8 +63,8 @@ def values_of(instance: Any) -> list[Any]:
 
 
 def from_values(kind: type[T], values: list[Any]) -> T:
-    instance: Any = object.__new__(kind)
-    instance._cells, instance._row = LOOSE, values
+    instance: Any = kind.__new__(kind)
+    instance._cells = values
     made: T = instance
     return made
 
@@ -84,13 +83,14 @@ def clone(instance: T) -> T:
 
 def derived(instance: Any, default: T) -> T:
     """What a system computes for this component on demand, or `default` if none does."""
-    derive = None if instance._cells is LOOSE else instance._cells[-1].derive
-    return derive(instance._row) if derive else default
+    table, row = location_of(instance)
+    return table.derive(row) if table is not None and table.derive else default
 
 
 def owner_of(instance: Any) -> int | None:
     """The entity that holds this component."""
-    return None if instance._cells is LOOSE else int(instance._cells[-1].entity_at(instance._row))
+    table, row = location_of(instance)
+    return None if table is None else int(table.entity_at(row))
 
 
 def unshared(value: T) -> T:
@@ -112,7 +112,7 @@ def is_pygame_sequence(kind: type) -> bool:
 
 def check_storable(kind: type) -> None:
     for field in fields_of(kind):
-        if not isinstance(getattr(kind, field.name, None), property | GetSetDescriptorType):
+        if not isinstance(getattr(kind, field.name, None), Accessor | property):
             raise TypeError(
                 f"{kind.__name__} extends a @component and sets the field {field.name!r}, "
                 "so it must be decorated with @component too"
@@ -122,6 +122,32 @@ def check_storable(kind: type) -> None:
 @per_class
 def _is_container(kind: type) -> bool:
     return issubclass(kind, list | dict | set | deque | bytearray | np.ndarray) or is_pygame_sequence(kind)
+
+
+def _defaults(instance: Any) -> list[Any]:
+    """The values of an instance that is first assigned to by an `__init__` that is not ours."""
+    return [
+        field.default_factory()
+        if field.default_factory is not dataclasses.MISSING
+        else (0 if field.default is dataclasses.MISSING else field.default)
+        for field in dataclasses.fields(instance)
+    ]
+
+
+def _new_holder(kind: type, *_: object, **__: object) -> object:
+    instance: Any = object.__new__(kind)
+    instance._row = Handle()
+    return instance
+
+
+_HOLDING_A_HANDLE = {
+    "__slots__": ("_row",),
+    "__new__": _new_holder,
+    "_cells": property(
+        lambda self: self._row._cells, lambda self, values: setattr(self._row, "_cells", values)
+    ),
+}
+"""For a class whose base has slots, and which therefore cannot extend Handle."""
 
 
 def _reduce(instance: object) -> tuple[Callable[..., object], tuple[type, list[Any]]]:
@@ -179,7 +205,7 @@ def _hide_private_fields(cls: type) -> None:
 
 def _constructor(cls: type) -> Callable[..., None]:
     """Write `__init__` as source, as dataclasses does: no generic version is as quick or as well signed."""
-    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY, "_LOOSE": LOOSE}
+    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY}
     positional: list[str] = []
     keyword: list[str] = []
     values = []
@@ -201,7 +227,7 @@ def _constructor(cls: type) -> Callable[..., None]:
         if field.init:
             (keyword if field.kw_only else positional).append(parameter)
     parameters = ", ".join(["self", *positional, *(["*", *keyword] if keyword else [])])
-    source = f"def __init__({parameters}):\n self._cells = _LOOSE\n self._row = [{', '.join(values)}]\n"
+    source = f"def __init__({parameters}):\n self._cells = [{', '.join(values)}]\n"
     if hasattr(cls, "__post_init__"):
         source += " self.__post_init__()\n"
     try:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_engine.core.accessors import quicken
+from ecs_engine._native import Clock
 from ecs_engine.core.columns import ColumnBlock
 from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
@@ -28,6 +28,7 @@ class Store:
 
     def __init__(self) -> None:
         self.context = EsperContext(self)
+        self.clock = Clock()
         self.entities: Array = np.zeros(0, np.int64)
         """The entity in each row, or NO_ENTITY."""
         self.row_of: dict[int, int] = {}
@@ -78,8 +79,6 @@ class Store:
     def query(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Iterator[Any]:
         selection = self.select(*kinds, without=without)
         if selection.matches is None:
-            for kind in kinds:
-                quicken(kind)
             selection.matches = Matches(selection, self.entities)
             self._queried.append(selection)
             self._loops.append(weakref.ref(selection.matches))
@@ -142,8 +141,7 @@ class Store:
         records: list[dict[type, Any]] = [{} for _ in entities]
         context.entities.update(zip(entities, records, strict=True))
         for kind, prototype in by_kind.items():
-            for record, instance in zip(records, self.tables[kind].attach_many(rows, prototype), strict=True):
-                record[kind] = instance
+            self.tables[kind].attach_copies(rows, records, prototype)
         self._changed()
         if any(kind in self.added for kind in by_kind):
             for entity, record in zip(entities, records, strict=True):

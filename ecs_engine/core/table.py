@@ -1,32 +1,31 @@
 """All the components of one type in one world."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from functools import partial
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from ecs_engine.core.accessors import LOOSE, VALUE_ERRORS, refuse
+from ecs_engine._native import Cells, Clock, rows_changed
 from ecs_engine.core.component import (
     check_storable,
     clone,
     has_columns,
     unshared,
 )
+from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Field, Rows, fields_of
 
 GROWTH = 1.25
 """Capacity factor. Small, so that memory follows the entity count closely; copying columns is cheap."""
 
-_ABSENT, _LISTED, _NEW = 0, 1, 2
-
-# glibc hands freed memory back to the system once 128 KB is spare, so numpy's temporaries would fault their
-# pages in again on every step. Freeing one large, untouched block raises that limit: see mallopt(3).
-np.empty(1 << 24, np.uint8)
+VALUE_ERRORS = (TypeError, ValueError, OverflowError)
+"""What a column raises for a value that does not fit it."""
 
 
 class Keeper(Protocol):
     entities: Array
+    clock: Clock
 
     def before_growth(self) -> None: ...
 
@@ -37,7 +36,7 @@ def grown(array: Array, length: int) -> Array:
     return longer
 
 
-class Table:
+class Table(Cells):
     """Columns indexed by row. An entity has the same row in every table, for as long as it lives.
 
     Columns reach only as far as this table's highest row, and hold stale values where there is no
@@ -46,27 +45,19 @@ class Table:
 
     def __init__(self, kind: type, owner: Keeper) -> None:
         self.kind = kind
-        self.columnar = has_columns(kind)
-        if self.columnar:
+        if columnar := has_columns(kind):
             check_storable(kind)
-        self.fields: tuple[Field, ...] = fields_of(kind) if self.columnar else ()
-        self.count = 0
-        self.version = 0
-        """Rises when a component comes or goes."""
-        self.edits = 0
-        """Rises when a Python object is assigned, and after a `columns` block or a restore. In a class with
-        `_watched` set, it rises for every assignment."""
+        self.fields: tuple[Field, ...] = fields_of(kind) if columnar else ()
+        super().__init__(owner.clock, columnar, self.fields, getattr(kind, "_watched", False))
         self.derive: Callable[[int], Any] | None = None
         """Set by a system that computes something for a row only when it is read."""
-        self.instances: list[Any] = []
         self.columns: dict[str, Array] = {
-            field.name: np.zeros(0, field.stored.dtype) for field in self.fields if field.stored
+            field.name: np.zeros(1, field.stored.dtype) for field in self.fields if field.stored
         }
-        self.objects: dict[str, list[Any]] = {field.name: [] for field in self.fields if not field.stored}
-        self.cells: list[Any] = []
+        self.objects: dict[str, list[Any]] = {field.name: [None] for field in self.fields if not field.stored}
         self._owner = owner
-        self._state = np.zeros(0, np.uint8)
-        self._state_cells = self._state.data
+        self._held = np.zeros(1, bool)
+        self._listed_at = 0
         self._rows: Rows = np.zeros(0, np.intp)
         self._rows_version = 0
         self._ids: Array | None = None
@@ -84,13 +75,6 @@ class Table:
         if self._rows_version != self.version:
             self._list_rows()
         return self._rows
-
-    def has(self, rows: Rows) -> Array:
-        """Which of these rows hold a component. Any row may be asked about, and -1 too."""
-        self.reserve(1)
-        held: Array = self._state.take(rows, mode="clip") != _ABSENT
-        held &= rows.astype(np.intp, copy=False).view(np.uintp) < len(self._state)
-        return held
 
     def find(self, entities: Array) -> Rows:
         """The row of each entity, or -1 where it is gone or lacks this component."""
@@ -111,50 +95,14 @@ class Table:
             return
         self._owner.before_growth()
         length = max(length, int(capacity * GROWTH) + 16)
-        self._state = grown(self._state, length)
-        self._state_cells = self._state.data
+        self._held = grown(self._held, length)
         self.columns = {name: grown(column, length) for name, column in self.columns.items()}
-        for values in (self.instances, *self.objects.values()):
+        for values in self.objects.values():
             values += [None] * (length - capacity)
         self._bind_cells()
 
-    def prepare(self, row: int, instance: Any, entity: int) -> Any:
-        """Write a component's values to a row, and return the instance to `attach`. May raise."""
-        if row >= len(self.instances):
-            self.reserve(row + 1)
-        if not self.columnar:
-            return instance
-        if instance._cells is not LOOSE:
-            instance = clone(instance)
-        try:
-            self._copiers.write(self.cells, row, instance._row)
-        except VALUE_ERRORS:
-            self._blame(instance._row, entity)
-            raise
-        return instance
-
-    def attach(self, row: int, instance: Any) -> None:
-        if self.columnar:
-            instance._cells = self.cells
-            instance._row = row
-        self.instances[row] = instance
-        self._state_cells[row] = _NEW
-        self.count += 1
-        self.version += 1
-
-    def detach(self, row: int) -> Any:
-        """Take a component out. It keeps its last values."""
-        instance = self.instances[row]
-        if self.columnar:
-            instance._row = self._copiers.read(self.cells, row)
-            instance._cells = LOOSE
-            for values in self.objects.values():
-                values[row] = None
-        self.instances[row] = None
-        self._state_cells[row] = _ABSENT
-        self.count -= 1
-        self.version += 1
-        return instance
+    def refuse(self, index: int, value: object, cause: Exception, entity: int) -> NoReturn:
+        _refuse(self.kind, self.fields[index], value, cause, entity)
 
     def prepare_many(self, rows: Rows, prototype: Any) -> None:
         """Write a prototype's values to rows. A numeric field may hold a sequence with a value per row."""
@@ -166,29 +114,13 @@ class Table:
             except VALUE_ERRORS as error:
                 several = field.stored and not field.stored.encode
                 rule = f"give one value, or {len(rows)} of them" if several else "give one value for all"
-                refuse(self.kind, Field(field.name, None, None), value, ValueError(f"{rule} ({error})"), None)
+                _refuse(
+                    self.kind, Field(field.name, None, None), value, ValueError(f"{rule} ({error})"), None
+                )
 
-    def attach_many(self, rows: list[int], prototype: Any) -> list[Any]:
-        made: list[Any]
-        if self.columnar:
-            kind, cells, new = self.kind, self.cells, object.__new__
-            made = [new(kind) for _ in rows]
-            for instance, row in zip(made, rows, strict=True):
-                instance._cells = cells
-                instance._row = row
-        else:
-            made = [clone(prototype) for _ in rows]
-        for instance, row in zip(made, rows, strict=True):
-            self.instances[row] = instance
-        self._state[rows] = _NEW
-        self.count += len(rows)
-        self.version += 1
-        return made
-
-    @cached_property
-    def _copiers(self) -> "_Copiers":
-        """Made on first use, since most tables of a world stay empty."""
-        return _row_copiers(self.fields)
+    def attach_copies(self, rows: list[int], records: list[dict[type, Any]], prototype: Any) -> None:
+        make = partial(self.kind.__new__, self.kind) if self.columnar else partial(clone, prototype)
+        self.attach_many(rows, records, self.kind, make)
 
     def _fill(self, field: Field, rows: Rows, value: Any) -> None:
         if not field.stored:
@@ -200,10 +132,11 @@ class Table:
         column[rows] = values if field.stored.encode else _cast(values, column.dtype)
 
     def _list_rows(self) -> None:
-        state, entities = self._state, self._owner.entities
-        kept = self._rows[state[self._rows] == _LISTED]
-        new = np.flatnonzero(state == _NEW)
-        state[new] = _LISTED
+        entities, moved = self._owner.entities, rows_changed((self.presence,), self._listed_at)
+        self._listed_at = self.clock.advance()
+        new, stays = moved[self.has(moved)], self._held.copy()
+        stays[moved] = False
+        kept = self._rows[stays[self._rows]]
         new = new[np.argsort(entities[new], kind="stable")]
         rows = np.concatenate([kept, new])
         if len(kept) and len(new) and entities[new[0]] < entities[kept[-1]]:
@@ -211,19 +144,7 @@ class Table:
         self._rows, self._rows_version, self._ids = rows, self.version, None
 
     def _bind_cells(self) -> None:
-        # A memoryview reads and writes Python numbers several times quicker than the array does.
-        views = {name: column.data if column.ndim == 1 else column for name, column in self.columns.items()}
-        self.cells[:] = [*((views | self.objects)[field.name] for field in self.fields), self]
-
-    def _blame(self, values: list[Any], entity: int) -> None:
-        for field, value in zip(self.fields, values, strict=True):
-            if field.stored:
-                scratch = np.zeros(1, field.stored.dtype)
-                cell: Any = scratch.data if scratch.ndim == 1 else scratch
-                try:
-                    cell[0] = field.stored.encode(value) if field.stored.encode else value
-                except VALUE_ERRORS as error:
-                    refuse(self.kind, field, value, error, entity)
+        self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])
 
 
 def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
@@ -236,20 +157,10 @@ def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
     return cast
 
 
-class _Copiers(NamedTuple):
-    write: Callable[..., None]
-    read: Callable[..., list[Any]]
-
-
-def _row_copiers(fields: tuple[Field, ...]) -> _Copiers:
-    """Unrolled functions that copy values into a row and out of one. They set the cost of a spawn."""
-    scope: dict[str, Any] = {}
-    writes, reads = ["pass"], []
-    for i, field in enumerate(fields):
-        encode, decode = (field.stored.encode, field.stored.decode) if field.stored else (None, None)
-        scope[f"encode{i}"], scope[f"decode{i}"] = encode, decode
-        writes.append(f"cells[{i}][row] = {f'encode{i}' if encode else ''}(values[{i}])")
-        reads.append(f"{f'decode{i}' if decode else ''}(cells[{i}][row])")
-    exec(f"def write(cells, row, values): {'; '.join(writes)}", scope)
-    exec(f"def read(cells, row): return [{', '.join(reads)}]", scope)
-    return _Copiers(scope["write"], scope["read"])
+def _refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:
+    owner = "" if entity is None else f"entity {entity}: "
+    expected = {float: "a number", int: "a whole number"}.get(
+        getattr(field.annotation, "__origin__", field.annotation)
+    )
+    reason = f"it must be {expected}" if expected and not isinstance(cause, OverflowError) else cause
+    raise EntityError(f"{owner}{kind.__name__}.{field.name} cannot be {value!r}: {reason}") from None

@@ -7,26 +7,66 @@ sorted by cell, which makes each row of a search one run of them.
 """
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, record
+from ecs_engine.core.kernels import I32, Int32s, Ints, Record, helper, inline, kernel
 from ecs_engine.geometry.tolerances import TOUCH
 
 Rectangle = tuple[float, float, float, float]
 """Left, bottom, right, top."""
 
-ENTRY = record(f8="left bottom right top", i4="index row")
-ITEM = record(f8="left bottom right top", i4="index row slot")
-"""A rectangle to be filed. Only its sides and `index` need be set."""
-LEVEL = record(
-    f8="left bottom right top widest tallest per_width per_height",
-    i8="columns rows stride slots first_slot first_entry count",
-    bool="settled",
-)
+
+class Entry(Record):
+    left: float
+    bottom: float
+    right: float
+    top: float
+    index: I32
+    row: I32
+
+
+Entries = Annotated[Array, Entry]
+
+
+class Item(Record):
+    """A rectangle to be filed. Only its sides and `index` need be set."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    index: I32
+    row: I32
+    slot: I32
+
+
+Items = Annotated[Array, Item]
+
+
+class Level(Record):
+    left: float
+    bottom: float
+    right: float
+    top: float
+    widest: float
+    tallest: float
+    per_width: float
+    per_height: float
+    columns: int
+    rows: int
+    stride: int
+    slots: int
+    first_slot: int
+    first_entry: int
+    count: int
+    settled: bool
+
+
+Levels = Annotated[Array, Level]
+
 
 SIZE_CLASSES = 16
 SIZE_RATIO = 4.0
@@ -48,29 +88,29 @@ FEW = 6
 class Grid(NamedTuple):
     """A stack of levels. Those on top can be dropped and built again, leaving the ones below."""
 
-    levels: Array
-    slots: Array
+    levels: Levels
+    slots: Int32s
     """Where in `entries` each cell begins."""
-    entries: Array
+    entries: Entries
 
 
 def empty_grid(capacity: int, builds: int) -> Grid:
     """Room for `capacity` rectangles in all, added by up to `builds` calls of `add_levels`."""
     levels = SIZE_CLASSES * builds
     slots = SLOTS_PER_ENTRY * capacity + SPARE_SLOTS * levels
-    return Grid(np.zeros(levels, LEVEL), np.zeros(slots, np.int32), np.zeros(capacity, ENTRY))
+    return Grid(Level.zeros(levels), np.zeros(slots, np.int32), Entry.zeros(capacity))
 
 
 @kernel
-def add_levels(grid: Grid, first: int, items: Array, cell_size: float) -> int:
-    """File `items`, which are ITEM records, in levels from `first` on. Returns the next free level.
+def add_levels(grid: Grid, first: int, items: Items, count: int, cell_size: float) -> int:
+    """File the first `count` of `items` in levels from `first` on. Returns the next free level.
 
     With a `cell_size` of 0 each level picks its own.
     """
-    if len(items) == 0:
+    if count == 0:
         return first
     levels = grid.levels
-    _classify(levels[first : first + SIZE_CLASSES], items, cell_size)
+    _classify(levels, first, items, count, cell_size)
     slot = entry = 0
     if first > 0:
         below = levels[first - 1]
@@ -82,20 +122,37 @@ def add_levels(grid: Grid, first: int, items: Array, cell_size: float) -> int:
             _lay_out(level, cell_size * SIZE_RATIO**size_class)
             level.first_slot, level.first_entry = slot, entry
             slot, entry = slot + level.slots + 1, entry + level.count
-    _sort(grid, first, items, first_slot, slot, first_entry)
+    _sort(grid, first, items, count, first_slot, slot, first_entry)
     end = first
     for index in range(first, first + SIZE_CLASSES):
         if levels[index].count:
-            levels[end] = levels[index]
+            _copy_level(levels[index], levels[end])
             end += 1
     return end
 
 
-@kernel(inline=True)
+@helper
+def _copy_level(level: Level, to: Level) -> None:
+    to.left, to.bottom, to.right, to.top = level.left, level.bottom, level.right, level.top
+    to.widest, to.tallest = level.widest, level.tallest
+    to.per_width, to.per_height = level.per_width, level.per_height
+    to.columns, to.rows, to.stride, to.slots = level.columns, level.rows, level.stride, level.slots
+    to.first_slot, to.first_entry = level.first_slot, level.first_entry
+    to.count, to.settled = level.count, level.settled
+
+
+@inline
 def search(
-    level: Record, slots: Array, entries: Array, box: Rectangle, after: int, found: Array, count: int
+    level: Level,
+    slots: Int32s,
+    entries: Entries,
+    box: Rectangle,
+    after: int,
+    found: Ints,
+    count: int,
+    room: int,
 ) -> int:
-    """Append to `found`, while it has room, the index of each entry from `after` on that touches `box`."""
+    """Append to `found`, up to `room`, the index of each entry from `after` on that touches `box`."""
     first_row = last_row = first_column = width = 0
     whole = level.count <= FEW
     if not whole:
@@ -105,44 +162,44 @@ def search(
         whole = width * (last_row - first_row + 1) > level.count
     if whole:
         start = level.first_entry
-        return _collect(entries, max(start, after), start + level.count, -1, box, found, count)
+        return _collect(entries, max(start, after), start + level.count, -1, box, found, count, room)
     for row in range(first_row, last_row + 1):
         slot, left = _slot(level, first_column, row), width
         while left > 0:
             run = min(left, level.slots - slot)
             start, stop = slots[level.first_slot + slot], slots[level.first_slot + slot + run]
-            count = _collect(entries, max(start, after), stop, row, box, found, count)
+            count = _collect(entries, max(start, after), stop, row, box, found, count, room)
             slot, left = 0, left - run
     return count
 
 
-@kernel(inline=True)
-def search_onward(level: Record, slots: Array, entries: Array, place: int, found: Array) -> int:
+@inline
+def search_onward(level: Level, slots: Int32s, entries: Entries, place: int, found: Ints, room: int) -> int:
     """Like `search`, for what touches one of the level's own entries and is filed after it."""
     entry = entries[place]
     box = entry.left, entry.bottom, entry.right, entry.top
     if level.stride != level.columns or level.slots < level.columns * level.rows:
-        return search(level, slots, entries, box, place + 1, found, 0)
+        return search(level, slots, entries, box, place + 1, found, 0, room)
     first_column, _ = _cell(level, entry.left - level.widest, entry.bottom)
     last_column, last_row = _cell(level, entry.right, entry.top)
     slot = level.first_slot + entry.row * level.stride
-    count = _collect(entries, place + 1, slots[np.uintp(slot + last_column + 1)], -1, box, found, 0)
+    count = _collect(entries, place + 1, slots[slot + last_column + 1], -1, box, found, 0, room)
     for _ in range(entry.row, last_row):
         slot += level.stride
-        start, stop = slots[np.uintp(slot + first_column)], slots[np.uintp(slot + last_column + 1)]
-        count = _collect(entries, start, stop, -1, box, found, count)
+        start, stop = slots[slot + first_column], slots[slot + last_column + 1]
+        count = _collect(entries, start, stop, -1, box, found, count, room)
     return count
 
 
-@kernel(inline=True)
+@inline
 def _collect(
-    entries: Array, start: int, stop: int, row: int, box: Rectangle, found: Array, count: int
+    entries: Entries, start: int, stop: int, row: int, box: Rectangle, found: Ints, count: int, room: int
 ) -> int:
     for place in range(start, stop):
-        if count == len(found):
+        if count == room:
             break
-        entry = entries[np.uintp(place)]
-        found[np.uintp(count)] = entry.index
+        entry = entries[place]
+        found[count] = entry.index
         # Without branches, since whether two neighbours overlap cannot be predicted.
         count += int(
             (entry.left <= box[2])
@@ -154,35 +211,37 @@ def _collect(
     return count
 
 
-@kernel(inline=True)
-def _cell(level: Record, x: float, y: float) -> tuple[int, int]:
+@inline
+def _cell(level: Level, x: float, y: float) -> tuple[int, int]:
     column = min(max((x - level.left) * level.per_width, 0.0), level.columns - 1.0)
     row = min(max((y - level.bottom) * level.per_height, 0.0), level.rows - 1.0)
     return int(column), int(row)
 
 
-@kernel(inline=True)
-def _slot(level: Record, column: int, row: int) -> int:
+@inline
+def _slot(level: Level, column: int, row: int) -> int:
     slot: int = column + row * level.stride
     return slot if slot < level.slots else slot % level.slots
 
 
-@kernel
-def _classify(levels: Array, items: Array, cell_size: float) -> None:
+@helper
+def _classify(levels: Levels, first: int, items: Items, count: int, cell_size: float) -> None:
     """Leave each item's size class in its `row`, and in each level the bounds of its items' corners."""
-    for level in levels:
+    for index in range(first, first + SIZE_CLASSES):
+        level = levels[index]
         level.count, level.settled = 0, False
         level.left = level.bottom = math.inf
         level.right = level.top = -math.inf
         level.widest = level.tallest = TOUCH
     usual_class, usual_limit = 0, cell_size
     if cell_size == 0:
-        total, samples = 0.0, min(len(items), SAMPLES)
+        total, samples = 0.0, min(count, SAMPLES)
         for sample in range(samples):
-            item = items[sample * len(items) // samples]
+            item = items[sample * count // samples]
             total += math.log(max(item.right - item.left, item.top - item.bottom) + TOUCH)
         usual_class, usual_limit = USUAL_CLASS, math.exp(total / samples) * math.sqrt(SIZE_RATIO)
-    for item in items:
+    for index in range(count):
+        item = items[index]
         width, height = item.right - item.left, item.top - item.bottom
         size, size_class, limit = max(width, height), usual_class, usual_limit
         while size > limit and size_class < SIZE_CLASSES - 1:
@@ -190,7 +249,7 @@ def _classify(levels: Array, items: Array, cell_size: float) -> None:
         while size * SIZE_RATIO <= limit and size_class > 0:
             size_class, limit = size_class - 1, limit / SIZE_RATIO
         item.row = size_class
-        level = levels[size_class]
+        level = levels[first + size_class]
         level.count += 1
         inside = level.left <= item.left <= level.right and level.bottom <= item.bottom <= level.top
         if not inside:
@@ -200,8 +259,8 @@ def _classify(levels: Array, items: Array, cell_size: float) -> None:
             level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
 
 
-@kernel
-def _lay_out(level: Record, cell_size: float) -> None:
+@helper
+def _lay_out(level: Level, cell_size: float) -> None:
     width, height = level.right - level.left, level.top - level.bottom
     level.per_width = 1 / max(cell_size or level.widest, width / MAX_CELLS)
     level.per_height = 1 / max(cell_size or level.tallest, height / MAX_CELLS)
@@ -213,24 +272,28 @@ def _lay_out(level: Record, cell_size: float) -> None:
         level.stride = int(level.slots * SCATTER)
 
 
-@kernel
-def _sort(grid: Grid, first: int, items: Array, first_slot: int, end_slot: int, first_entry: int) -> None:
+@helper
+def _sort(
+    grid: Grid, first: int, items: Items, count: int, first_slot: int, end_slot: int, first_entry: int
+) -> None:
     """A counting sort by cell."""
-    levels, slots, entries = grid
+    levels, slots, entries = grid.levels, grid.slots, grid.entries
     for slot in range(first_slot, end_slot):
-        slots[np.uintp(slot)] = 0
-    for item in items:
+        slots[slot] = 0
+    for index in range(count):
+        item = items[index]
         level = levels[first + item.row]
         column, row = _cell(level, item.left, item.bottom)
         item.row, item.slot = row, level.first_slot + _slot(level, column, row)
-        slots[np.uintp(item.slot)] += 1
+        slots[item.slot] += 1
     total = first_entry
     for slot in range(first_slot, end_slot):
-        total += slots[np.uintp(slot)]
-        slots[np.uintp(slot)] = total
-    for item in items:
-        slots[np.uintp(item.slot)] -= 1
-        entry = entries[np.uintp(slots[np.uintp(item.slot)])]
+        total += slots[slot]
+        slots[slot] = total
+    for index in range(count):
+        item = items[index]
+        slots[item.slot] -= 1
+        entry = entries[slots[item.slot]]
         entry.left, entry.bottom, entry.right, entry.top = item.left, item.bottom, item.right, item.top
         entry.index, entry.row = item.index, item.row
 

@@ -5,15 +5,14 @@
 
 import math
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, joint_halves
+from ecs_engine.core.kernels import helper, inline, kernel
+from ecs_engine.geometry.shape import Corners, Shape, joint_halves
 from ecs_engine.geometry.tolerances import CONVERGED
 from ecs_engine.geometry.vectors import Vector, length, scale
 
 
 @kernel
-def separation(a: Record, b: Record, offset: Vector, corners: Array) -> tuple[float, Vector]:
+def separation(a: Shape, b: Shape, offset: Vector, corners: Corners) -> tuple[float, Vector]:
     """The gap, negative for an overlap, and the normal along which it is measured."""
     radius = a.radius + b.radius
     half = joint_halves(a, b)
@@ -39,8 +38,8 @@ def separation(a: Record, b: Record, offset: Vector, corners: Array) -> tuple[fl
     return gap - radius, normal
 
 
-@kernel
-def edge_plane(a: Record, b: Record, edge: int, offset: Vector, corners: Array) -> tuple[float, Vector]:
+@helper
+def edge_plane(a: Shape, b: Shape, edge: int, offset: Vector, corners: Corners) -> tuple[float, Vector]:
     """The gap across one polygon edge, and its normal. The edges of `b` are counted first."""
     if edge < b.corner_count:
         corner, other, sign = corners[b.first_corner + edge], a, 1.0
@@ -54,7 +53,7 @@ def edge_plane(a: Record, b: Record, edge: int, offset: Vector, corners: Array) 
     return offset[0] * normal[0] + offset[1] * normal[1] - reach - other.radius, normal
 
 
-@kernel(inline=True)
+@inline
 def _from_box(point: Vector, half: Vector) -> tuple[float, Vector]:
     x, y, z = abs(point[0]) - half[0], abs(point[1]) - half[1], abs(point[2]) - half[2]
     sign_x = -1.0 if point[0] < 0 else 1.0
@@ -72,8 +71,8 @@ def _from_box(point: Vector, half: Vector) -> tuple[float, Vector]:
     return z, (0.0, 0.0, sign_z)
 
 
-@kernel(inline=True)
-def _core_corner(shape: Record, index: int, corners: Array) -> tuple[float, float]:
+@inline
+def _core_corner(shape: Shape, index: int, corners: Corners) -> tuple[float, float]:
     if shape.corner_count:
         corner = corners[shape.first_corner + index]
         return corner.x, corner.y
@@ -81,8 +80,8 @@ def _core_corner(shape: Record, index: int, corners: Array) -> tuple[float, floa
     return (x if index < 2 else -x), (y if 0 < index < 3 else -y)
 
 
-@kernel
-def _nearest(a: Record, b: Record, offset: Vector, corners: Array) -> Vector:
+@helper
+def _nearest(a: Shape, b: Shape, offset: Vector, corners: Corners) -> Vector:
     """The shortest vector from an edge of the core of `b` to a corner of the core of `a`."""
     best, best_squared = (0.0, 0.0, 0.0), math.inf
     edges = b.corner_count or 4

@@ -6,10 +6,9 @@ A strike is a move that would sink in deeper than `slop`, so sliding along a sur
 import math
 from typing import NamedTuple
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import helper, inline, kernel
 from ecs_engine.geometry.separation import edge_plane, separation
-from ecs_engine.geometry.shape import Record, joint_halves
+from ecs_engine.geometry.shape import Corners, Shape, height_of, joint_halves
 from ecs_engine.geometry.tolerances import CONVERGED, FLAT, LEAST_RISE, SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, scale
 
@@ -40,7 +39,7 @@ class _Span(NamedTuple):
 
 
 @kernel
-def sweep(a: Record, b: Record, offset: Vector, move: Vector, corners: Array, slop: float) -> Strike:
+def sweep(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners, slop: float) -> Strike:
     span = _clip_to_box(offset, move, joint_halves(a, b), slop)
     for edge in range(a.corner_count + b.corner_count):
         if span.sunk >= span.leave:
@@ -57,8 +56,8 @@ def sweep(a: Record, b: Record, offset: Vector, move: Vector, corners: Array, sl
     return _advance(a, b, offset, move, corners, slop, max(span.enter, 0.0))
 
 
-@kernel
-def sweep_one_way(a: Record, b: Record, offset: Vector, move: Vector, corners: Array) -> Strike:
+@helper
+def sweep_one_way(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners) -> Strike:
     """Only from above. Against a box the feet count as square, so that a round body holds on to its edge."""
     if b.corner_count == 0 and b.radius == 0:
         span = _clip_to_box(offset, move, joint_halves(a, b), SLOP)
@@ -66,12 +65,12 @@ def sweep_one_way(a: Record, b: Record, offset: Vector, move: Vector, corners: A
         strike = Strike(time, span.normal, 0.0, span.corner)
     else:
         strike = sweep(a, b, offset, move, corners, SLOP)
-    if strike.depth > TOUCH or strike.normal[1 if a.half_z == FLAT else 2] < LEAST_RISE:
+    if strike.depth > TOUCH or height_of(a, strike.normal) < LEAST_RISE:
         return Strike(MISS, ZERO, 0.0, False)
     return strike
 
 
-@kernel(inline=True)
+@inline
 def sweep_balls(radius: float, offset: Vector, move: Vector) -> Strike:
     """`sweep` for two spheres whose radii add up to `radius`, in closed form."""
     squared, closing, speed = dot(offset, offset), -dot(offset, move), dot(move, move)
@@ -89,7 +88,7 @@ def sweep_balls(radius: float, offset: Vector, move: Vector) -> Strike:
     return Strike(time, scale(touch, 1 / max(length(touch), CONVERGED)), 0.0, False)
 
 
-@kernel(inline=True)
+@inline
 def bounds_miss(offset: Vector, move: Vector, half: Vector, slop: float) -> bool:
     """A quick way out: whether the move stays to one side of a box."""
     x, y, z = along(offset, move, 0.5)
@@ -100,7 +99,7 @@ def bounds_miss(offset: Vector, move: Vector, half: Vector, slop: float) -> bool
     )
 
 
-@kernel
+@helper
 def _clip_to_box(offset: Vector, move: Vector, half: Vector, slop: float) -> _Span:
     if bounds_miss(offset, move, half, slop):
         return _Span(-1.0, MISS, 1.0, ZERO, False)
@@ -109,14 +108,14 @@ def _clip_to_box(offset: Vector, move: Vector, half: Vector, slop: float) -> _Sp
     return span if half[2] >= FLAT else _clip_to_slab(span, offset[2], half[2], (0.0, 0.0, 1.0), move, slop)
 
 
-@kernel(inline=True)
+@inline
 def _clip_to_slab(span: _Span, at: float, half: float, axis: Vector, move: Vector, slop: float) -> _Span:
     return _clip(_clip(span, at - half, axis, move, slop), -at - half, scale(axis, -1.0), move, slop)
 
 
-@kernel(inline=True)
+@inline
 def _clip(span: _Span, gap: float, normal: Vector, move: Vector, slop: float) -> _Span:
-    enter, sunk, leave, face, corner = span
+    enter, sunk, leave, face, corner = span.enter, span.sunk, span.leave, span.normal, span.corner
     rate = dot(normal, move)
     if gap < -slop:
         if rate > 0:
@@ -128,16 +127,16 @@ def _clip(span: _Span, gap: float, normal: Vector, move: Vector, slop: float) ->
         sunk = max(sunk, (gap + slop) / -rate)
         if enter >= 0 and abs(time - enter) * length(move) < SLOP:
             corner = corner or dot(normal, face) < 1 - SLOP
-            if (normal[2], normal[1]) > (face[2], face[1]):
+            if normal[2] > face[2] or (normal[2] == face[2] and normal[1] > face[1]):
                 face = normal
         elif time > enter:
             enter, face, corner = time, normal, False
     return _Span(enter, sunk, leave, face, corner)
 
 
-@kernel
+@helper
 def _advance(
-    a: Record, b: Record, offset: Vector, move: Vector, corners: Array, slop: float, time: float
+    a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners, slop: float, time: float
 ) -> Strike:
     """Newton's method. The gap is convex in time, so no step passes the first touch."""
     for _ in range(MAX_ADVANCES):

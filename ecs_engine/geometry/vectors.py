@@ -2,29 +2,29 @@
 
 import math
 
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import inline
 
 Vector = tuple[float, float, float]
 
 ZERO: Vector = (0.0, 0.0, 0.0)
 
 
-@kernel(inline=True)
+@inline
 def add(a: Vector, b: Vector) -> Vector:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
-@kernel(inline=True)
+@inline
 def sub(a: Vector, b: Vector) -> Vector:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@kernel(inline=True)
+@inline
 def scale(a: Vector, factor: float) -> Vector:
     return a[0] * factor, a[1] * factor, a[2] * factor
 
 
-@kernel(inline=True)
+@inline
 def along(start: Vector, direction: Vector, amount: float) -> Vector:
     return (
         start[0] + direction[0] * amount,
@@ -33,17 +33,28 @@ def along(start: Vector, direction: Vector, amount: float) -> Vector:
     )
 
 
-@kernel(inline=True)
+@inline
 def dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel(inline=True)
+@inline
 def length(a: Vector) -> float:
     return math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
 
 
-@kernel(inline=True)
+@inline
+def part(a: Vector, axis: int) -> float:
+    return a[0] if axis == 0 else a[1] if axis == 1 else a[2]
+
+
+@inline
+def precedes(a: Vector, b: Vector) -> bool:
+    """`a < b`, as Python orders tuples."""
+    return a[0] < b[0] if a[0] != b[0] else a[1] < b[1] if a[1] != b[1] else a[2] < b[2]
+
+
+@inline
 def across(a: Vector, unit: Vector) -> Vector:
     """What is left of `a` without its part along a unit vector."""
     return along(a, unit, -dot(a, unit))

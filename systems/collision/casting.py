@@ -3,12 +3,11 @@
 import math
 from typing import NamedTuple
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, joint_halves, layers_meet, move_of
+from ecs_engine.core.kernels import Ints, helper, inline
+from ecs_engine.geometry.shape import Shape, Shapes, center_of, joint_halves, layers_meet, move_of
 from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, scale, sub
+from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, precedes, scale, sub
 from ecs_engine.systems.collision.scene import Scene, place_of, set_place, up_of
 from ecs_engine.systems.shared.physics.finding import find_shapes
 from ecs_engine.systems.shared.physics.placing import is_carried_by
@@ -29,10 +28,10 @@ class Hit(NamedTuple):
     normal: Vector
 
 
-@kernel(inline=True)
+@inline
 def look_around(scene: Scene, index: int, start: Vector, move: Vector) -> int:
     """Have `stage.found` list every solid that a move could meet, and return how many it lists."""
-    shape, status = scene.stage.shapes[index], scene.status[0]
+    shape, status = scene.stage.shapes[index], scene.status
     left, right = start[0] + min(move[0], 0.0) - shape.half_x, start[0] + max(move[0], 0.0) + shape.half_x
     bottom, top = start[1] + min(move[1], 0.0) - shape.half_y, start[1] + max(move[1], 0.0) + shape.half_y
     covered = left >= status.left and right <= status.right and bottom >= status.bottom and top <= status.top
@@ -43,9 +42,9 @@ def look_around(scene: Scene, index: int, start: Vector, move: Vector) -> int:
     return int(status.near_count)
 
 
-@kernel(inline=True)
+@inline
 def _gather(scene: Scene, index: int) -> None:
-    shapes, found, status = scene.stage.shapes, scene.stage.found, scene.status[0]
+    shapes, found, status = scene.stage.shapes, scene.stage.found, scene.status
     count, moving = 0, False
     box = status.left, status.bottom, status.right, status.top
     for place in range(find_shapes(scene.stage, status.solid_levels, box)):
@@ -58,15 +57,15 @@ def _gather(scene: Scene, index: int) -> None:
     status.around, status.near_count, status.near_moving = index, count, moving
 
 
-@kernel
+@helper
 def cast(scene: Scene, index: int, start: Vector, move: Vector, clock: float, span: float) -> Hit:
     """What a body strikes first on a move that lasts `span` of the step, from `clock` of the way through it.
 
     Of strikes at the same time, a face comes before a corner, which is what hides the seams between tiles.
     """
-    shapes, corners, _, found = scene.stage
+    shapes, corners, found = scene.stage.shapes, scene.stage.corners, scene.stage.found
     shape, body, count = shapes[index], scene.bodies[index], look_around(scene, index, start, move)
-    best, best_rank = Hit(NO_ROW, 1.0, ZERO), (MISS, 0.0, 0.0, 0.0, 0.0, 0.0)
+    best, best_rank, best_place = Hit(NO_ROW, 1.0, ZERO), (MISS, 0.0, 0.0), ZERO
     for place in range(count):
         other = shapes[found[place]]
         offset = sub(start, along(center_of(other), move_of(other), clock))
@@ -83,21 +82,15 @@ def cast(scene: Scene, index: int, start: Vector, move: Vector, clock: float, sp
             continue
         late = 2 * SLOP / length(relative) if strike.corner else 0.0
         # Down to the place, since the order in which shapes are found must decide nothing.
-        rank = (
-            strike.time + late,
-            -dot(strike.normal, up_of(body)),
-            float(other.entity),
-            other.x,
-            other.y,
-            strike.normal[0],
-        )
-        if rank < best_rank:
-            best, best_rank = Hit(found[place], strike.time, strike.normal), rank
+        rank = strike.time + late, -dot(strike.normal, up_of(body)), float(other.entity)
+        where = other.x, other.y, strike.normal[0]
+        if precedes(rank, best_rank) or (not precedes(best_rank, rank) and precedes(where, best_place)):
+            best, best_rank, best_place = Hit(found[place], strike.time, strike.normal), rank, where
     return best
 
 
-@kernel(inline=True)
-def _continues(shapes: Array, found: Array, count: int, ladder: Record) -> bool:
+@inline
+def _continues(shapes: Shapes, found: Ints, count: int, ladder: Shape) -> bool:
     """Whether another ladder goes on up from this one, whose top is then nothing to stand on."""
     top = ladder.y + ladder.half_y
     for place in range(count):
@@ -108,7 +101,7 @@ def _continues(shapes: Array, found: Array, count: int, ladder: Record) -> bool:
     return False
 
 
-@kernel
+@helper
 def shove(scene: Scene, index: int, push: Vector, clock: float) -> None:
     """Move a body as far as the solids let it, sliding along them, and leave its velocity alone."""
     body = scene.bodies[index]

@@ -5,9 +5,8 @@ which they met. Support spreads outward from the solids: a body that stands on t
 against a wall, does not give way, so one pass settles a stack of any height.
 """
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, layers_meet
+from ecs_engine.core.kernels import Ints, helper, kernel
+from ecs_engine.geometry.shape import layers_meet
 from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import LEAST_RISE, SLOP
 from ecs_engine.geometry.vectors import dot, scale, sub
@@ -18,11 +17,11 @@ from ecs_engine.systems.collision.scene import BOUNCE, Scene, is_walkable, repor
 from ecs_engine.systems.collision.squeezing import find_crushed
 from ecs_engine.systems.collision.stacking import carry, rest, stand, stick
 from ecs_engine.systems.collision.waking import next_awake, wake
-from ecs_engine.systems.shared.physics.records import NO_ROW
+from ecs_engine.systems.shared.physics.records import NO_ROW, Pair, Pairs
 
 
 @kernel
-def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
+def part_bodies(scene: Scene, rows: Ints, pairs: Pairs) -> None:
     """`rows` are the bodies that have gravity or a solid nearby, which alone can be held up."""
     shapes, corners, bodies = scene.stage.shapes, scene.stage.corners, scene.bodies
     for index in range(len(pairs)):
@@ -43,7 +42,7 @@ def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
             pair.time = MISS
     for row in rows:
         if bodies[row].ground != NO_ROW:
-            wake(scene.status[0], bodies, row)
+            wake(scene.status, bodies, row)
     _visit_waiting(scene, pairs)
     for pair in pairs:
         if pair.time < MISS:
@@ -57,16 +56,17 @@ def part_bodies(scene: Scene, rows: Array, pairs: Array) -> None:
             find_crushed(scene, pairs, row)
 
 
-@kernel
-def _visit_waiting(scene: Scene, pairs: Array) -> None:
-    shapes, corners, bodies, status = scene.stage.shapes, scene.stage.corners, scene.bodies, scene.status[0]
+@helper
+def _visit_waiting(scene: Scene, pairs: Pairs) -> None:
+    shapes, corners, bodies, status = scene.stage.shapes, scene.stage.corners, scene.bodies, scene.status
     while status.first_waiting != NO_ROW:
         index = next_awake(status, bodies)
         body = bodies[index]
-        link = body.first_pair
+        link: int = body.first_pair
         while link != NO_ROW:
             pair = pairs[link]
-            link, other = (pair.next_of_a, pair.b) if pair.a == index else (pair.next_of_b, pair.a)
+            link = pair.next_of_a if pair.a == index else pair.next_of_b
+            other = pair.b if pair.a == index else pair.a
             if body.ground != NO_ROW:
                 carry(scene, other, index)
             if meet(shapes[pair.a], shapes[pair.b], bodies[pair.a], bodies[pair.b], corners).time < MISS:
@@ -78,13 +78,14 @@ def _visit_waiting(scene: Scene, pairs: Array) -> None:
             pair.time = MISS
 
 
-@kernel
-def _settle(scene: Scene, pair: Record) -> None:
-    shapes, bodies, status = scene.stage.shapes, scene.bodies, scene.status[0]
+@helper
+def _settle(scene: Scene, pair: Pair) -> None:
+    shapes, bodies, status = scene.stage.shapes, scene.bodies, scene.status
     first, second = pair.a, pair.b
     a, b = bodies[first], bodies[second]
-    time, normal, depth, overlapped = meet(shapes[first], shapes[second], a, b, scene.stage.corners)
-    if time == MISS:
+    strike = meet(shapes[first], shapes[second], a, b, scene.stage.corners)
+    normal, depth, overlapped = strike.normal, strike.depth, strike.corner
+    if strike.time == MISS:
         return
     if dot(normal, up_of(b)) < 0:
         first, second, a, b, normal = second, first, b, a, scale(normal, -1.0)

@@ -2,14 +2,14 @@
 
 import math
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Int32s, helper, inline, kernel
 from ecs_engine.geometry.grid import Grid, Rectangle
-from ecs_engine.geometry.shape import Record, center_of, move_of
+from ecs_engine.geometry.shape import Shape, Shapes, center_of, move_of
 from ecs_engine.geometry.tolerances import CONVERGED, TOUCH
 from ecs_engine.geometry.vectors import along, dot, sub
 from ecs_engine.systems.collision.casting import LOOK_AROUND
 from ecs_engine.systems.collision.scene import BOUNCE
+from ecs_engine.systems.shared.physics.records import Pairs
 
 FEW_SOLIDS = 32
 """Among more solids than this, one empty rectangle would hold too few of the bodies to be worth finding."""
@@ -19,7 +19,7 @@ GENTLE = 0.75
 
 
 @kernel
-def drop_near_misses(shapes: Array, responses: Array, pairs: Array, struck: Array) -> int:
+def drop_near_misses(shapes: Shapes, responses: Int32s, pairs: Pairs, struck: Bools) -> int:
     """Remove the pairs of gently bouncing balls of which neither touches any body. Returns how many are left.
 
     `struck` is scratch space, a flag for each row.
@@ -45,12 +45,12 @@ def drop_near_misses(shapes: Array, responses: Array, pairs: Array, struck: Arra
     return count
 
 
-@kernel(inline=True)
-def _is_gentle_ball(shape: Record) -> bool:
+@inline
+def _is_gentle_ball(shape: Shape) -> bool:
     return bool(shape.ball and dot(move_of(shape), move_of(shape)) < (GENTLE * shape.radius) ** 2)
 
 
-@kernel
+@helper
 def clearing_around(grid: Grid, level_count: int, x: float, y: float) -> Rectangle:
     """A rectangle with no solid in or near it, reaching as far from a point as it can. It may be empty."""
     left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
@@ -59,7 +59,8 @@ def clearing_around(grid: Grid, level_count: int, x: float, y: float) -> Rectang
     )
     if count > FEW_SOLIDS:
         return right, top, left, bottom
-    for solid in grid.entries[:count]:
+    for index in range(count):
+        solid = grid.entries[index]
         widest = max(x - solid.right, solid.left - x, y - solid.top, solid.bottom - y)
         if widest == x - solid.right:
             left = max(left, solid.right)
@@ -73,8 +74,8 @@ def clearing_around(grid: Grid, level_count: int, x: float, y: float) -> Rectang
     return left + margin, bottom + margin, right - margin, top - margin
 
 
-@kernel(inline=True)
-def stays_within(shape: Record, clearing: Rectangle) -> bool:
+@inline
+def stays_within(shape: Shape, clearing: Rectangle) -> bool:
     reach_x, reach_y = shape.half_x + abs(shape.move_x), shape.half_y + abs(shape.move_y)
     return bool(
         (shape.x - reach_x > clearing[0])

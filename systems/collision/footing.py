@@ -2,39 +2,39 @@
 
 import math
 
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, move_of
+from ecs_engine.core.kernels import helper, inline
+from ecs_engine.geometry.shape import Shape, center_of, move_of
 from ecs_engine.geometry.tolerances import LEAST_RISE, SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, scale, sub
+from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, length, precedes, scale, sub
 from ecs_engine.systems.collision.casting import Hit, cast, look_around
-from ecs_engine.systems.collision.scene import Scene, is_walkable, place_of, set_place, up_of
+from ecs_engine.systems.collision.scene import Scene, SolverBody, is_walkable, place_of, set_place, up_of
 from ecs_engine.systems.shared.physics.records import ATOP_LADDER, NO_LADDER, NO_ROW, ON_LADDER
 
 MAX_HALVINGS = 12
 """Of a move, in search of a ledge. One that is still not found is under a thousandth of the move high."""
 
 
-@kernel(inline=True)
-def _is_box(shape: Record) -> bool:
+@inline
+def _is_box(shape: Shape) -> bool:
     return bool(shape.corner_count == 0 and shape.radius == 0)
 
 
-@kernel
-def is_floor(body: Record, shape: Record, other: Record, normal: Vector) -> bool:
+@helper
+def is_floor(body: SolverBody, shape: Shape, other: Shape, normal: Vector) -> bool:
     """A gentle slope, or the edge of a stair under a round body that can step as high."""
     rise = dot(normal, up_of(body))
     edge = _is_box(other) and rise > LEAST_RISE
     return bool(rise >= body.floor_cos or (edge and shape.radius * (1 - rise) < body.step_height))
 
 
-@kernel(inline=True)
-def incline_of(body: Record, normal: Vector) -> float:
+@inline
+def incline_of(body: SolverBody, normal: Vector) -> float:
     """Rise over run."""
     rise = max(dot(normal, up_of(body)), LEAST_RISE)
     return math.sqrt(max(1 - rise * rise, 0.0)) / rise
 
 
-@kernel
+@helper
 def find_floor(scene: Scene, index: int, place: Vector, reach: float, clock: float) -> Hit:
     """The floor within `reach` below a place. Its `time` is the distance down to it."""
     shapes, body = scene.stage.shapes, scene.bodies[index]
@@ -44,7 +44,7 @@ def find_floor(scene: Scene, index: int, place: Vector, reach: float, clock: flo
     return Hit(NO_ROW, 0.0, ZERO)
 
 
-@kernel
+@helper
 def keep_to_ground(scene: Scene, index: int, start: Vector, incline: float) -> Hit:
     """Bring a body that began on the ground down to it, if a slope or a stair explains the gap."""
     body = scene.bodies[index]
@@ -63,7 +63,7 @@ def keep_to_ground(scene: Scene, index: int, start: Vector, incline: float) -> H
     return floor
 
 
-@kernel(inline=True)
+@inline
 def _has_ledge(scene: Scene, index: int, high: Vector, low: Vector, steepest: float) -> bool:
     """Whether the ground drops off between two places on it. A slope may be shorter than one step's move.
 
@@ -84,7 +84,7 @@ def _has_ledge(scene: Scene, index: int, high: Vector, low: Vector, steepest: fl
     return False
 
 
-@kernel
+@helper
 def step_up(scene: Scene, index: int, move: Vector, clock: float) -> float:
     """How far to lift a body so that it gets on to the ledge that stops its move, or 0 if it cannot."""
     body = scene.bodies[index]
@@ -107,7 +107,7 @@ def step_up(scene: Scene, index: int, move: Vector, clock: float) -> float:
     return float(height) if SLOP < height <= lift + SLOP else 0.0
 
 
-@kernel
+@helper
 def dodge_corner(scene: Scene, index: int, ceiling: int, move: Vector, clock: float) -> float:
     """How far along x to nudge a rising body so that it clears a ceiling's corner, or 0 if it cannot."""
     shapes, body = scene.stage.shapes, scene.bodies[index]
@@ -122,7 +122,7 @@ def dodge_corner(scene: Scene, index: int, ceiling: int, move: Vector, clock: fl
     return nudge if cast(scene, index, add(place, sideways), upward, clock, 0.0).other == NO_ROW else 0.0
 
 
-@kernel
+@helper
 def feel_around(scene: Scene, index: int) -> None:
     """Note the wall and the ladder that a steered body touches."""
     shapes, body = scene.stage.shapes, scene.bodies[index]
@@ -136,7 +136,7 @@ def feel_around(scene: Scene, index: int) -> None:
         ):
             body.wall = side
     nearest = math.inf
-    for found in range(look_around(scene, index, place, ZERO) if scene.status[0].planar else 0):
+    for found in range(look_around(scene, index, place, ZERO) if scene.status.planar else 0):
         other = shapes[scene.stage.found[found]]
         x, y, _ = add(center_of(other), move_of(other))
         gap = abs(place[1] - y) - other.half_y - shape.half_y
@@ -144,5 +144,5 @@ def feel_around(scene: Scene, index: int) -> None:
             touch = ON_LADDER if gap < -TOUCH else ATOP_LADDER if place[1] > y else NO_LADDER
             if touch != NO_LADDER and body.ladder != ON_LADDER:
                 body.ladder = touch
-            if touch != NO_LADDER and (abs(place[0] - x), x) < (nearest, body.ladder_x):
+            if touch != NO_LADDER and precedes((abs(place[0] - x), x, 0.0), (nearest, body.ladder_x, 0.0)):
                 nearest, body.ladder_x = abs(place[0] - x), x

@@ -1,16 +1,15 @@
 """Where two dynamic bodies meet, each having made its move alone."""
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, extent_along, joint_halves
+from ecs_engine.core.kernels import helper, inline
+from ecs_engine.geometry.shape import Corners, Shape, center_of, extent_along, height_of, joint_halves
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_balls, sweep_one_way
-from ecs_engine.geometry.tolerances import FLAT, SLOP, TOUCH
+from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, dot, scale, sub
-from ecs_engine.systems.collision.scene import place_of, up_of
+from ecs_engine.systems.collision.scene import SolverBody, place_of, up_of
 
 
-@kernel(inline=True)
-def meet(shape: Record, other: Record, a: Record, b: Record, corners: Array) -> Strike:
+@inline
+def meet(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners: Corners) -> Strike:
     """Where two bodies meet on their ways so far. The strike's depth is how far they end up past that."""
     offset = sub(center_of(shape), center_of(other))
     move = sub(sub(place_of(a), place_of(b)), offset)
@@ -22,12 +21,12 @@ def meet(shape: Record, other: Record, a: Record, b: Record, corners: Array) -> 
     return Strike(strike.time if depth > SLOP else MISS, strike.normal, depth, strike.depth > 0)
 
 
-@kernel
-def _meet_any(shape: Record, other: Record, a: Record, b: Record, corners: Array) -> Strike:
+@helper
+def _meet_any(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners: Corners) -> Strike:
     offset = sub(center_of(shape), center_of(other))
     move = sub(sub(place_of(a), place_of(b)), offset)
     if shape.one_way or other.one_way:
-        if other.one_way and not a.dropping and offset[1 if shape.half_z == FLAT else 2] > 0:
+        if other.one_way and not a.dropping and height_of(shape, offset) > 0:
             return sweep_one_way(shape, other, offset, move, corners)
         if shape.one_way and not b.dropping:
             back = sweep_one_way(other, shape, scale(offset, -1.0), scale(move, -1.0), corners)

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, move_of
+from ecs_engine.core.kernels import Floats, helper
+from ecs_engine.geometry.shape import Shape, move_of
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, scale
 from ecs_engine.systems.collision.casting import Hit, cast
@@ -20,6 +19,7 @@ from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH, deepest_overlap, 
 from ecs_engine.systems.collision.response import LEAST_WEDGE, along_crease, bounce, deflect, land, turn_back
 from ecs_engine.systems.collision.scene import (
     Scene,
+    SolverBody,
     is_walkable,
     place_of,
     report,
@@ -52,11 +52,12 @@ class _Slide(NamedTuple):
     on_floor: bool
 
 
-@kernel
-def move_body(scene: Scene, index: int, bends: Array) -> int:
+@helper
+def move_body(scene: Scene, index: int, bends: Floats) -> int:
     """Returns how many `bends` its way has."""
-    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
-    since, move, among_movers = status.contact_count, move_of(shapes[index]), status.near_moving
+    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status
+    since, move = status.contact_count, move_of(shapes[index])
+    among_movers: bool = status.near_moving
     _free(scene, index, 0.0, since)
     start, floor = place_of(body), Hit(NO_ROW, 0.0, ZERO)
     if body.gravity > 0:
@@ -77,7 +78,7 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
             break
         facet = slide.on_floor and count >= FLOOR_BENDS and facets < MAX_FACETS
         facet = facet and is_walkable(body, hit.normal)
-        bends[count, 0], bends[count, 1], bends[count, 2] = place_of(body)
+        bends[index, 3 * count], bends[index, 3 * count + 1], bends[index, 3 * count + 2] = place_of(body)
         count, facets, reported = count + int(not facet), facets + int(facet), status.contact_count
         clock = slide.clock + (1 - slide.clock) * hit.time
         slide = _Slide(scale(slide.left, 1 - hit.time), clock, slide.surface, slide.normal, slide.on_floor)
@@ -97,7 +98,7 @@ def move_body(scene: Scene, index: int, bends: Array) -> int:
     return count
 
 
-@kernel
+@helper
 def _free(scene: Scene, index: int, clock: float, since: int) -> None:
     overlap = deepest_overlap(scene, index, clock)
     if overlap.other != NO_ROW:
@@ -106,7 +107,7 @@ def _free(scene: Scene, index: int, clock: float, since: int) -> None:
         _respond(scene, index, overlap, _Slide(ZERO, 1.0, NO_ROW, ZERO, False), since)
 
 
-@kernel
+@helper
 def _slip_past(scene: Scene, index: int, hit: Hit, slide: _Slide, walking: bool) -> bool:
     """Move a steered body up a stair or round a ceiling's corner, where the rest of its move is free."""
     body = scene.bodies[index]
@@ -120,9 +121,9 @@ def _slip_past(scene: Scene, index: int, hit: Hit, slide: _Slide, walking: bool)
     return dot(shift, shift) > 0
 
 
-@kernel
+@helper
 def _respond(scene: Scene, index: int, hit: Hit, slide: _Slide, since: int) -> _Slide:
-    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status[0]
+    shapes, body, status = scene.stage.shapes, scene.bodies[index], scene.status
     shape, other, normal, left = shapes[index], shapes[hit.other], hit.normal, slide.left
     advance = dot(move_of(other), normal)
     surface_speed = advance / status.dt if status.dt > 0 else 0.0
@@ -152,8 +153,8 @@ def _respond(scene: Scene, index: int, hit: Hit, slide: _Slide, since: int) -> _
     return _between(body, shapes[slide.surface], other, slide, after)
 
 
-@kernel
-def _between(body: Record, first: Record, second: Record, before: _Slide, after: _Slide) -> _Slide:
+@helper
+def _between(body: SolverBody, first: Shape, second: Shape, before: _Slide, after: _Slide) -> _Slide:
     """Keep a move that the second of two surfaces has turned from going into the first, or off a floor."""
     first_rate = dot(move_of(first), before.normal) * (1 - after.clock)
     second_rate = dot(move_of(second), after.normal) * (1 - after.clock)
@@ -178,7 +179,7 @@ def _between(body: Record, first: Record, second: Record, before: _Slide, after:
     return _Slide(left, after.clock, after.surface, after.normal, after.on_floor)
 
 
-@kernel
+@helper
 def _finish_on_ground(
     scene: Scene, index: int, start: Vector, incline: float, landed: bool, since: int
 ) -> None:

@@ -1,10 +1,10 @@
 """Frees a body that is inside a solid."""
 
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import helper
 from ecs_engine.geometry.separation import separation
 from ecs_engine.geometry.shape import center_of, extent_along, joint_halves, move_of
 from ecs_engine.geometry.tolerances import SLOP
-from ecs_engine.geometry.vectors import ZERO, along, dot, scale, sub
+from ecs_engine.geometry.vectors import ZERO, along, dot, precedes, scale, sub
 from ecs_engine.systems.collision.casting import Hit, cast, look_around, shove
 from ecs_engine.systems.collision.scene import Scene, place_of, set_place, up_of
 from ecs_engine.systems.shared.physics.records import NO_ROW, STATIC
@@ -16,25 +16,25 @@ CRUSH_DEPTH = 0.1
 """Pixels. A body that stays this deep in a solid is crushed. Less may be left in a narrow wedge."""
 
 
-@kernel
+@helper
 def deepest_overlap(scene: Scene, index: int, clock: float) -> Hit:
     """The solid that a body is deepest in. Its `time` is that depth."""
-    shapes, corners, _, found = scene.stage
+    shapes, corners, found = scene.stage.shapes, scene.stage.corners, scene.stage.found
     shape, place = shapes[index], place_of(scene.bodies[index])
-    best, best_rank = Hit(NO_ROW, 0.0, ZERO), (-SLOP, 0.0, 0.0, 0.0)
+    best, best_gap, best_rank = Hit(NO_ROW, 0.0, ZERO), -SLOP, ZERO
     for near in range(look_around(scene, index, place, ZERO)):
         other = shapes[found[near]]
         offset, half = sub(place, along(center_of(other), move_of(other), clock)), joint_halves(shape, other)
         if other.one_way or other.ladder or max(abs(offset[0]) - half[0], abs(offset[1]) - half[1]) >= -SLOP:
             continue
         gap, normal = separation(shape, other, offset, corners)
-        rank = gap, float(other.entity), other.x, other.y
-        if rank < best_rank:
-            best, best_rank = Hit(found[near], -gap, normal), rank
+        rank = float(other.entity), other.x, other.y
+        if gap < best_gap or (gap == best_gap and precedes(rank, best_rank)):
+            best, best_gap, best_rank = Hit(found[near], -gap, normal), gap, rank
     return best
 
 
-@kernel
+@helper
 def push_out(scene: Scene, index: int, overlap: Hit, clock: float) -> None:
     """Push a body out of all solids, starting with one overlap, but never through another solid."""
     shapes, body = scene.stage.shapes, scene.bodies[index]

@@ -1,7 +1,7 @@
 """Pushes two dynamic bodies apart, and changes their velocities."""
 
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of
+from ecs_engine.core.kernels import helper, inline
+from ecs_engine.geometry.shape import Shape, center_of
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, across, add, along, dot, scale, sub
 from ecs_engine.systems.collision.casting import look_around, shove
@@ -9,6 +9,7 @@ from ecs_engine.systems.collision.response import speed_at_surface, turn_back
 from ecs_engine.systems.collision.scene import (
     BOUNCE,
     Scene,
+    SolverBody,
     place_of,
     set_place,
     set_velocity,
@@ -22,7 +23,7 @@ BRACED = 0.7
 """The cosine of the angle within which a push counts as straight into a wall: about 45 degrees."""
 
 
-@kernel
+@helper
 def push_apart(scene: Scene, first: int, second: int, normal: Vector, depth: float, rebound: float) -> None:
     """Share out a push by mass. What one cannot take, the other does. `rebound` is 1 if they may bounce."""
     shapes, a, b = scene.stage.shapes, scene.bodies[first], scene.bodies[second]
@@ -49,16 +50,16 @@ def push_apart(scene: Scene, first: int, second: int, normal: Vector, depth: flo
     _recoil(b, a, back, -speed_a - speed_b, 1 - share, rebound * moved_b)
 
 
-@kernel(inline=True)
-def _give(body: Record, direction: Vector) -> float:
+@inline
+def _give(body: SolverBody, direction: Vector) -> float:
     """How readily a body is pushed one way: not at all into its ground or a wall that it leans on."""
     grounded = body.ground != NO_ROW and dot(direction, up_of(body)) <= -body.floor_cos
     braced = dot(direction, (body.brace_x, body.brace_y, body.brace_z)) < -BRACED
     return 0.0 if grounded or (braced and body.response != BOUNCE) else float(body.lightness)
 
 
-@kernel(inline=True)
-def _most_pushed(shape: Record, body: Record, direction: Vector) -> float:
+@inline
+def _most_pushed(shape: Shape, body: SolverBody, direction: Vector) -> float:
     """A body that takes no speed from a blow is not flung by it either, however fast the other came."""
     if body.response == BOUNCE:
         return 1e300
@@ -67,7 +68,7 @@ def _most_pushed(shape: Record, body: Record, direction: Vector) -> float:
     )
 
 
-@kernel
+@helper
 def _push(scene: Scene, index: int, direction: Vector, distance: float) -> float:
     """Returns how far along `direction` the body went."""
     body = scene.bodies[index]
@@ -83,12 +84,14 @@ def _push(scene: Scene, index: int, direction: Vector, distance: float) -> float
         set_place(body, add(start, push))
     moved = dot(sub(place_of(body), start), direction)
     if moved > SLOP:
-        wake(scene.status[0], scene.bodies, index)
+        wake(scene.status, scene.bodies, index)
     return moved
 
 
-@kernel
-def _recoil(body: Record, other: Record, normal: Vector, closing: float, share: float, moved: float) -> None:
+@helper
+def _recoil(
+    body: SolverBody, other: SolverBody, normal: Vector, closing: float, share: float, moved: float
+) -> None:
     """Change a body's velocity after it took `share` of a push along `normal`, and `moved` that far."""
     if share == 1 and body.response != BOUNCE and other.lightness > 0:
         body.brace_x, body.brace_y, body.brace_z = normal

@@ -2,24 +2,23 @@
 
 import math
 
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record
+from ecs_engine.core.kernels import helper, inline
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, across, add, along, dot, scale
-from ecs_engine.systems.collision.scene import BOUNCE, REVERSE, set_velocity, up_of, velocity_of
+from ecs_engine.systems.collision.scene import BOUNCE, REVERSE, SolverBody, set_velocity, up_of, velocity_of
 
 LEAST_WEDGE = 1e-4
 """The squared sine of the angle within which two surfaces count as parallel: about half a degree."""
 
 
-@kernel(inline=True)
-def speed_at_surface(body: Record, normal: Vector, depth: float, closing: float) -> float:
+@inline
+def speed_at_surface(body: SolverBody, normal: Vector, depth: float, closing: float) -> float:
     """How fast a body met a surface, given the speed that gravity would have given it `depth` below."""
     return math.sqrt(max(closing * closing - 2 * body.gravity * dot(normal, up_of(body)) * depth, 0.0))
 
 
-@kernel
-def bounce(body: Record, normal: Vector, depth: float, closing: float, dt: float) -> float:
+@helper
+def bounce(body: SolverBody, normal: Vector, depth: float, closing: float, dt: float) -> float:
     """Reflect the velocity, and return how far out the body ends the step, or -1 if it rests.
 
     Going back to the speed at the surface keeps a ball from gaining or losing height on each bounce.
@@ -36,8 +35,8 @@ def bounce(body: Record, normal: Vector, depth: float, closing: float, dt: float
     return float(max(rebound * seconds - pull * seconds * seconds / 2, 0.0))
 
 
-@kernel
-def turn_back(body: Record, normal: Vector) -> bool:
+@helper
+def turn_back(body: SolverBody, normal: Vector) -> bool:
     """Reverse a body that does so, once a step. Returns whether that also ends its move."""
     if body.response != REVERSE:
         return False
@@ -53,8 +52,8 @@ def turn_back(body: Record, normal: Vector) -> bool:
     return bool(body.gravity == 0)
 
 
-@kernel
-def deflect(body: Record, vector: Vector, normal: Vector, inward: float) -> Vector:
+@helper
+def deflect(body: SolverBody, vector: Vector, normal: Vector, inward: float) -> Vector:
     """Take `inward` out of a move or velocity along a normal, without letting a steep slope lift the body."""
     slid = along(vector, normal, inward)
     up = up_of(body)
@@ -68,14 +67,14 @@ def deflect(body: Record, vector: Vector, normal: Vector, inward: float) -> Vect
     return along(level, wall, max(inward + dot(vector, normal) - dot(level, normal), 0.0) / dot(wall, wall))
 
 
-@kernel
-def land(body: Record) -> None:
+@helper
+def land(body: SolverBody) -> None:
     """Stop only the fall, so that a body neither creeps nor slows on a slope."""
     velocity, up = velocity_of(body), up_of(body)
     set_velocity(body, along(velocity, up, max(-dot(velocity, up), 0.0)))
 
 
-@kernel
+@helper
 def along_crease(
     vector: Vector, first: Vector, first_rate: float, second: Vector, second_rate: float
 ) -> Vector:

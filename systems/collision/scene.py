@@ -1,11 +1,10 @@
 """The records that the solver works on, and its view of the shapes around one body."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import I8, I32, Record, helper, inline
 from ecs_engine.events.collision import Side
-from ecs_engine.geometry.shape import Record, record
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, dot
 from ecs_engine.systems.shared.physics.records import Stage
@@ -15,81 +14,147 @@ SLIDE, BOUNCE, REVERSE = range(3)
 
 TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = map(int, Side)
 
-BODY = record(
-    f8="""x y z speed_x speed_y speed_z up_x up_y up_z gravity restitution lightness floor_cos
-    first_strike max_slope brace_x brace_y brace_z carried_x carried_y carried_z
-    step_height corner_reach ladder_x overlap""",
-    i8="ground crusher perch",
-    i4="first_pair next_waiting presser traced_for behind",
-    i1="response visits wall ladder",
-    bool="changed rising reversed waiting steered dropping climbing jostled freed pinched",
-)
-"""A dynamic body during a step, at its row. `x`, `y` and `z` are its shape's centre so far.
 
-`up` is against its gravity, `lightness` is one over its mass, and `floor_cos` the cosine of its steepest
-ground. `brace` is the normal of a wall that it cannot be pushed into, and `carried` how far its ground has
-taken it. `ground`, `crusher` and `perch`, a body that it leans on, index shapes. It is `jostled` after a
-slanted contact with a body, `freed` once a solid has pushed it, and `pinched` if it began the step inside a
-body. `presser` is a moving solid that bears on it. `traced_for`, `behind` and `overlap` follow that push
-from body to body.
-"""
+class SolverBody(Record):
+    """A dynamic body during a step, at its row. `x`, `y` and `z` are its shape's centre so far.
 
-CONTACT = record(i8="entity other side", f8="normal_x normal_y normal_z speed")
-"""Seven 8-byte words, which the system copies out as one block."""
+    `up` is against its gravity, `lightness` is one over its mass, and `floor_cos` the cosine of its steepest
+    ground. `brace` is the normal of a wall that it cannot be pushed into, and `carried` how far its ground
+    has taken it. `ground`, `crusher` and `perch`, a body that it leans on, index shapes. It is `jostled`
+    after a slanted contact with a body, `freed` once a solid has pushed it, and `pinched` if it began the
+    step inside a body. `presser` is a moving solid that bears on it. `traced_for`, `behind` and `overlap`
+    follow that push from body to body.
+    """
 
-STATUS = record(
-    f8="dt left bottom right top",
-    i8="solid_levels around near_count contact_count first_waiting last_waiting",
-    bool="planar near_moving",
-)
-"""`stage.found` holds the `near_count` solids that body `around` may meet within the rectangle."""
+    x: float
+    y: float
+    z: float
+    speed_x: float
+    speed_y: float
+    speed_z: float
+    up_x: float
+    up_y: float
+    up_z: float
+    gravity: float
+    restitution: float
+    lightness: float
+    floor_cos: float
+    first_strike: float
+    max_slope: float
+    brace_x: float
+    brace_y: float
+    brace_z: float
+    carried_x: float
+    carried_y: float
+    carried_z: float
+    step_height: float
+    corner_reach: float
+    ladder_x: float
+    overlap: float
+    ground: int
+    crusher: int
+    perch: int
+    first_pair: I32
+    next_waiting: I32
+    presser: I32
+    traced_for: I32
+    behind: I32
+    response: I8
+    visits: I8
+    wall: I8
+    ladder: I8
+    changed: bool
+    rising: bool
+    reversed: bool
+    waiting: bool
+    steered: bool
+    dropping: bool
+    climbing: bool
+    jostled: bool
+    freed: bool
+    pinched: bool
+
+
+SolverBodies = Annotated[Array, SolverBody]
+
+
+class Contact(Record):
+    """Seven 8-byte words, which the system copies out as one block."""
+
+    entity: int
+    other: int
+    side: int
+    normal_x: float
+    normal_y: float
+    normal_z: float
+    speed: float
+
+
+Contacts = Annotated[Array, Contact]
+
+
+class Status(Record):
+    """`stage.found` holds the `near_count` solids that body `around` may meet within the rectangle."""
+
+    dt: float
+    left: float
+    bottom: float
+    right: float
+    top: float
+    solid_levels: int
+    around: int
+    near_count: int
+    contact_count: int
+    first_waiting: int
+    last_waiting: int
+    planar: bool
+    near_moving: bool
 
 
 class Scene(NamedTuple):
     stage: Stage
-    bodies: Array
-    contacts: Array
-    status: Array
-    """One STATUS."""
+    bodies: SolverBodies
+    contacts: Contacts
+    status: Status
 
 
-@kernel(inline=True)
-def place_of(body: Record) -> Vector:
+@inline
+def place_of(body: SolverBody) -> Vector:
     return body.x, body.y, body.z
 
 
-@kernel(inline=True)
-def velocity_of(body: Record) -> Vector:
+@inline
+def velocity_of(body: SolverBody) -> Vector:
     return body.speed_x, body.speed_y, body.speed_z
 
 
-@kernel(inline=True)
-def up_of(body: Record) -> Vector:
+@inline
+def up_of(body: SolverBody) -> Vector:
     return body.up_x, body.up_y, body.up_z
 
 
-@kernel(inline=True)
-def set_velocity(body: Record, velocity: Vector) -> None:
+@inline
+def set_velocity(body: SolverBody, velocity: Vector) -> None:
     body.speed_x, body.speed_y, body.speed_z = velocity
     body.changed = True
 
 
-@kernel(inline=True)
-def set_place(body: Record, place: Vector) -> None:
+@inline
+def set_place(body: SolverBody, place: Vector) -> None:
     body.x, body.y, body.z = place
     body.changed = True
 
 
-@kernel(inline=True)
-def is_walkable(body: Record, normal: Vector) -> bool:
+@inline
+def is_walkable(body: SolverBody, normal: Vector) -> bool:
     return bool(dot(normal, up_of(body)) >= body.floor_cos)
 
 
-@kernel
+@helper
 def report(
-    status: Record,
-    contacts: Array,
-    body: Record,
+    status: Status,
+    contacts: Contacts,
+    body: SolverBody,
     entities: tuple[int, int],
     normal: Vector,
     speed: float,
@@ -108,8 +173,8 @@ def report(
     contact.side, contact.speed = side, max(speed, 0.0)
 
 
-@kernel(inline=True)
-def _side(body: Record, normal: Vector, flat: bool) -> int:
+@inline
+def _side(body: SolverBody, normal: Vector, flat: bool) -> int:
     x, y, rise = (normal[0], 0.0, normal[1]) if flat else normal
     upright = (body.up_y if flat else body.up_z) > 1 - SLOP
     if abs(rise) >= max(abs(x), abs(y)) - SLOP or (

@@ -3,9 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, move_of
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
+from ecs_engine.geometry.shape import center_of, move_of
 from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import ZERO, Vector, add, dot, length
@@ -13,9 +12,9 @@ from ecs_engine.systems.collision.casting import look_around
 from ecs_engine.systems.collision.culling import clearing_around, stays_within
 from ecs_engine.systems.collision.footing import feel_around
 from ecs_engine.systems.collision.moving import move_body
-from ecs_engine.systems.collision.scene import Scene, up_of, velocity_of
+from ecs_engine.systems.collision.scene import Scene, SolverBody, up_of, velocity_of
 from ecs_engine.systems.shared.physics.placing import Places
-from ecs_engine.systems.shared.physics.records import DYNAMIC, NO_LADDER, NO_ROW
+from ecs_engine.systems.shared.physics.records import DYNAMIC, NO_LADDER, NO_ROW, Pairs
 from ecs_engine.systems.shared.travel import Trips
 
 STEEPEST = 89.0
@@ -26,55 +25,55 @@ AT_REST_SPEED = 1e-6
 
 
 class BodyColumns(NamedTuple):
-    response: Array
-    restitution: Array
-    mass: Array
-    max_slope: Array
-    grounded: Array
-    ground: Array
-    crushed: Array
+    response: Int32s
+    restitution: Floats
+    mass: Floats
+    max_slope: Floats
+    grounded: Bools
+    ground: Ints
+    crushed: Bools
 
 
 class Vectors(NamedTuple):
     """The columns of a component that a body may lack."""
 
-    present: Array
+    present: Bools
     """For each body, in spawn order."""
-    x: Array
-    y: Array
-    z: Array
+    x: Floats
+    y: Floats
+    z: Floats
 
 
 class ControllerColumns(NamedTuple):
-    step_height: Array
-    corner_correction: Array
-    climbing: Array
-    drop_left: Array
-    wall: Array
-    ladder: Array
-    ladder_x: Array
-    lift_speed: Array
-    just_landed: Array
-    on_one_way: Array
+    step_height: Floats
+    corner_correction: Floats
+    climbing: Bools
+    drop_left: Floats
+    wall: Int32s
+    ladder: Int32s
+    ladder_x: Floats
+    lift_speed: Floats
+    just_landed: Bools
+    on_one_way: Bools
 
 
 class Inputs(NamedTuple):
     """The bodies' components, in spawn order."""
 
-    rows: Rows
+    rows: Ints
     columns: BodyColumns
     velocities: Vectors
     gravities: Vectors
-    steered: Array
+    steered: Bools
     controllers: ControllerColumns
-    busy: Array
+    busy: Bools
     """By row: whether it has a BODY record in this step. One that is near nothing needs none."""
-    weighty: Rows
+    weighty: Ints
     """Room for the rows that can be held up."""
 
 
 @kernel
-def move_bodies(scene: Scene, inputs: Inputs, pairs: Array, trips: Trips) -> int:
+def move_bodies(scene: Scene, inputs: Inputs, pairs: Pairs, trips: Trips) -> int:
     """Returns how many `weighty` rows it lists, or -1 at a setting that is out of range."""
     shapes, columns, busy = scene.stage.shapes, inputs.columns, inputs.busy
     for row in inputs.rows:
@@ -85,7 +84,7 @@ def move_bodies(scene: Scene, inputs: Inputs, pairs: Array, trips: Trips) -> int
     for pair in pairs:
         busy[pair.a] = busy[pair.b] = True
     middle, count = shapes[inputs.rows[len(inputs.rows) // 2]], 0
-    clearing = clearing_around(scene.stage.grid, scene.status[0].solid_levels, middle.x, middle.y)
+    clearing = clearing_around(scene.stage.grid, scene.status.solid_levels, middle.x, middle.y)
     for place in range(len(inputs.rows)):
         row = inputs.rows[place]
         shape, body = shapes[row], scene.bodies[row]
@@ -94,19 +93,19 @@ def move_bodies(scene: Scene, inputs: Inputs, pairs: Array, trips: Trips) -> int
         if not (near or busy[row] or inputs.steered[place]):
             continue
         busy[row] = True
-        if not _load(body, inputs, place, scene.status[0].planar):
+        if not _load(body, inputs, place, scene.status.planar):
             return -1
         body.x, body.y, body.z = center_of(shape) if near else add(center_of(shape), move_of(shape))
         if near:
-            trips.bend_count[row] = move_body(scene, row, trips.bends[row])
+            trips.bend_count[row] = move_body(scene, row, trips.bends)
         if near or body.gravity > 0:
             inputs.weighty[count] = row
             count += 1
     return count
 
 
-@kernel(inline=True)
-def _load(body: Record, inputs: Inputs, place: int, flat: bool) -> bool:
+@inline
+def _load(body: SolverBody, inputs: Inputs, place: int, flat: bool) -> bool:
     """Returns whether its velocity and gravity are finite."""
     row, columns, controllers = inputs.rows[place], inputs.columns, inputs.controllers
     velocity = _vector(inputs.velocities, place, row, flat)
@@ -122,7 +121,7 @@ def _load(body: Record, inputs: Inputs, place: int, flat: bool) -> bool:
     body.lightness = 1 / columns.mass[row]
     if body.max_slope != columns.max_slope[row] or body.floor_cos == 0:
         body.max_slope = columns.max_slope[row]
-        body.floor_cos = math.cos(math.radians(min(body.max_slope, STEEPEST))) - SLOP
+        body.floor_cos = math.cos(min(body.max_slope, STEEPEST) * (math.pi / 180)) - SLOP
     _clear(body)
     if inputs.steered[place]:
         body.steered, body.wall, body.ladder, body.ladder_x = True, 0, NO_LADDER, 0.0
@@ -131,15 +130,15 @@ def _load(body: Record, inputs: Inputs, place: int, flat: bool) -> bool:
     return dot(velocity, velocity) + gravity < math.inf
 
 
-@kernel(inline=True)
+@inline
 def _vector(columns: Vectors, place: int, row: int, flat: bool) -> Vector:
     if not columns.present[place]:
         return ZERO
     return columns.x[row], columns.y[row], 0.0 if flat else columns.z[row]
 
 
-@kernel(inline=True)
-def _clear(body: Record) -> None:
+@inline
+def _clear(body: SolverBody) -> None:
     body.first_strike, body.step_height = MISS, 0.0
     body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
     body.ground = body.crusher = body.perch = body.first_pair = NO_ROW
@@ -150,9 +149,9 @@ def _clear(body: Record) -> None:
 
 
 @kernel
-def store_controllers(scene: Scene, rows: Rows, columns: ControllerColumns, grounded: Array) -> None:
+def store_controllers(scene: Scene, rows: Ints, columns: ControllerColumns, grounded: Bools) -> None:
     """Call it before `store_bodies`, while `grounded` still tells of the step before."""
-    shapes, dt = scene.stage.shapes, scene.status[0].dt
+    shapes, dt = scene.stage.shapes, scene.status.dt
     for row in rows:
         body = scene.bodies[row]
         if shapes[row].role == DYNAMIC:
@@ -168,8 +167,8 @@ def store_controllers(scene: Scene, rows: Rows, columns: ControllerColumns, grou
 @kernel
 def store_bodies(
     scene: Scene,
-    rows: Rows,
-    busy: Array,
+    rows: Ints,
+    busy: Bools,
     columns: BodyColumns,
     velocities: Vectors,
     places: Places,

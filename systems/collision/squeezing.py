@@ -2,27 +2,26 @@
 
 import math
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import helper, inline
 from ecs_engine.geometry.separation import separation
-from ecs_engine.geometry.shape import Record, center_of, extent_along, joint_halves, move_of
+from ecs_engine.geometry.shape import Corners, Shape, center_of, extent_along, joint_halves, move_of
 from ecs_engine.geometry.sweep import sweep
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, add, along, dot, scale, sub
 from ecs_engine.systems.collision.casting import cast
 from ecs_engine.systems.collision.overlaps import CRUSH_DEPTH
-from ecs_engine.systems.collision.scene import Scene, place_of
+from ecs_engine.systems.collision.scene import Scene, SolverBody, place_of
 from ecs_engine.systems.collision.waking import next_awake, wake
-from ecs_engine.systems.shared.physics.records import NO_ROW
+from ecs_engine.systems.shared.physics.records import NO_ROW, Pairs
 
 IN_LINE = 0.85
 """The cosine of the angle within which a contact passes a push on: just over that of balls in a pile."""
 
 
-@kernel
-def find_crushed(scene: Scene, pairs: Array, first: int) -> None:
+@helper
+def find_crushed(scene: Scene, pairs: Pairs, first: int) -> None:
     """Follow the push on a body through those ahead of it, and crush each row that does not fit."""
-    shapes, corners, bodies, status = scene.stage.shapes, scene.stage.corners, scene.bodies, scene.status[0]
+    shapes, corners, bodies, status = scene.stage.shapes, scene.stage.corners, scene.bodies, scene.status
     presser = bodies[first].presser
     offset = sub(place_of(bodies[first]), add(center_of(shapes[presser]), move_of(shapes[presser])))
     gap, way = separation(shapes[first], shapes[presser], offset, corners)
@@ -35,16 +34,17 @@ def find_crushed(scene: Scene, pairs: Array, first: int) -> None:
             crushed = index if dot(hit.normal, way) < -IN_LINE else NO_ROW
             while crushed != NO_ROW and bodies[crushed].crusher != presser:
                 bodies[crushed].crusher, crushed = presser, bodies[crushed].behind
-        link = body.first_pair
+        link: int = body.first_pair
         while link != NO_ROW:
             pair = pairs[link]
-            link, other = (pair.next_of_a, pair.b) if pair.a == index else (pair.next_of_b, pair.a)
+            link = pair.next_of_a if pair.a == index else pair.next_of_b
+            other = pair.b if pair.a == index else pair.a
             gap = _gap_ahead(shapes[index], shapes[other], body, bodies[other], way, corners)
             if gap < math.inf:
                 _pass_on(scene, other, index, presser, body.overlap - gap)
 
 
-@kernel(inline=True)
+@inline
 def _pass_on(scene: Scene, index: int, behind: int, presser: int, overlap: float) -> None:
     """Queue a body, unless the same push has reached it through a row with as much overlap in all."""
     body = scene.bodies[index]
@@ -52,12 +52,12 @@ def _pass_on(scene: Scene, index: int, behind: int, presser: int, overlap: float
         body.visits = 0
     if body.traced_for != presser or overlap > body.overlap + SLOP:
         body.traced_for, body.behind, body.overlap = presser, behind, overlap
-        wake(scene.status[0], scene.bodies, index)
+        wake(scene.status, scene.bodies, index)
 
 
-@kernel(inline=True)
+@inline
 def _gap_ahead(
-    shape: Record, other: Record, body: Record, ahead: Record, way: Vector, corners: Array
+    shape: Shape, other: Shape, body: SolverBody, ahead: SolverBody, way: Vector, corners: Corners
 ) -> float:
     """How far a body is from bearing on another, which is infinite unless that one began ahead of it."""
     if shape.one_way or other.one_way or dot(center_of(other), way) <= dot(center_of(shape), way):

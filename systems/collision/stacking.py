@@ -1,6 +1,6 @@
 """Dynamic bodies that stand on one another."""
 
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import helper, inline
 from ecs_engine.geometry.separation import separation
 from ecs_engine.geometry.shape import center_of, extent_along, joint_halves
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
@@ -15,7 +15,7 @@ STICKING = 0.5
 """The share of a step's free fall from rest, below which a move counts as none."""
 
 
-@kernel
+@helper
 def carry(scene: Scene, rider: int, carrier: int) -> None:
     """Take a body along with the supported one that it began the step on."""
     shapes, top, base = scene.stage.shapes, scene.bodies[rider], scene.bodies[carrier]
@@ -36,10 +36,10 @@ def carry(scene: Scene, rider: int, carrier: int) -> None:
     if length(owed) > SLOP:
         shove(scene, rider, owed, 1.0)
         top.carried_x, top.carried_y, top.carried_z = wanted
-        wake(scene.status[0], scene.bodies, rider)
+        wake(scene.status, scene.bodies, rider)
 
 
-@kernel
+@helper
 def stand(scene: Scene, rider: int, carrier: int, normal: Vector, depth: float) -> None:
     shapes, top = scene.stage.shapes, scene.bodies[rider]
     up = up_of(top)
@@ -48,10 +48,10 @@ def stand(scene: Scene, rider: int, carrier: int, normal: Vector, depth: float) 
     shove(scene, rider, scale(up, max(min(depth / dot(normal, up), clear), 0.0)), 1.0)
     land(top)
     rest(scene, rider, carrier)
-    wake(scene.status[0], scene.bodies, rider)
+    wake(scene.status, scene.bodies, rider)
 
 
-@kernel
+@helper
 def rest(scene: Scene, rider: int, carrier: int) -> None:
     """Ground a body that ends the step touching the top of a firm one."""
     shapes, top, base = scene.stage.shapes, scene.bodies[rider], scene.bodies[carrier]
@@ -63,13 +63,13 @@ def rest(scene: Scene, rider: int, carrier: int) -> None:
     holds = is_walkable(top, normal) if top.gravity > 0 else dot(normal, up_of(top)) > 1 - SLOP
     if abs(gap) < TOUCH and holds:
         top.ground = carrier
-        wake(scene.status[0], scene.bodies, rider)
+        wake(scene.status, scene.bodies, rider)
 
 
-@kernel(inline=True)
+@inline
 def stick(scene: Scene, index: int) -> None:
     """Hold still a body that slanted contacts have all but stopped, or a heap of round ones would shiver."""
-    shape, body, dt = scene.stage.shapes[index], scene.bodies[index], scene.status[0].dt
+    shape, body, dt = scene.stage.shapes[index], scene.bodies[index], scene.status.dt
     drift = sub(sub(place_of(body), center_of(shape)), (body.carried_x, body.carried_y, body.carried_z))
     if length(drift) < STICKING * body.gravity * dt * dt / 2 and not body.rising and not body.freed:
         shove(scene, index, scale(drift, -1.0), 1.0)

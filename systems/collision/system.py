@@ -9,7 +9,7 @@ from ecs_engine.components.controller import Controller
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.fields import Rows
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
@@ -18,7 +18,7 @@ from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.systems.collision import crowding, solver
 from ecs_engine.systems.collision.culling import drop_near_misses
 from ecs_engine.systems.collision.moving import MAX_CONTACTS
-from ecs_engine.systems.collision.scene import BODY, CONTACT, STATUS, Scene
+from ecs_engine.systems.collision.scene import Contact, Scene, SolverBody, Status
 from ecs_engine.systems.collision.solver import BodyColumns, ControllerColumns, Inputs, Vectors
 from ecs_engine.systems.shared.physics.candidates import Candidates
 from ecs_engine.systems.shared.physics.columns import columns_of, layout_of
@@ -41,12 +41,11 @@ class CollisionSystem(System):
     def setup(self) -> None:
         self._space, self._candidates = space_of(self.world), self.world.resource(Candidates)
         self._bodies, self._contacts, self._status = (
-            np.zeros(0, BODY),
-            np.zeros(0, CONTACT),
-            np.zeros(1, STATUS),
+            SolverBody.zeros(0),
+            Contact.zeros(0),
+            Status.zeros(1),
         )
         self._bound_to: tuple[int, ...] = ()
-        self._compiled = False
 
     def process(self, dt: float) -> None:
         space, store = self._space, store_of(self.world)
@@ -58,8 +57,6 @@ class CollisionSystem(System):
             self._bind(store, rows)
         scene = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
         inputs = self._inputs
-        if not self._compiled:
-            self._compile_for_pairs(scene, pairs[:0])
         if len(pairs):
             pairs = pairs[: drop_near_misses(space.stage.shapes, inputs.columns.response, pairs, inputs.busy)]
         weighty = solver.move_bodies(scene, inputs, pairs, space.trips)
@@ -73,12 +70,6 @@ class CollisionSystem(System):
             scene, rows, inputs.busy, inputs.columns, inputs.velocities, space.places(), space.trips
         )
         self._emit(scene, crushed)
-
-    def _compile_for_pairs(self, scene: Scene, no_pairs: Array) -> None:
-        """Or a first run would halt for seconds in mid-game, when two bodies first come near each other."""
-        inputs, self._compiled = self._inputs, True
-        drop_near_misses(scene.stage.shapes, inputs.columns.response, no_pairs, inputs.busy)
-        crowding.part_bodies(scene, inputs.weighty[:0], no_pairs)
 
     def _bind(self, store: Store, rows: Rows) -> None:
         velocities, gravities, controllers = map(store.table, (Velocity, Gravity, Controller))
@@ -100,9 +91,9 @@ class CollisionSystem(System):
     def _scene(self, dt: float, contacts: int) -> Scene:
         space = self._space
         if len(self._bodies) < space.row_count:
-            self._bodies = np.zeros(space.row_count, BODY)
+            self._bodies = SolverBody.zeros(space.row_count)
         if len(self._contacts) < contacts:
-            self._contacts = np.zeros(2 * contacts, CONTACT)
+            self._contacts = Contact.zeros(2 * contacts)
         flat = self.world.dimensions == 2
         self._status[0] = (
             dt,
@@ -119,7 +110,7 @@ class CollisionSystem(System):
             flat,
             False,
         )
-        return Scene(space.stage, self._bodies, self._contacts, self._status)
+        return Scene(space.stage, self._bodies, self._contacts, self._status[0])
 
     def _emit(self, scene: Scene, crushed: int) -> None:
         log = log_of(self.world)

@@ -1,16 +1,15 @@
 """The queue of bodies whose pairs have to be looked at again."""
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record
+from ecs_engine.core.kernels import helper, inline
+from ecs_engine.systems.collision.scene import SolverBodies, Status
 from ecs_engine.systems.shared.physics.records import NO_ROW
 
 MAX_VISITS = 8
 """How often one body's pairs are gone over in a step. Any overlap left is taken up in the next."""
 
 
-@kernel
-def wake(status: Record, bodies: Array, index: int) -> None:
+@helper
+def wake(status: Status, bodies: SolverBodies, index: int) -> None:
     """Queue a body that has moved, to have its pairs looked at again."""
     body = bodies[index]
     if body.waiting or body.visits == MAX_VISITS or body.first_pair == NO_ROW:
@@ -23,8 +22,8 @@ def wake(status: Record, bodies: Array, index: int) -> None:
     status.last_waiting = index
 
 
-@kernel(inline=True)
-def next_awake(status: Record, bodies: Array) -> int:
+@inline
+def next_awake(status: Status, bodies: SolverBodies) -> int:
     """Take the first body off the queue, which must not be empty."""
     index = status.first_waiting
     body = bodies[index]

@@ -1,11 +1,11 @@
 """Kernels that sweep spheres against shapes."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import Record, record
+from ecs_engine.core.kernels import Floats, Int32s, Ints, Record, helper, kernel
+from ecs_engine.systems.combat.swings import Sweep, Sweeps
 
 Vector = tuple[float, float, float]
 
@@ -15,25 +15,59 @@ HALVINGS = 48
 TOUCH = 1e-6
 """Pixels. A sphere that only just reaches a shape hits it."""
 
-TARGET = record(
-    "half_x half_y half_z radius x y z move_x move_y move_z",
-    "entity row first end team",
-    "has_health has_team has_shield falls_in_y is_open closes",
-)
-"""A box with rounded edges or, if `first` is below `end`, those corners of `Targets.outlines`.
 
-It `is_open` to hits, and `closes` if one makes it invulnerable.
-"""
+class Target(Record):
+    """A box with rounded edges or, if `first` is below `end`, those corners of `Targets.outlines`.
 
-BLOW = record("x y z away_x away_y", "sphere target")
-"""Where a sphere touched an entity, and the level unit vector that points away from the attacker."""
+    It `is_open` to hits, and `closes` if one makes it invulnerable.
+    """
+
+    half_x: float
+    half_y: float
+    half_z: float
+    radius: float
+    x: float
+    y: float
+    z: float
+    move_x: float
+    move_y: float
+    move_z: float
+    entity: int
+    row: int
+    first: int
+    end: int
+    team: int
+    has_health: bool
+    has_team: bool
+    has_shield: bool
+    falls_in_y: bool
+    is_open: bool
+    closes: bool
+
+
+TargetRecords = Annotated[Array, Target]
+
+
+class Blow(Record):
+    """Where a sphere touched an entity, and the level unit vector that points away from the attacker."""
+
+    x: float
+    y: float
+    z: float
+    away_x: float
+    away_y: float
+    sphere: int
+    target: int
+
+
+Blows = Annotated[Array, Blow]
 
 
 class Targets(NamedTuple):
-    records: Array
-    outlines: Array
+    records: TargetRecords
+    outlines: Floats
     """Counter-clockwise corners from the centre of the bounds, laid end to end."""
-    order: Array
+    order: Ints
     """By rising x."""
     reach: float
     """No shape was farther than this from its centre along x, at any time in the step."""
@@ -43,14 +77,14 @@ class Targets(NamedTuple):
 class Sides(NamedTuple):
     """An element for each sphere."""
 
-    radii: Array
-    holders: Array
-    owners: Array
-    teams: Array
+    radii: Floats
+    holders: Ints
+    owners: Ints
+    teams: Int32s
 
 
 @kernel
-def keep_under_way(struck: Array, sweeps: Array, holders: Array, kept: Array) -> int:
+def keep_under_way(struck: Ints, sweeps: Sweeps, holders: Ints, kept: Ints) -> int:
     """Copy the (holder, swing, target) rows whose swing goes on, and return how many."""
     count = 0
     for index in range(len(struck)):
@@ -65,7 +99,7 @@ def keep_under_way(struck: Array, sweeps: Array, holders: Array, kept: Array) ->
 
 @kernel
 def find_blows(
-    sweeps: Array, sides: Sides, targets: Targets, struck: Array, listed: int, blows: Array
+    sweeps: Sweeps, sides: Sides, targets: Targets, struck: Ints, listed: int, blows: Blows
 ) -> int:
     """Add to `struck` after its first `listed` rows, and fill `blows`. Returns how many, or -1 if full."""
     count = 0
@@ -92,8 +126,8 @@ def find_blows(
     return count
 
 
-@kernel
-def _describe(blow: Record, sweep: Record, target: Record, at: Vector) -> None:
+@helper
+def _describe(blow: Blow, sweep: Sweep, target: Target, at: Vector) -> None:
     x = target.x - target.move_x - sweep.base_x
     y = 0.0 if target.falls_in_y else target.y - target.move_y - sweep.base_y
     length = math.hypot(x, y)
@@ -102,7 +136,7 @@ def _describe(blow: Record, sweep: Record, target: Record, at: Vector) -> None:
     blow.sphere, blow.target = sweep.sphere, target.entity
 
 
-@kernel
+@helper
 def _first_from(targets: Targets, x: float) -> int:
     low, high = 0, len(targets.order)
     while low < high:
@@ -114,17 +148,17 @@ def _first_from(targets: Targets, x: float) -> int:
     return low
 
 
-@kernel
-def _is_listed(struck: Array, count: int, holder: int, swing: int, target: int) -> bool:
+@helper
+def _is_listed(struck: Ints, count: int, holder: int, swing: int, target: int) -> bool:
     for index in range(count):
         if struck[index, 0] == holder and struck[index, 1] == swing and struck[index, 2] == target:
             return True
     return False
 
 
-@kernel
+@helper
 def _touch(
-    sweep: Record, target: Record, outlines: Array, reach: float, has_height: bool
+    sweep: Sweep, target: Target, outlines: Floats, reach: float, has_height: bool
 ) -> tuple[bool, Vector]:
     """Whether a sweep comes within reach of a target's core, and where on its shape, from its centre.
 
@@ -155,13 +189,13 @@ def _touch(
     return False, (ax, ay, az)
 
 
-@kernel
+@helper
 def _clamp(value: float, limit: float) -> float:
     return -limit if value < -limit else limit if value > limit else value
 
 
-@kernel
-def _nearest(target: Record, points: Array, x: float, y: float, z: float) -> Vector:
+@helper
+def _nearest(target: Target, points: Floats, x: float, y: float, z: float) -> Vector:
     z = _clamp(z, target.half_z)
     if target.first == target.end:
         return _clamp(x, target.half_x), _clamp(y, target.half_y), z

@@ -8,21 +8,20 @@ from ecs_engine.components.animation import Animator
 from ecs_engine.components.body import Body
 from ecs_engine.components.combat import HitStop
 from ecs_engine.components.placement import Gravity, Velocity
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, helper, inline, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
-from ecs_engine.systems.shared.members import MemberList, Members
+from ecs_engine.systems.shared.members import Axes, MemberList, Members
 
 
 class Held(NamedTuple):
     """A component's x, y and z columns, and the HitStop column in which they are set aside."""
 
-    axes: tuple[Array, Array, Array]
-    aside: Array
+    axes: Axes
+    aside: Floats
 
 
 _VELOCITY, _GRAVITY, _BODY, _ANIMATOR = range(4)
@@ -38,7 +37,7 @@ class _HitStopPart(System):
 
     def _held(self) -> tuple[Held, Held]:
         def held(table: Table, field: str) -> Held:
-            return Held((table["x"], table["y"], table["z"]), self._stops[field])
+            return Held(Axes(table["x"], table["y"], table["z"]), self._stops[field])
 
         return held(self._velocities, "_velocity"), held(self._gravities, "_gravity")
 
@@ -89,7 +88,7 @@ class HitStopSystem(_HitStopPart):
 
 
 @kernel
-def _hold(members: Members, remaining: Array, grounded: Array, velocity: Held, gravity: Held) -> None:
+def _hold(members: Members, remaining: Floats, grounded: Bools, velocity: Held, gravity: Held) -> None:
     for i in range(len(members.rows)):
         row = members.rows[i]
         if remaining[row] > 0 and members.has[_VELOCITY, i]:
@@ -99,26 +98,31 @@ def _hold(members: Members, remaining: Array, grounded: Array, velocity: Held, g
             _set_aside(gravity, row)
 
 
-@kernel
+@inline
+def _column(axes: Axes, axis: int) -> Floats:
+    return axes.x if axis == 0 else axes.y if axis == 1 else axes.z
+
+
+@helper
 def _set_aside(held: Held, row: int) -> None:
     for axis in range(3):
-        column = held.axes[axis]
+        column = _column(held.axes, axis)
         if column[row]:
             held.aside[row, axis], column[row] = column[row], 0.0
 
 
-@kernel
+@helper
 def _give_back(held: Held, row: int, is_there: bool) -> None:
     """What a handler has written meanwhile, such as a launch on a second hit, is newer and stays."""
     for axis in range(3):
-        if is_there and held.aside[row, axis] and not held.axes[axis][row]:
-            held.axes[axis][row] = held.aside[row, axis]
+        if is_there and held.aside[row, axis] and not _column(held.axes, axis)[row]:
+            _column(held.axes, axis)[row] = held.aside[row, axis]
         held.aside[row, axis] = 0.0
 
 
 @kernel
 def _resume(
-    members: Members, remaining: Array, paused_by_us: Array, paused: Array, velocity: Held, gravity: Held
+    members: Members, remaining: Floats, paused_by_us: Bools, paused: Bools, velocity: Held, gravity: Held
 ) -> None:
     for i in range(len(members.rows)):
         row = members.rows[i]

@@ -15,15 +15,15 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
-from ecs_engine.systems.combat.contact import BLOW, Sides, find_blows, keep_under_way
+from ecs_engine.systems.combat.contact import Blow, Sides, find_blows, keep_under_way
 from ecs_engine.systems.combat.lineage import Lineage, require_workable
 from ecs_engine.systems.combat.swings import (
-    CUE,
-    SWEEP,
+    Cue,
     Memory,
     Places,
     Settings,
     Shown,
+    Sweep,
     write_cues,
     write_sweeps,
 )
@@ -59,8 +59,8 @@ class HitSystem(System):
         )
         self._lineage, self._tracks = Lineage(self.world), Tracks(self.world)
         self._targets = TargetList(self.world)
-        self._cues, self._sweeps = np.zeros(0, CUE), np.zeros(0, SWEEP)
-        self._struck, self._blows = np.zeros((0, 3), np.int64), np.zeros(0, BLOW)
+        self._cues, self._sweeps = np.zeros(0, Cue.dtype), np.zeros(0, Sweep.dtype)
+        self._struck, self._blows = np.zeros((0, 3), np.int64), np.zeros(0, Blow.dtype)
 
     def process(self, dt: float) -> None:
         if not self._spheres.count:
@@ -76,7 +76,7 @@ class HitSystem(System):
         """Fill in the cues, and return how many moments they hold."""
         spheres, lineage, tracks = self._spheres.columns, self._lineage.records, self._tracks
         if len(self._cues) != len(lineage):
-            self._cues = np.zeros(len(lineage), CUE)
+            self._cues = np.zeros(len(lineage), Cue.dtype)
         tracks.refresh(len(lineage))
         frames = spheres["frames"].view(np.int64)
         settings = Settings(spheres["radius"], spheres["marker"], spheres["clip"], frames, spheres["active"])
@@ -95,7 +95,7 @@ class HitSystem(System):
             self._spheres["_swing"][lineage.rows] = 0
             return self._sweeps[:0]
         if moments > len(self._sweeps):
-            self._sweeps = np.zeros(2 * moments, SWEEP)
+            self._sweeps = np.zeros(2 * moments, Sweep.dtype)
         anchors = self._cues["anchor"].copy()
         poses = np.array([*world_poses(world, anchors), self._transforms["scale_y"][anchors]])
         places = Places(poses, vectors(self._transforms, lineage.roots), step_moves(world, lineage.roots))
@@ -136,7 +136,7 @@ class HitSystem(System):
                 count = find_blows(sweeps, sides, self._targets.placed(), self._struck, listed, self._blows)
             if count < 0:
                 room = 2 * len(self._struck) + 16
-                self._struck, self._blows = np.zeros((room, 3), np.int64), np.zeros(room, BLOW)
+                self._struck, self._blows = np.zeros((room, 3), np.int64), np.zeros(room, Blow.dtype)
         swings.struck = self._struck[: listed + count].copy()
         if count:
             self._emit(self._blows[:count], sides)

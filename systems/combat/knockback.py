@@ -2,17 +2,16 @@
 
 import math
 
+import numpy as np
+
 from ecs_engine.components.combat import HitStop, Knockback
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
-from ecs_engine.systems.shared.members import MemberList, Members, index_of
-
-Axes = tuple[Array, Array, Array]
+from ecs_engine.systems.shared.members import Axes, MemberList, Members, index_of
 
 _VELOCITY, _GRAVITY, _HIT_STOP = range(3)
 
@@ -32,7 +31,8 @@ class KnockbackSystem(System):
         knocks = self._knocks
         if knocks.count and (hits := log_of(self.world).read_columns(Hit)):
             settings = knocks["scale"], knocks["deceleration"], knocks["_push"], knocks["active"]
-            if not _start(self._members.current(), hits["target"], hits["push"], *settings):
+            targets, pushes = np.ascontiguousarray(hits["target"]), np.ascontiguousarray(hits["push"])
+            if not _start(self._members.current(), targets, pushes, *settings):
                 rows = knocks.rows
                 require_finite(knocks, rows, "scale")
                 require(knocks, "deceleration", rows, knocks["deceleration"][rows] > 0, "it must be above 0")
@@ -43,19 +43,23 @@ class KnockbackSystem(System):
             members, has_height = self._members.current(), self.world.dimensions == 3
             settings = knocks["deceleration"], knocks["_push"], knocks["active"], self._stops["remaining"]
             _drive(
-                members, *settings, (velocities["x"], velocities["y"], velocities["z"]), has_height, float(dt)
+                members,
+                *settings,
+                Axes(velocities["x"], velocities["y"], velocities["z"]),
+                has_height,
+                float(dt),
             )
 
 
 @kernel
 def _start(
     members: Members,
-    targets: Array,
-    given: Array,
-    scale: Array,
-    deceleration: Array,
-    push: Array,
-    active: Array,
+    targets: Ints,
+    given: Floats,
+    scale: Floats,
+    deceleration: Floats,
+    push: Floats,
+    active: Bools,
 ) -> bool:
     """False if one that was hit has a setting that cannot work."""
     for hit in range(len(targets)):
@@ -73,10 +77,10 @@ def _start(
 @kernel
 def _drive(
     members: Members,
-    deceleration: Array,
-    push: Array,
-    active: Array,
-    stopped_for: Array,
+    deceleration: Floats,
+    push: Floats,
+    active: Bools,
+    stopped_for: Floats,
     velocity: Axes,
     has_height: bool,
     dt: float,
@@ -89,11 +93,11 @@ def _drive(
         # In a side view y is up, and so lifts once as z does in 3D.
         slides_in_y = has_height or not members.has[_GRAVITY, i]
         if members.has[_VELOCITY, i]:
-            velocity[0][row] = x
+            velocity.x[row] = x
             if slides_in_y or y:
-                velocity[1][row] = y
+                velocity.y[row] = y
             if z:
-                velocity[2][row] = z
+                velocity.z[row] = z
         y = y if slides_in_y else 0.0
         speed, lost = math.hypot(x, y), deceleration[row] * dt
         kept = 1 - lost / speed if speed > lost else 0.0

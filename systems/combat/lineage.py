@@ -1,5 +1,7 @@
 """Whom each hit sphere belongs to, and whose frames it rides on."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ecs_engine.components.animation import Animator
@@ -9,19 +11,31 @@ from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.checks import require
 from ecs_engine.core.errors import AssetError, EntityError, did_you_mean
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.kernels import Record
 from ecs_engine.core.store import Store
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.navmesh.records import Record, record
 from ecs_engine.loaders.sheet import EVERY_FRAME, Sheet
 from ecs_engine.systems.shared.sheets import sheet_of
 
-LINE = record("", "row holder performer place root", "is_animated is_drawn")
-"""Rows of a sphere itself or of its ancestors, or -1 where there is none.
 
-`holder` is the nearest with a Health or a Team, or else the topmost. `performer` is the nearest with a Sprite
-and an Animator, or else with a Sprite; it `is_drawn` if it has a Transform too. `place` is the nearest with a
-Transform, and `root` the topmost.
-"""
+class Line(Record):
+    """Rows of a sphere itself or of its ancestors, or -1 where there is none.
+
+    `holder` is the nearest with a Health or a Team, or else the topmost. `performer` is the nearest with a
+    Sprite and an Animator, or else with a Sprite; it `is_drawn` if it has a Transform too. `place` is the
+    nearest with a Transform, and `root` the topmost.
+    """
+
+    row: int
+    holder: int
+    performer: int
+    place: int
+    root: int
+    is_animated: bool
+    is_drawn: bool
+
+
+Lines = Annotated[Array, Line]
 
 
 class Lineage:
@@ -79,7 +93,7 @@ class Lineage:
         self._newest_checked = max(self._newest_checked, int(entities[-1]))
 
 
-def require_workable(world: World, line: Record) -> None:
+def require_workable(world: World, line: Line) -> None:
     spheres = store_of(world).table(HitSphere)
     sphere, rows = spheres.instances[line.row], np.array([line.row], np.intp)
     require(spheres, "radius", rows, spheres["radius"][rows] >= 0, "it must be 0 or more")
@@ -94,7 +108,7 @@ def require_workable(world: World, line: Record) -> None:
 
 
 def _trace(store: Store) -> tuple[Array, Rows]:
-    """A LINE for each sphere, and the rows that were passed on the way."""
+    """A Line for each sphere, and the rows that were passed on the way."""
     rows = store.table(HitSphere).rows
     transforms, sprites, animators, parents = map(store.table, (Transform, Sprite, Animator, Parent))
     holders, animated, drawn, places, roots, tops = np.full((6, len(rows)), -1, np.intp)
@@ -121,7 +135,7 @@ def _trace(store: Store) -> tuple[Array, Rows]:
             f"entity {store.entities[rows[places.argmin()]]} has a HitSphere, but no place: "
             "give it a Transform, or a Parent that has one"
         )
-    lines, performers = np.zeros(len(rows), LINE), np.where(animated < 0, drawn, animated)
+    lines, performers = Line.zeros(len(rows)), np.where(animated < 0, drawn, animated)
     lines["row"], lines["place"], lines["root"], lines["performer"] = rows, places, roots, performers
     lines["holder"] = np.where(holders < 0, tops, holders)
     lines["is_animated"], lines["is_drawn"] = animated >= 0, transforms.has(performers)

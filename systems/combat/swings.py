@@ -1,20 +1,63 @@
 """Kernels that work out which hit spheres are live in a step, and where they go."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from ecs_engine.components.combat import FRAME_BITS
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import (
+    Bools,
+    Bytes,
+    Float32s,
+    Floats,
+    Int8s,
+    Int32s,
+    Ints,
+    Record,
+    helper,
+    kernel,
+)
 from ecs_engine.core.names import NO_NAME
-from ecs_engine.geometry.navmesh.records import Record, record
-from ecs_engine.systems.combat.tracks import find_track
+from ecs_engine.systems.combat.lineage import Lines
+from ecs_engine.systems.combat.tracks import TrackRecords, find_track
 
-CUE = record("", "anchor clip_name track moments position direction play", "flip_x flip_y")
-"""What a step holds for a sphere: `moments` frames of a track, ending on `position`. It rides on `anchor`."""
 
-SWEEP = record("x0 y0 z0 x1 y1 z1 base_x base_y", "sphere swing")
-"""A live sphere's way during one moment. `base` is where its topmost parent started from."""
+class Cue(Record):
+    """What a step holds for a sphere: `moments` frames of a track, ending on `position`. It rides on
+    `anchor`.
+    """
+
+    anchor: int
+    clip_name: int
+    track: int
+    moments: int
+    position: int
+    direction: int
+    play: int
+    flip_x: bool
+    flip_y: bool
+
+
+Cues = Annotated[Array, Cue]
+
+
+class Sweep(Record):
+    """A live sphere's way during one moment. `base` is where its topmost parent started from."""
+
+    x0: float
+    y0: float
+    z0: float
+    x1: float
+    y1: float
+    z1: float
+    base_x: float
+    base_y: float
+    sphere: int
+    swing: int
+
+
+Sweeps = Annotated[Array, Sweep]
+
 
 NO_TRACK = -1
 
@@ -22,53 +65,53 @@ NO_TRACK = -1
 class Settings(NamedTuple):
     """HitSphere columns."""
 
-    radius: Array
-    marker: Array
-    clip: Array
-    frames: Array
+    radius: Floats
+    marker: Int32s
+    clip: Int32s
+    frames: Ints
     """As four words a row."""
-    active: Array
+    active: Bools
 
 
 class Shown(NamedTuple):
     """Sprite and Animator columns."""
 
-    sheet: Array
-    frame: Array
-    pivot: Array
-    flip_x: Array
-    flip_y: Array
-    animated_sheet: Array
-    playing: Array
-    position: Array
-    previous_position: Array
-    plays: Array
-    ended: Array
+    sheet: Int32s
+    frame: Int32s
+    pivot: Float32s
+    flip_x: Bools
+    flip_y: Bools
+    animated_sheet: Int32s
+    playing: Int32s
+    position: Ints
+    previous_position: Ints
+    plays: Int32s
+    ended: Int8s
 
 
 class Memory(NamedTuple):
     """HitSphere's private columns."""
 
-    swing: Array
-    play: Array
-    cycle: Array
-    flipped: Array
-    centre: Array
-    reach: Array
+    swing: Ints
+    play: Int32s
+    cycle: Ints
+    flipped: Bools
+    centre: Floats
+    reach: Floats
 
 
 class Places(NamedTuple):
     """An element for each sphere."""
 
-    poses: Array
+    poses: Floats
     """Its anchor's `Poses`, with the sign of its scale_y as an eighth row."""
-    bases: Array
-    moves: Array
+    bases: Floats
+    moves: Floats
 
 
 @kernel
 def write_cues(
-    lineage: Array, spheres: Settings, shown: Shown, tracks: Array, every_frame: int, cues: Array
+    lineage: Lines, spheres: Settings, shown: Shown, tracks: TrackRecords, every_frame: int, cues: Cues
 ) -> int:
     """Returns the moments in all, or -1 - i for a sphere i that cannot work or lacks its track."""
     total = 0
@@ -103,8 +146,8 @@ def write_cues(
     return total
 
 
-@kernel
-def _follow(cue: Record, shown: Shown, actor: int, is_played: bool, length: int) -> None:
+@helper
+def _follow(cue: Cue, shown: Shown, actor: int, is_played: bool, length: int) -> None:
     cue.flip_x, cue.flip_y = shown.flip_x[actor], shown.flip_y[actor]
     if not is_played:
         cue.position = 0 if shown.frame[actor] < 0 else min(int(shown.frame[actor]), length - 1)
@@ -116,21 +159,21 @@ def _follow(cue: Record, shown: Shown, actor: int, is_played: bool, length: int)
         1 if entered > 0 else -1,
     )
     # A step that spans several loops of a clip counts as one.
-    cue.moments = min(abs(entered), length) if entered else int(shown.ended[actor] == 0)
+    cue.moments = min(entered * cue.direction, length) if entered else int(shown.ended[actor] == 0)
 
 
 @kernel
 def write_sweeps(
-    lineage: Array,
-    cues: Array,
-    frames: Array,
-    tracks: Array,
-    marks: Array,
+    lineage: Lines,
+    cues: Cues,
+    frames: Bytes,
+    tracks: TrackRecords,
+    marks: Floats,
     places: Places,
     memory: Memory,
     tick: int,
     has_height: bool,
-    sweeps: Array,
+    sweeps: Sweeps,
 ) -> int:
     """Fill `sweeps` and return how many there are. A swing that begins on the nth moment gets tick + n."""
     count = 0
@@ -164,8 +207,8 @@ def write_sweeps(
     return count
 
 
-@kernel
-def _in_world(poses: Array, i: int, right: float, up: float, has_height: bool) -> tuple[float, float, float]:
+@helper
+def _in_world(poses: Floats, i: int, right: float, up: float, has_height: bool) -> tuple[float, float, float]:
     """`sprite_points`, for one point."""
     x, y = poses[0, i] + poses[3, i] * right, poses[1, i] + poses[5, i] * right
     if has_height:
@@ -173,9 +216,9 @@ def _in_world(poses: Array, i: int, right: float, up: float, has_height: bool) -
     return x + poses[4, i] * up, y + poses[6, i] * up, poses[2, i]
 
 
-@kernel
+@helper
 def _sweep_to(
-    sweep: Record,
+    sweep: Sweep,
     point: tuple[float, float, float],
     places: Places,
     i: int,

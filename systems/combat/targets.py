@@ -6,11 +6,11 @@ from ecs_engine.components.combat import Health, Invulnerability, Team
 from ecs_engine.components.placement import Gravity, Transform
 from ecs_engine.components.shapes import SHAPES, Polygon
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Floats, Int32s, kernel
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.outlines import area
-from ecs_engine.systems.combat.contact import TARGET, Targets
+from ecs_engine.systems.combat.contact import Target, TargetRecords, Targets
 from ecs_engine.systems.shared.shape_sizes import WorldPoints, shape_sizes, shapes_version, step_moves
 
 
@@ -64,7 +64,7 @@ class TargetList:
         store, sizes, records = (
             store_of(self._world),
             shape_sizes(self._world, rows),
-            np.zeros(len(rows), TARGET),
+            Target.zeros(len(rows)),
         )
         records["entity"], records["row"], records["radius"] = store.entities[rows], rows, sizes.radii
         records["half_x"], records["half_y"], records["half_z"] = sizes.halves.T
@@ -92,13 +92,13 @@ def _outlines(polygons: Table, rows: Rows, records: Array) -> Array:
 
 @kernel
 def _place(
-    records: Array,
-    points: Array,
-    moves: Array,
-    health: Array,
-    teams: Array,
-    remaining: Array,
-    duration: Array,
+    records: TargetRecords,
+    points: Floats,
+    moves: Floats,
+    health: Floats,
+    teams: Int32s,
+    remaining: Floats,
+    duration: Floats,
 ) -> float:
     """Bring the records up to date, and return `Targets.reach`."""
     widest = 0.0
@@ -110,6 +110,6 @@ def _place(
         is_dead = target.has_health and health[target.row] <= 0
         target.is_open = not is_dead and not (target.has_shield and remaining[target.row] > 0)
         target.closes = target.has_shield and duration[target.row] > 0
-        reach = target.half_x + target.radius + abs(target.move_x)
-        widest = reach if reach > widest else widest
+        reach: float = target.half_x + target.radius + abs(target.move_x)
+        widest = max(widest, reach)
     return widest

@@ -1,17 +1,32 @@
 """Where a marker is on each frame of a clip, laid out for kernels."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Float32s, Record, helper
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.navmesh.records import record
 from ecs_engine.systems.shared.clips import assets_version, clip_library
 from ecs_engine.systems.shared.markers import local_markers
 
-TRACK = record("pivot_kind pivot_x pivot_y", "sheet clip_name marker first length")
-"""`length` rows of `Tracks.places`, from `first`."""
+
+class Track(Record):
+    """`length` rows of `Tracks.places`, from `first`."""
+
+    pivot_kind: float
+    pivot_x: float
+    pivot_y: float
+    sheet: int
+    clip_name: int
+    marker: int
+    first: int
+    length: int
+
+
+TrackRecords = Annotated[Array, Track]
+
 
 MAX_TRACKS = 256
 """With more than this the list starts afresh, so that a pivot that is animated cannot grow it for ever."""
@@ -42,16 +57,16 @@ class Tracks:
         unflip = [-1 if sprites[field][row] else 1 for field in ("flip_x", "flip_y")]
         places = np.where(local.present[:, None], np.column_stack([local.x, local.y]) * unflip + 0.0, np.nan)
         track = *sprites["pivot"][row], sprites["sheet"][row], clip, marker, len(self.places), len(slots)
-        self.records = np.array([*self.records.tolist(), track], TRACK)
+        self.records = np.array([*self.records.tolist(), track], Track.dtype)
         self.places = np.concatenate([self.places, places])
 
     def _clear(self) -> None:
         self._assets_version = assets_version(self._world)
-        self.records, self.places = np.zeros(0, TRACK), np.zeros((0, 2))
+        self.records, self.places = np.zeros(0, Track.dtype), np.zeros((0, 2))
 
 
-@kernel
-def find_track(tracks: Array, sheet: int, clip: int, marker: int, pivots: Array, row: int) -> int:
+@helper
+def find_track(tracks: TrackRecords, sheet: int, clip: int, marker: int, pivots: Float32s, row: int) -> int:
     for index in range(len(tracks)):
         track = tracks[index]
         if (

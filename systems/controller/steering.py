@@ -1,24 +1,66 @@
 """One step of one character: from what it wants and what it touches to its velocity."""
 
 import math
+from typing import Annotated
 
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, record
+from ecs_engine.core.kernels import I32, Record, helper, inline, kernel
 from ecs_engine.systems.shared.physics.records import ATOP_LADDER, NO_LADDER, ON_LADDER
 
 SETTINGS = """speed jump_height acceleration deceleration air_control jump_cut coyote_time jump_buffer
 step_height corner_correction wall_slide_speed wall_jump_speed climb_speed crouch_height crouch_speed"""
 
-CHARACTER = record(
-    f8=f"{SETTINGS} coyote_left buffer_left drop_left kick_left ladder_x lift_speed"
-    " want_x want_y x run side rise gravity",
-    i4="facing wall ladder",
-    bool="wall_sliding climbing crouching just_jumped jump_held rising weightless"
-    " want_jump want_drop grounded on_one_way",
-)
-"""A Controller, its Intent, and its motion: `run` along x, `side` along y in 3D, `rise` against gravity."""
+
+class Character(Record):
+    """A Controller, its Intent, and its motion: `run` along x, `side` along y in 3D, `rise` against gravity."""
+
+    speed: float
+    jump_height: float
+    acceleration: float
+    deceleration: float
+    air_control: float
+    jump_cut: float
+    coyote_time: float
+    jump_buffer: float
+    step_height: float
+    corner_correction: float
+    wall_slide_speed: float
+    wall_jump_speed: float
+    climb_speed: float
+    crouch_height: float
+    crouch_speed: float
+    coyote_left: float
+    buffer_left: float
+    drop_left: float
+    kick_left: float
+    ladder_x: float
+    lift_speed: float
+    want_x: float
+    want_y: float
+    x: float
+    run: float
+    side: float
+    rise: float
+    gravity: float
+    facing: I32
+    wall: I32
+    ladder: I32
+    wall_sliding: bool
+    climbing: bool
+    crouching: bool
+    just_jumped: bool
+    jump_held: bool
+    rising: bool
+    weightless: bool
+    want_jump: bool
+    want_drop: bool
+    grounded: bool
+    on_one_way: bool
+
+
+Characters = Annotated[Array, Character]
+
 
 FIRM_PRESS = 0.5
 """How far a stick must lean to take a ladder or cling to a wall, so that a slight tilt does neither."""
@@ -31,7 +73,7 @@ KICK_TIME = 0.15
 
 
 @kernel
-def steer(characters: Array, flat: bool, dt: float) -> None:
+def steer(characters: Characters, flat: bool, dt: float) -> None:
     for hero in characters:
         pressed = hero.want_jump and not hero.jump_held
         hero.jump_held, hero.just_jumped, hero.wall_sliding = hero.want_jump, False, False
@@ -55,8 +97,8 @@ def steer(characters: Array, flat: bool, dt: float) -> None:
         _slide_down_wall(hero, dt)
 
 
-@kernel(inline=True)
-def _count_down(hero: Record, pressed: bool, dt: float) -> None:
+@inline
+def _count_down(hero: Character, pressed: bool, dt: float) -> None:
     hero.buffer_left = hero.jump_buffer if pressed else max(hero.buffer_left - dt, -1.0)
     hero.coyote_left = (
         hero.coyote_time if hero.grounded or hero.climbing else max(hero.coyote_left - dt, -1.0)
@@ -65,8 +107,8 @@ def _count_down(hero: Record, pressed: bool, dt: float) -> None:
     hero.kick_left = 0.0 if hero.grounded else max(hero.kick_left - dt, 0.0)
 
 
-@kernel
-def _walk(hero: Record, side: float, want_side: float, grip: float, dt: float) -> tuple[float, float]:
+@helper
+def _walk(hero: Character, side: float, want_side: float, grip: float, dt: float) -> tuple[float, float]:
     """The velocity along the ground, a step nearer to the wanted one. Diagonals are no quicker."""
     lean = math.hypot(hero.want_x, want_side)
     top = (hero.crouch_speed if hero.crouching else hero.speed) / max(lean, 1.0)
@@ -80,8 +122,8 @@ def _walk(hero: Record, side: float, want_side: float, grip: float, dt: float) -
     return hero.run + lack_run * change / lack, side + lack_side * change / lack
 
 
-@kernel(inline=True)
-def _take_ladder(hero: Record) -> None:
+@inline
+def _take_ladder(hero: Character) -> None:
     up, down = hero.want_y >= FIRM_PRESS, hero.want_y <= -FIRM_PRESS
     if hero.climbing:
         at_bottom = hero.grounded and not up
@@ -92,8 +134,8 @@ def _take_ladder(hero: Record) -> None:
         hero.climbing = in_reach or (hero.ladder == ATOP_LADDER and down)
 
 
-@kernel(inline=True)
-def _climb(hero: Record, dt: float) -> None:
+@inline
+def _climb(hero: Character, dt: float) -> None:
     hero.rising, hero.rise = False, min(max(hero.want_y, -1.0), 1.0) * hero.climb_speed
     hero.run = min(max(hero.want_x, -1.0), 1.0) * hero.climb_speed
     if hero.want_x == 0 and hero.want_y != 0 and dt > 0:
@@ -103,8 +145,8 @@ def _climb(hero: Record, dt: float) -> None:
         hero.drop_left = max(hero.drop_left, TIME_TOLERANCE)
 
 
-@kernel(inline=True)
-def _leave_ground(hero: Record, pressed: bool) -> None:
+@inline
+def _leave_ground(hero: Character, pressed: bool) -> None:
     footing = hero.grounded or hero.climbing or hero.coyote_left > TIME_TOLERANCE
     kick = not footing and hero.wall != 0 and hero.wall_jump_speed > 0
     if hero.want_drop and hero.on_one_way and hero.rise <= 0:
@@ -120,8 +162,8 @@ def _leave_ground(hero: Record, pressed: bool) -> None:
         hero.rising = False
 
 
-@kernel(inline=True)
-def _slide_down_wall(hero: Record, dt: float) -> None:
+@inline
+def _slide_down_wall(hero: Character, dt: float) -> None:
     clinging = hero.wall_slide_speed > 0 and hero.want_x * hero.wall >= FIRM_PRESS
     hero.wall_sliding = clinging and hero.rise < 0 and not hero.grounded and not hero.climbing
     hero.weightless = hero.climbing

@@ -13,7 +13,7 @@ from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import store_of
 from ecs_engine.systems.controller.crouching import crouch
-from ecs_engine.systems.controller.steering import CHARACTER, SETTINGS, steer
+from ecs_engine.systems.controller.steering import SETTINGS, Character, steer
 from ecs_engine.systems.shared.needs import require_company
 from ecs_engine.systems.shared.physics.columns import layout_of
 
@@ -66,7 +66,7 @@ class ControllerSystem(System):
     def _bind(self, store: Store) -> None:
         require_company(store, *_BOUND)
         table, intents, velocities = store.table(Controller), store.table(Intent), store.table(Velocity)
-        heroes = self._characters = np.zeros(len(table), CHARACTER)
+        heroes = self._characters = Character.zeros(len(table))
         motion = [(heroes["run"], velocities["x"])]
         if self.world.dimensions == 3:
             motion.append((heroes["side"], velocities["y"]))

@@ -10,8 +10,8 @@ from ecs_engine.components.navigation import NavBody
 from ecs_engine.components.placement import Parent, Transform, Velocity
 from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.checks import require
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.fields import Array
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import store_of
 from ecs_engine.geometry.navmesh.mesh import floor_of, signature_of
@@ -38,31 +38,31 @@ _REST_SPEED = 20.0
 class _Members(NamedTuple):
     """An element for each NavBody."""
 
-    rows: Rows
-    feet: Array
-    has_velocity: Array
-    has_body: Array
+    rows: Ints
+    feet: Floats
+    has_velocity: Bools
+    has_body: Bools
 
 
 class _Columns(NamedTuple):
     """Indexed by row."""
 
-    x: Array
-    y: Array
-    z: Array
-    vx: Array
-    vy: Array
-    vz: Array
-    response: Array
-    restitution: Array
-    grounded: Array
-    ground: Array
-    floor: Array
-    mesh: Array
-    cell: Array
-    feet: Array
-    fitted_radius: Array
-    standing: Array
+    x: Floats
+    y: Floats
+    z: Floats
+    vx: Floats
+    vy: Floats
+    vz: Floats
+    response: Int32s
+    restitution: Floats
+    grounded: Bools
+    ground: Ints
+    floor: Floats
+    mesh: Ints
+    cell: Ints
+    feet: Floats
+    fitted_radius: Floats
+    standing: Bools
 
 
 class NavBodySystem(System):
@@ -112,7 +112,7 @@ class NavBodySystem(System):
 
 @kernel
 def _confine_all(
-    floor: Floor, mesh: int, has_height: bool, members: _Members, moves: Array, radii: Array, c: _Columns
+    floor: Floor, mesh: int, has_height: bool, members: _Members, moves: Floats, radii: Floats, c: _Columns
 ) -> bool:
     """False if some Transform was not a number, or too far away to find the mesh from."""
     all_placed = True
@@ -151,7 +151,7 @@ def _confine_all(
     return all_placed
 
 
-@kernel
+@helper
 def _deflected(vx: float, vy: float, moved: Slide, reverse: bool, bounce: float) -> tuple[float, float]:
     into = vx * moved.nx + vy * moved.ny
     if not moved.stuck and not into < 0:
@@ -163,7 +163,7 @@ def _deflected(vx: float, vy: float, moved: Slide, reverse: bool, bounce: float)
     return vx - (1 + bounce) * into * moved.nx, vy - (1 + bounce) * into * moved.ny
 
 
-@kernel
+@helper
 def _land(c: _Columns, row: int, sole: float, has_velocity: bool, has_body: bool, bounce: float) -> None:
     """Stop a fall at the floor, and keep one that was standing on it down a ramp."""
     rising = c.vz[row] if has_velocity else 0.0

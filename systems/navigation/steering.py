@@ -4,8 +4,7 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.components.navigation import NO_GOAL, ROUTE_CORNERS, PathStatus
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
 from ecs_engine.geometry.navmesh.surface import off_the_furniture
@@ -26,34 +25,34 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 class Errands(NamedTuple):
     """An element for each follower."""
 
-    rows: Rows
-    entities: Array
-    feet: Array
-    goals: Array
+    rows: Ints
+    entities: Ints
+    feet: Floats
+    goals: Floats
     """Like `PathFollower.goal`, with an entity's position filled in: infinite if it is gone."""
-    news: Array
+    news: Int32s
     """Out: the status to report, or 0."""
 
 
 class Columns(NamedTuple):
     """Indexed by row."""
 
-    vx: Array
-    vy: Array
-    speed: Array
-    stop_distance: Array
-    replan_interval: Array
-    status: Array
-    route: Array
-    next: Array
-    length: Array
-    beyond: Array
-    aim: Array
-    expected: Array
-    astray: Array
-    wait: Array
-    mesh: Array
-    radius: Array
+    vx: Floats
+    vy: Floats
+    speed: Floats
+    stop_distance: Floats
+    replan_interval: Floats
+    status: Int32s
+    route: Floats
+    next: Int32s
+    length: Int32s
+    beyond: Floats
+    aim: Floats
+    expected: Floats
+    astray: Bools
+    wait: Floats
+    mesh: Ints
+    radius: Floats
 
 
 @kernel
@@ -63,7 +62,7 @@ def steer_all(
     space: Space,
     mesh: int,
     radius: float,
-    group: Rows,
+    group: Ints,
     errands: Errands,
     c: Columns,
     dt: float,
@@ -96,7 +95,9 @@ def steer_all(
                 goal[2],
                 goals[i, 3],
             )
-            c.wait[row] = c.replan_interval[row] * (0.75 + 0.5 * (errands.entities[i] * _GOLDEN % 1))
+            c.wait[row] = c.replan_interval[row] * (
+                0.75 + 0.5 * math.fmod(errands.entities[i] * _GOLDEN, 1.0)
+            )
         x, y = _advance(c, row, feet[0], feet[1], dt)
         c.vx[row], c.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
         c.expected[row, 0], c.expected[row, 1], c.expected[row, 2] = x, y, feet[2]
@@ -104,7 +105,7 @@ def steer_all(
             errands.news[i] = c.status[row]
 
 
-@kernel
+@helper
 def _fled(c: Columns, row: int, goal: Point) -> float:
     """How far the goal is from where it was when the path was planned."""
     if goal[0] == c.aim[row, 0] == math.inf:
@@ -113,7 +114,7 @@ def _fled(c: Columns, row: int, goal: Point) -> float:
     return far
 
 
-@kernel
+@helper
 def _is_stale(c: Columns, row: int, feet: Point, goal: Point, dt: float) -> bool:
     stride = c.speed[row] * dt
     pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
@@ -129,13 +130,13 @@ def _is_stale(c: Columns, row: int, feet: Point, goal: Point, dt: float) -> bool
         return False
     # An arrival is never declared on an old path.
     might_arrive = (
-        c.length[row] and _way_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + fled
+        c.length[row] > 0 and _way_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + fled
     )
     return bool(c.wait[row] <= 0 or might_arrive)
 
 
-@kernel
-def _remember(c: Columns, row: int, corners: Array, count: int) -> None:
+@helper
+def _remember(c: Columns, row: int, corners: Floats, count: int) -> None:
     c.next[row], c.length[row], c.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
     for index in range(count):
         if index < ROUTE_CORNERS:
@@ -146,7 +147,7 @@ def _remember(c: Columns, row: int, corners: Array, count: int) -> None:
             c.beyond[row] += math.sqrt(dx * dx + dy * dy)
 
 
-@kernel
+@helper
 def _way_left(c: Columns, row: int, x: float, y: float) -> float:
     left: float = c.beyond[row]
     for index in range(c.next[row], c.length[row]):
@@ -156,7 +157,7 @@ def _way_left(c: Columns, row: int, x: float, y: float) -> float:
     return left
 
 
-@kernel
+@helper
 def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
     """Set the status, and return where this step should end."""
     if c.length[row] == 0:
@@ -180,7 +181,7 @@ def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float
 
 @kernel
 def put_on_floor(
-    feet: Array, rows: Rows, has_body: Array, floors: Array, left_at: Array, has_height: bool
+    feet: Floats, rows: Ints, has_body: Bools, floors: Floats, left_at: Floats, has_height: bool
 ) -> None:
     """One that is where its NavBody left it is on that level, however high it has jumped."""
     for i in range(len(rows)):
@@ -191,7 +192,7 @@ def put_on_floor(
 
 
 @kernel
-def fill_in_quarry(goals: Array, entities: Array, feet: Array) -> bool:
+def fill_in_quarry(goals: Floats, entities: Ints, feet: Floats) -> bool:
     """Give each goal that is one of these entities its position. False if some other entity is chased."""
     for i in range(len(goals)):
         if goals[i, 3] > 0:

@@ -4,17 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, helper
 from ecs_engine.core.store import Store
+
+
+class Axes(NamedTuple):
+    x: Floats
+    y: Floats
+    z: Floats
 
 
 class Members(NamedTuple):
     """In spawn order. `has[k, i]` says whether member i has the kth of the other components."""
 
-    rows: Rows
-    entities: Array
-    has: Array
+    rows: Ints
+    entities: Ints
+    has: Bools
 
 
 class MemberList:
@@ -32,8 +37,8 @@ class MemberList:
         return self._members
 
 
-@kernel
-def index_of(entities: Array, entity: int) -> int:
+@helper
+def index_of(entities: Ints, entity: int) -> int:
     """The place of an entity among some in spawn order, or -1."""
     low, high = 0, len(entities)
     while low < high:

@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.shapes import AABB, SHAPES, Capsule, Polygon
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.store import Store
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
@@ -88,7 +88,7 @@ def step_moves(world: World, rows: Rows) -> Array:
 
 @kernel
 def _write_moves(
-    rows: Rows, entities: Array, travellers: Array, starts: Array, ends: Array, moves: Array, dimensions: int
+    rows: Ints, entities: Ints, travellers: Ints, starts: Floats, ends: Floats, moves: Floats, dimensions: int
 ) -> None:
     for i in range(len(rows)):
         if travellers[rows[i]] == entities[rows[i]]:

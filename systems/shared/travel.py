@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.fields import Rows
+from ecs_engine.core.kernels import Bytes, Floats, Ints
 from ecs_engine.core.world import World, store_of
 
 MAX_BENDS = 6
@@ -15,14 +16,14 @@ MAX_BENDS = 6
 class Trips(NamedTuple):
     """Indexed by row. A Transform that is no longer at its trip's end has been written since."""
 
-    entity: Array
+    entity: Ints
     """Whose trip it is, or 0."""
-    start: Array
+    start: Floats
     """(3, rows), as a Transform."""
-    end: Array
-    bend_count: Array
-    bends: Array
-    """(rows, MAX_BENDS, 3): where the centre of its shape changed direction."""
+    end: Floats
+    bend_count: Bytes
+    bends: Floats
+    """(rows, 3 * MAX_BENDS): where the centre of its shape changed direction."""
 
 
 def _no_trips(rows: int) -> Trips:
@@ -31,7 +32,7 @@ def _no_trips(rows: int) -> Trips:
         np.zeros((3, rows)),
         np.zeros((3, rows)),
         np.zeros(rows, np.uint8),
-        np.zeros((rows, MAX_BENDS, 3)),
+        np.zeros((rows, 3 * MAX_BENDS)),
     )
 
 

@@ -37,7 +37,7 @@ def test_a_fresh_process_replays_without_pygame(recorded):
     script = (
         "import sys; from ecs_engine.app.app import App; from tests.app.scenes import title;"
         "App(title()).run();"
-        "assert not {'pygame', 'OpenGL', 'numba'} & set(sys.modules)"
+        "assert not {'pygame', 'OpenGL'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", script, "--replay", recorded]
     result = subprocess.run(

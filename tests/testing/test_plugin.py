@@ -27,7 +27,7 @@ def test_a_project_that_uses_no_fixture_pays_for_nothing(run):
         def test_modules():
             ours = {name for name in sys.modules if name.startswith("ecs_engine")}
             assert ours == {"ecs_engine", "ecs_engine.pytest_plugin"}
-            assert not {"numpy", "esper", "pygame", "numba", "msgspec", "OpenGL"} & set(sys.modules)
+            assert not {"numpy", "esper", "pygame", "msgspec", "OpenGL"} & set(sys.modules)
 
         def test_nothing_runs_unasked(request):
             assert request.fixturenames == ["request"]
@@ -57,7 +57,7 @@ def test_worlds_are_gone_after_a_test_even_if_it_fails(run, pytester):
         def test_afterwards():
             assert (esper.current_world, esper.list_worlds()) == ("default", ["default"])
             assert not esper.get_component(str)
-            assert not {"pygame", "numba", "OpenGL"} & set(sys.modules)
+            assert not {"pygame", "OpenGL"} & set(sys.modules)
     """)
     result.assert_outcomes(failed=1, passed=1)
     result.stdout.fnmatch_lines(["E*after 1 s (60 steps)*len(world) == 2*", "test_game.py:8: AssertionError"])

@@ -10,7 +10,7 @@ from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell, make_cells, overlap_error
 from ecs_engine.geometry.navmesh.faces import NameFace, height_on, join_t_junctions, patches_of, weld
 from ecs_engine.geometry.navmesh.outlines import Line, span_inside
-from ecs_engine.geometry.navmesh.records import CELL, GRID, Floor, pack_edges
+from ecs_engine.geometry.navmesh.records import BucketGrid, Floor, FloorCell, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import WELD
 
 MAX_BUCKETS_A_SIDE = 256
@@ -31,13 +31,13 @@ def build_cells(vertices: Array, faces: Sequence[Sequence[int]], name: NameFace,
 
 
 def build_floor(cells: list[Cell]) -> Floor:
-    records, edges = pack_edges([cell.edges for cell in cells], CELL)
+    records, edges = pack_edges([cell.edges for cell in cells], FloorCell.dtype)
     records["slope_x"], records["slope_y"], records["level"] = np.transpose([cell.plane for cell in cells])
     grid = _Grid(cells)
     return Floor(
         records,
         edges,
-        np.array([(grid.left, grid.bottom, grid.size, grid.columns, grid.rows)], GRID),
+        np.array([(grid.left, grid.bottom, grid.size, grid.columns, grid.rows)], BucketGrid.dtype)[0],
         np.cumsum([0, *map(len, grid.buckets)], dtype=np.int64),
         np.array([index for bucket in grid.buckets for index in bucket], np.int64),
         np.zeros(len(cells), np.int64),

@@ -13,7 +13,7 @@ import numpy as np
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
 from ecs_engine.geometry.navmesh.outlines import Line, Side, around, span_inside, subtract
-from ecs_engine.geometry.navmesh.records import BORDER, PIECE, VISIT, Edge, Floor, Space, pack_edges
+from ecs_engine.geometry.navmesh.records import BORDER, Edge, Floor, Piece, Space, Visit, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING
 
 CORNER_STEP = math.pi / 4
@@ -33,12 +33,12 @@ def erode(cells: list[Cell], floor: Floor, radius: float) -> Space:
         for index in _cells_under(cells, home, band):
             parts[index] = [piece for part in parts[index] for piece in subtract(part, band, seams)]
     edges = _link([piece for part in parts for piece in part])
-    pieces, packed = pack_edges(edges, PIECE)
+    pieces, packed = pack_edges(edges, Piece.dtype)
     counts = [len(part) for part in parts]
     pieces["cell"], pieces["island"] = np.repeat(np.arange(len(cells)), counts), _islands(edges)
     room = len(packed) + 4
     starts = np.cumsum([0, *counts], dtype=np.int64)
-    return Space(pieces, packed, starts, np.zeros(room, VISIT), np.zeros(room, np.int64), np.zeros((room, 3)))
+    return Space(pieces, packed, starts, Visit.zeros(room), np.zeros(room, np.int64), np.zeros((room, 3)))
 
 
 def _outlines(cells: list[Cell], seams: Iterator[int]) -> list[list[Side]]:

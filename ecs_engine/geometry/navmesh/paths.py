@@ -2,10 +2,9 @@
 
 import math
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record, Space
-from ecs_engine.geometry.navmesh.surface import ZERO, gather, height, locate, nearest_in, walk
+from ecs_engine.core.kernels import Floats, Ints, helper, kernel
+from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, FloorCell, FloorEdge, Space, Visits
+from ecs_engine.geometry.navmesh.surface import gather, height, locate, nearest_in, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
 
 Point = tuple[float, float]
@@ -37,7 +36,7 @@ def find_path(
     return _funnel(floor, space, first, portals, (start_x, start_y), (goal_x, goal_y))
 
 
-@kernel
+@helper
 def _enter(
     floor: Floor, space: Space, radius: float, point: tuple[float, float, float]
 ) -> tuple[int, float, float]:
@@ -53,20 +52,26 @@ def _enter(
         cell = floor.queue[queued]
         for index in range(space.piece_starts[cell], space.piece_starts[cell + 1]):
             px, py, miss = nearest_in(space.edges, space.pieces[index].first, space.pieces[index].end, x, y)
-            if miss < least and (cell == home or walk(floor, home, x, y, px, py)[1:] == (px, py)):
+            if miss < least and (cell == home or _reaches(floor, home, (x, y), (px, py))):
                 best, least = (index, px, py), miss
                 if miss == 0:
                     return best
     return best
 
 
-@kernel
+@helper
+def _reaches(floor: Floor, cell: int, start: Point, goal: Point) -> bool:
+    _, x, y = walk(floor, cell, start[0], start[1], goal[0], goal[1])
+    return x == goal[0] and y == goal[1]
+
+
+@helper
 def _distance(a: Point, b: Point) -> float:
     return math.sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]))
 
 
-@kernel
-def _crossing(portal: Record, source: Point, goal: Point) -> Point:
+@helper
+def _crossing(portal: FloorEdge, source: Point, goal: Point) -> Point:
     """The point of a portal that makes the way from `source` to `goal` through it shortest."""
     before = abs(portal.nx * source[0] + portal.ny * source[1] - portal.offset)
     after = abs(portal.nx * goal[0] + portal.ny * goal[1] - portal.offset)
@@ -78,7 +83,7 @@ def _crossing(portal: Record, source: Point, goal: Point) -> Point:
     return portal.ax + dx * t, portal.ay + dy * t
 
 
-@kernel
+@helper
 def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> int:
     """Write to `space.heap` the portals between two pieces of one island, and return how many."""
     edges, visits, heap = space.edges, space.visits, space.heap
@@ -112,8 +117,8 @@ def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> i
     return _retrace(visits, heap, current)
 
 
-@kernel
-def _lift(visits: Array, heap: Array, portal: int, slot: int) -> None:
+@helper
+def _lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
     while slot > 0 and visits[heap[(slot - 1) >> 1]].estimate > visits[portal].estimate:
         heap[slot] = heap[(slot - 1) >> 1]
         visits[heap[slot]].slot = slot
@@ -121,11 +126,11 @@ def _lift(visits: Array, heap: Array, portal: int, slot: int) -> None:
     heap[slot], visits[portal].slot = portal, slot
 
 
-@kernel
-def _pop(visits: Array, heap: Array, size: int) -> int:
+@helper
+def _pop(visits: Visits, heap: Ints, size: int) -> int:
     """Take the most promising portal from a heap that is to have `size` left."""
-    best: int = heap[0]
-    slot, child = ZERO, 1
+    slot, child = 0, 1
+    best: int = heap[slot]
     while child < size:
         if child + 1 < size and visits[heap[child + 1]].estimate < visits[heap[child]].estimate:
             child += 1
@@ -137,8 +142,8 @@ def _pop(visits: Array, heap: Array, size: int) -> int:
     return best
 
 
-@kernel
-def _retrace(visits: Array, route: Array, last: int) -> int:
+@helper
+def _retrace(visits: Visits, route: Ints, last: int) -> int:
     count, portal = 0, last
     while portal != len(visits) - 1:
         count, portal = count + 1, visits[portal].parent
@@ -147,13 +152,13 @@ def _retrace(visits: Array, route: Array, last: int) -> int:
     return count
 
 
-@kernel
+@helper
 def _leftness(apex: Point, a: Point, b: Point) -> float:
     """Positive if `b` is to the left of the ray from `apex` through `a`."""
     return (a[0] - apex[0]) * (b[1] - apex[1]) - (a[1] - apex[1]) * (b[0] - apex[0])
 
 
-@kernel
+@helper
 def _next_corner(space: Space, portals: int, passed: int, apex: Point, goal: Point) -> tuple[int, Point]:
     """Narrow a funnel through the portals from `passed` on, until one side crosses the other."""
     left, right, left_at, right_at = apex, apex, -1, -1
@@ -176,12 +181,12 @@ def _next_corner(space: Space, portals: int, passed: int, apex: Point, goal: Poi
     return portals, goal
 
 
-@kernel
+@helper
 def _funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, goal: Point) -> int:
     """Write the corners, and a point wherever the slope changes, so that the path lies on the floor."""
     cell = floor.cells[space.pieces[first].cell]
-    count = _append(space.corners, ZERO, cell, start)
-    apex, passed = start, ZERO
+    count = _append(space.corners, 0, cell, start)
+    apex, passed = start, 0
     while passed <= portals:
         reached, corner = _next_corner(space, portals, passed, apex, goal)
         for place in range(passed, reached + 1 if reached < portals else portals):
@@ -195,8 +200,8 @@ def _funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, 
     return count
 
 
-@kernel
-def _append(corners: Array, count: int, cell: Record, point: Point) -> int:
+@helper
+def _append(corners: Floats, count: int, cell: FloorCell, point: Point) -> int:
     """Add a point, in place of the last if the path does not turn there."""
     z = height(cell, point[0], point[1])
     if count > 0:

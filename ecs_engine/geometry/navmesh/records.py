@@ -1,14 +1,12 @@
 """The arrays that navigation kernels work on."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ecs_engine.core.fields import Array
-
-Record = Any
-"""An element of an array made with `record`."""
+from ecs_engine.core.kernels import Floats, Ints, Record
 
 BORDER = -1
 """Where an edge leads when there is no floor beyond it."""
@@ -30,47 +28,92 @@ class Edge(NamedTuple):
     to: int
 
 
-def record(floats: str = "", ints: str = "", bools: str = "") -> np.dtype[np.void]:
-    """A dtype whose elements have their fields as attributes, in compiled code and out of it."""
-    kinds = ((floats, np.float64), (ints, np.int64), (bools, np.bool_))
-    fields = [(name, kind) for names, kind in kinds for name in names.split()]
-    assert not any(hasattr(np.record, name) for name, _ in fields), "uncompiled, numpy's own name would win"
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+class FloorEdge(Record):
+    ax: float
+    ay: float
+    bx: float
+    by: float
+    nx: float
+    ny: float
+    offset: float
+    to: int
 
 
-EDGE = record("ax ay bx by nx ny offset", "to")
-CELL = record("slope_x slope_y level", "first end", "queued")
-"""A convex part of the floor: its plane and its edges."""
-PIECE = record("", "first end cell island")
-"""A convex part of a cell where an agent's centre may be. There is a way between any two on one island."""
-VISIT = record("x y cost estimate", "search parent slot")
-"""What a search knows of a portal: where it crosses, how far that is from the start, and from which one."""
-GRID = record("left bottom side", "columns rows")
+FloorEdges = Annotated[Array, FloorEdge]
+
+
+class FloorCell(Record):
+    """A convex part of the floor: its plane and its edges."""
+
+    slope_x: float
+    slope_y: float
+    level: float
+    first: int
+    end: int
+    queued: bool
+
+
+FloorCells = Annotated[Array, FloorCell]
+
+
+class Piece(Record):
+    """A convex part of a cell where an agent's centre may be. Those of one island are all connected."""
+
+    first: int
+    end: int
+    cell: int
+    island: int
+
+
+Pieces = Annotated[Array, Piece]
+
+
+class Visit(Record):
+    """What a search knows of a portal: where it crosses, its cost so far, and the portal before it."""
+
+    x: float
+    y: float
+    cost: float
+    estimate: float
+    search: int
+    parent: int
+    slot: int
+
+
+Visits = Annotated[Array, Visit]
+
+
+class BucketGrid(Record):
+    left: float
+    bottom: float
+    side: float
+    columns: int
+    rows: int
 
 
 class Floor(NamedTuple):
     """A mesh's cells, with a grid of buckets to find them by."""
 
-    cells: Array
-    edges: Array
-    grid: Array
-    bucket_starts: Array
-    bucket_cells: Array
-    queue: Array
+    cells: FloorCells
+    edges: FloorEdges
+    grid: BucketGrid
+    bucket_starts: Ints
+    bucket_cells: Ints
+    queue: Ints
     """Scratch: the cells that `gather` found."""
 
 
 class Space(NamedTuple):
     """The floor less everything within one radius of its border. The last three are scratch."""
 
-    pieces: Array
-    edges: Array
+    pieces: Pieces
+    edges: FloorEdges
     """A piece's outline, leading nowhere, and then the stretches of it that are portals to other pieces."""
-    piece_starts: Array
+    piece_starts: Ints
     """The pieces of cell i are those from piece_starts[i] up to piece_starts[i + 1]."""
-    visits: Array
-    heap: Array
-    corners: Array
+    visits: Visits
+    heap: Ints
+    corners: Floats
     """The path that was last found, as (x, y, z) rows."""
 
 
@@ -80,4 +123,4 @@ def pack_edges(polygons: Sequence[Sequence[Edge]], kind: np.dtype[np.void]) -> t
     counts = np.array([len(edges) for edges in polygons], np.int64)
     records["end"] = np.cumsum(counts)
     records["first"] = records["end"] - counts
-    return records, np.array([tuple(edge) for edges in polygons for edge in edges], EDGE)
+    return records, np.array([tuple(edge) for edges in polygons for edge in edges], FloorEdge.dtype)

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, Floor, Record
+from ecs_engine.core.kernels import helper, kernel
+from ecs_engine.geometry.navmesh.records import BORDER, Floor, FloorEdge
 from ecs_engine.geometry.navmesh.surface import closest, gather, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, SQUEEZE
 
@@ -81,7 +81,7 @@ def slide(floor: Floor, cell: int, x: float, y: float, dx: float, dy: float, rad
     return Slide(cell, x, y, nx, ny, False)
 
 
-@kernel
+@helper
 def _cast(
     floor: Floor, cell: int, x: float, y: float, ux: float, uy: float, length: float, radius: float
 ) -> tuple[float, float, float]:
@@ -97,9 +97,9 @@ def _cast(
     return best
 
 
-@kernel
+@helper
 def _cast_at_edge(
-    edge: Record, x: float, y: float, ux: float, uy: float, length: float, radius: float
+    edge: FloorEdge, x: float, y: float, ux: float, uy: float, length: float, radius: float
 ) -> tuple[float, float, float]:
     at_a = _cast_at_corner(edge.ax - x, edge.ay - y, ux, uy, radius)
     at_b = _cast_at_corner(edge.bx - x, edge.by - y, ux, uy, radius)
@@ -121,7 +121,7 @@ def _cast_at_edge(
     return (free, -edge.nx, -edge.ny) if free < at_corner[0] and free * closing <= gap else at_corner
 
 
-@kernel
+@helper
 def _cast_at_corner(x: float, y: float, ux: float, uy: float, radius: float) -> tuple[float, float, float]:
     ahead, aside = x * ux + y * uy, abs(x * uy - y * ux)
     if ahead <= ROUNDING or aside >= radius - ROUNDING:

@@ -1,31 +1,24 @@
 """Kernels that find places on the floor and move a point across it."""
 
 import math
-from typing import cast
 
-import numpy as np
-
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Record
+from ecs_engine.core.kernels import helper, kernel
+from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, FloorCell, FloorEdge, FloorEdges
 from ecs_engine.geometry.navmesh.tolerances import LEVEL, ROUNDING, WELD
-
-ZERO = cast(int, np.int64(0))
-"""A plain 0 as an argument would have numba compile the callee a second time, for that one value."""
 
 OVERHEAD_WEIGHT = 8.0
 """A level above a point counts as this many times farther than one below, so feet sunk a little into a ramp
 are on the ramp, and feet in the air under a bridge are over the floor."""
 
 
-@kernel
-def height(cell: Record, x: float, y: float) -> float:
+@helper
+def height(cell: FloorCell, x: float, y: float) -> float:
     z: float = cell.slope_x * x + cell.slope_y * y + cell.level
     return z
 
 
-@kernel
-def closest(edge: Record, x: float, y: float) -> tuple[float, float, float]:
+@helper
+def closest(edge: FloorEdge, x: float, y: float) -> tuple[float, float, float]:
     """The nearest point of an edge, and the square of its distance."""
     dx, dy = edge.bx - edge.ax, edge.by - edge.ay
     along, length = (x - edge.ax) * dx + (y - edge.ay) * dy, dx * dx + dy * dy
@@ -34,8 +27,8 @@ def closest(edge: Record, x: float, y: float) -> tuple[float, float, float]:
     return px, py, (px - x) * (px - x) + (py - y) * (py - y)
 
 
-@kernel
-def nearest_in(edges: Array, first: int, end: int, x: float, y: float) -> tuple[float, float, float]:
+@helper
+def nearest_in(edges: FloorEdges, first: int, end: int, x: float, y: float) -> tuple[float, float, float]:
     """The nearest point of a convex polygon, and the square of its distance."""
     best = x, y, math.inf
     for index in range(first, end):
@@ -50,7 +43,7 @@ def nearest_in(edges: Array, first: int, end: int, x: float, y: float) -> tuple[
 @kernel
 def locate(floor: Floor, x: float, y: float, z: float) -> int:
     """The cell that a vertical line through a point meets, at the level that the point belongs to."""
-    grid = floor.grid[0]
+    grid = floor.grid
     column, row = (x - grid.left) / grid.side, (y - grid.bottom) / grid.side
     if not (0 <= column < grid.columns and 0 <= row < grid.rows):
         return NOWHERE
@@ -74,7 +67,7 @@ def place(floor: Floor, x: float, y: float, z: float) -> tuple[int, float, float
     return nearest_among(floor, first, end, x, y, z)
 
 
-@kernel
+@helper
 def nearest_among(
     floor: Floor, first: int, end: int, x: float, y: float, z: float
 ) -> tuple[int, float, float]:
@@ -100,11 +93,11 @@ def off_the_furniture(
     z = height(whole.cells[on_whole], x, y)
     if on_clear != NOWHERE and abs(height(clear.cells[on_clear], x, y) - z) <= LEVEL:
         return point
-    cell, x, y = nearest_among(clear, ZERO, len(clear.cells), x, y, z)
+    cell, x, y = nearest_among(clear, 0, len(clear.cells), x, y, z)
     return x, y, height(clear.cells[cell], x, y)
 
 
-@kernel
+@helper
 def walk(floor: Floor, cell: int, x: float, y: float, to_x: float, to_y: float) -> tuple[int, float, float]:
     """Move a point straight from cell to cell, as far as the border lets it."""
     for _ in range(len(floor.edges)):
@@ -134,11 +127,12 @@ def walk(floor: Floor, cell: int, x: float, y: float, to_x: float, to_y: float) 
     return cell, x, y
 
 
-@kernel
+@helper
 def gather(floor: Floor, cell: int, x: float, y: float, reach: float) -> int:
     """List in `floor.queue` the cells within reach of a point, on its own level. Returns how many."""
     cells, queue = floor.cells, floor.queue
-    queue[0], count, done = cell, 1, 0
+    count, done = 1, 0
+    queue[done] = cell
     cells[cell].queued = True
     while done < count:
         for index in range(cells[queue[done]].first, cells[queue[done]].end):

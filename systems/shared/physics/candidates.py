@@ -1,11 +1,9 @@
 """The broad phase of one step: what the narrow phase has to look at."""
 
-import numpy as np
-
 from ecs_engine.core.world import World, log_of
 from ecs_engine.systems.shared.physics.finding import PAIRS_PER_BODY, SPARE_PAIRS, find_pairs
 from ecs_engine.systems.shared.physics.placing import BEFORE_SOLVING
-from ecs_engine.systems.shared.physics.records import PAIR
+from ecs_engine.systems.shared.physics.records import Pair
 from ecs_engine.systems.shared.physics.space import Space, Tier
 
 
@@ -13,7 +11,7 @@ class Candidates:
     """A world resource."""
 
     def __init__(self) -> None:
-        self._room = np.zeros(0, PAIR)
+        self._room = Pair.zeros(0)
         self.pairs = self._room
         """The dynamic bodies whose trips come near each other."""
         self._found_in: tuple[int, int] | None = None
@@ -28,7 +26,7 @@ class Candidates:
             if end > first:
                 room = PAIRS_PER_BODY * len(space.roster.bodies) + SPARE_PAIRS
                 if len(self._room) < room:
-                    self._room = np.zeros(room + room // 4, PAIR)
+                    self._room = Pair.zeros(room + room // 4)
                 count = find_pairs(space.stage, first, end, self._room[:room])
         self.pairs = self._room[:count]
         self._found_in = world.steps, log_of(world).turn

@@ -1,5 +1,6 @@
 """Reads shape components into SHAPE records, and checks them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,13 @@ from ecs_engine.components.shapes import AABB, SHAPES, Capsule, Polygon, Sphere
 from ecs_engine.core.checks import require
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.store import Store
 from ecs_engine.core.table import Table
 from ecs_engine.geometry.outlines import Outline, outline_of
-from ecs_engine.geometry.shape import CORNER
+from ecs_engine.geometry.shape import Corner, Shapes
 from ecs_engine.geometry.tolerances import FAR, FLAT
-from ecs_engine.geometry.vectors import Vector
+from ecs_engine.geometry.vectors import Vector, part
 from ecs_engine.systems.shared.physics.records import MOVING, NO_ROW, STATIC
 
 BOX, BALL, PILL = range(3)
@@ -37,7 +38,7 @@ class CornerPool:
     """The corners of every polygon. Equal outlines share theirs."""
 
     def __init__(self) -> None:
-        self.corners = np.zeros(64, CORNER)
+        self.corners = Corner.zeros(64)
         self.count = 0
         self._firsts: dict[object, int] = {}
 
@@ -45,22 +46,22 @@ class CornerPool:
         if outline.corners not in self._firsts:
             end = self.count + len(outline.corners)
             if end > len(self.corners):
-                self.corners = np.concatenate([self.corners, np.zeros(end, CORNER)]).view(CORNER)
+                self.corners = np.concatenate([self.corners, Corner.zeros(end)]).view(Corner.dtype)
             self.corners[self.count : end] = list(outline.corners)
             self._firsts[outline.corners], self.count = self.count, end
         return self._firsts[outline.corners]
 
 
 class ShapeColumns(NamedTuple):
-    first_size: Array
-    second_size: Array
-    third_size: Array
-    offset: Array
-    sensor: Array
-    one_way: Array
-    ladder: Array
-    layer: Array
-    mask: Array
+    first_size: Floats
+    second_size: Floats
+    third_size: Floats
+    offset: Floats
+    sensor: Bools
+    one_way: Bools
+    ladder: Bools
+    layer: Ints
+    mask: Ints
 
 
 class Roster(NamedTuple):
@@ -177,7 +178,7 @@ def _refuse_sizes(table: Table) -> None:
     raise EntityError(f"a {table.kind.__name__} reaches further than {FAR:g} pixels from its Transform")
 
 
-@kernel(inline=True)
+@inline
 def halves_of(form: int, sizes: Vector, flat: bool) -> tuple[Vector, float]:
     """The half extents of a shape's bounds, and its radius."""
     if form == BOX:
@@ -188,12 +189,12 @@ def halves_of(form: int, sizes: Vector, flat: bool) -> tuple[Vector, float]:
 
 
 @kernel
-def _cast_roles(shapes: Array, seen: Array, statics: Rows, movers: Rows, bodies: Rows) -> None:
+def _cast_roles(shapes: Shapes, seen: Floats, statics: Ints, movers: Ints, bodies: Ints) -> None:
     for row in statics:
         shape = shapes[row]
         if shape.role != STATIC:
             shape.role, shape.has_body, shape.carrier = STATIC, False, NO_ROW
-            seen[0, row] = np.nan
+            seen[0, row] = math.nan
     for row in movers:
         shape = shapes[row]
         shape.role, shape.has_body, shape.carrier = MOVING, False, NO_ROW
@@ -203,11 +204,11 @@ def _cast_roles(shapes: Array, seen: Array, statics: Rows, movers: Rows, bodies:
 
 @kernel
 def _describe(
-    shapes: Array,
-    offsets: Array,
-    seen: Array,
-    rows: Rows,
-    entities: Array,
+    shapes: Shapes,
+    offsets: Floats,
+    seen: Floats,
+    rows: Ints,
+    entities: Ints,
     columns: ShapeColumns,
     form: int,
     flat: bool,
@@ -222,12 +223,12 @@ def _describe(
         same = half[0] == shape.half_x and half[1] == shape.half_y
         for axis in range(3):
             offset = columns.offset[row, axis]
-            if not (0 <= sizes[axis] < FAR and abs(offset) < FAR):
+            if not (0 <= part(sizes, axis) < FAR and abs(offset) < FAR):
                 return -1
             same = same and offset == offsets[row, axis]
             offsets[row, axis] = 0.0 if flat and axis == 2 else offset
         if not same:
-            seen[0, row] = np.nan
+            seen[0, row] = math.nan
         shape.half_x, shape.half_y, shape.half_z = half
         shape.radius, shape.ball, shape.entity = radius, form == BALL, entities[row]
         shape.sensor, shape.one_way, shape.ladder = (

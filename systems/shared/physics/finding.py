@@ -1,9 +1,8 @@
 """Searches of the grid."""
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import inline, kernel
 from ecs_engine.geometry.grid import Rectangle, search, search_onward
-from ecs_engine.systems.shared.physics.records import Stage
+from ecs_engine.systems.shared.physics.records import Pairs, Stage
 
 PAIRS_PER_BODY = 16
 """Each body is sure of this many. Twelve equal balls can touch one, so only a heap on one spot needs more."""
@@ -12,14 +11,14 @@ SPARE_PAIRS = 1 << 15
 """Shared by the bodies that need more than their own."""
 
 
-@kernel(inline=True)
+@inline
 def find_shapes(stage: Stage, level_count: int, box: Rectangle) -> int:
     """Fill `stage.found` with the shapes of the first levels that touch a box, in no fixed order."""
-    shapes, _, grid, found = stage
+    shapes, grid, found = stage.shapes, stage.grid, stage.found
     count = 0
     for index in range(level_count):
         level = grid.levels[index]
-        end = search(level, grid.slots, grid.entries, box, 0, found, count)
+        end = search(level, grid.slots, grid.entries, box, 0, found, count, len(found))
         for place in range(count, end):
             if shapes[found[place]].settled or not level.settled:
                 found[count] = found[place]
@@ -28,9 +27,9 @@ def find_shapes(stage: Stage, level_count: int, box: Rectangle) -> int:
 
 
 @kernel
-def find_pairs(stage: Stage, first_level: int, end_level: int, pairs: Array) -> int:
+def find_pairs(stage: Stage, first_level: int, end_level: int, pairs: Pairs) -> int:
     """List the entries of some levels that touch, each pair once, and as many as `pairs` has room for."""
-    levels, slots, entries = stage.grid
+    levels, slots, entries, found = stage.grid.levels, stage.grid.slots, stage.grid.entries, stage.found
     count = 0
     last = levels[end_level - 1]
     end = last.first_entry + last.count
@@ -38,10 +37,10 @@ def find_pairs(stage: Stage, first_level: int, end_level: int, pairs: Array) -> 
         for place in range(levels[own].first_entry, levels[own].first_entry + levels[own].count):
             entry = entries[place]
             box = entry.left, entry.bottom, entry.right, entry.top
-            found = stage.found[: len(pairs) - count - PAIRS_PER_BODY * (end - place - 1)]
-            near = search_onward(levels[own], slots, entries, place, found)
+            room = min(len(pairs) - count - PAIRS_PER_BODY * (end - place - 1), len(found))
+            near = search_onward(levels[own], slots, entries, place, found, room)
             for other in range(own + 1, end_level):
-                near = search(levels[other], slots, entries, box, place + 1, found, near)
+                near = search(levels[other], slots, entries, box, place + 1, found, near, room)
             for index in range(near):
                 pair = pairs[count + index]
                 pair.a, pair.b = entry.index, found[index]

@@ -1,4 +1,4 @@
-"""Turns the chunks of `LevelShapes` into SHAPE records."""
+"""Turns the chunks of `LevelShapes` into Shape records."""
 
 from collections.abc import Hashable
 
@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.outlines import outline_of
-from ecs_engine.geometry.shape import SHAPE
+from ecs_engine.geometry.shape import Shape
 from ecs_engine.geometry.tolerances import FAR, FLAT
 from ecs_engine.systems.shared.level_shapes import LevelShapes, Pieces
 from ecs_engine.systems.shared.physics.catalog import CornerPool
@@ -17,7 +17,7 @@ ChunkKey = tuple[int, Hashable]
 
 
 class LevelPieces:
-    """Where each chunk lies in an array of SHAPE records, which is passed in because it moves as it grows."""
+    """Where each chunk lies in an array of Shape records, which is passed in because it moves as it grows."""
 
     def __init__(self, level: LevelShapes) -> None:
         self._level, self._unread = level, set(level.chunks)
@@ -76,7 +76,7 @@ def _piece_count(pieces: Pieces) -> int:
 
 def _write_pieces(records: Array, owner: int, pieces: Pieces, pool: CornerPool) -> None:
     """Fill `records`, of which there are `_piece_count`."""
-    common = np.zeros(1, SHAPE)
+    common = Shape.zeros(1)
     common["entity"], common["role"], common["carrier"] = owner, STATIC, NO_ROW
     common["half_z"], common["settled"] = FLAT, True
     for name in ("sensor", "one_way", "ladder", "layer", "mask"):

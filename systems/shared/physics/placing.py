@@ -8,12 +8,13 @@ from ecs_engine.components.animation import Attached
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.store import Store
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.grid import Grid, Rectangle, add_levels
-from ecs_engine.geometry.shape import Record
+from ecs_engine.geometry.grid import Grid, Items, Rectangle, add_levels
+from ecs_engine.geometry.shape import Shape, Shapes
 from ecs_engine.geometry.tolerances import FAR, TOUCH
+from ecs_engine.geometry.vectors import part
 from ecs_engine.systems.shared.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW
 from ecs_engine.systems.shared.poses import world_poses
 from ecs_engine.systems.shared.travel import Trips
@@ -28,30 +29,28 @@ MAX_CARRIERS = 16
 class Places(NamedTuple):
     """The Transform columns, and each shape's offset from them."""
 
-    x: Array
-    y: Array
-    z: Array
-    offsets: Array
+    x: Floats
+    y: Floats
+    z: Floats
+    offsets: Floats
     flat: bool
 
 
 @kernel
-def any_moved(places: Places, seen: Array, is_static: Array, start: int, stop: int) -> bool:
+def any_moved(places: Places, seen: Floats, is_static: Bools, start: int, stop: int) -> bool:
     """Whether a static is not where it was seen. It reads every row, which the processor does in bulk."""
-    x, y, z = places.x[start:stop], places.y[start:stop], places.z[start:stop]
-    seen_x, seen_y, seen_z = seen[0][start:stop], seen[1][start:stop], seen[2][start:stop]
-    static, moved = is_static[start:stop], 0
-    for row in range(len(x)):
-        moved |= int(((x[row] != seen_x[row]) | (y[row] != seen_y[row])) & static[row])
+    moved = 0
+    for row in range(start, stop):
+        moved |= int(((places.x[row] != seen[0, row]) | (places.y[row] != seen[1, row])) & is_static[row])
     if not places.flat:
-        for row in range(len(x)):
-            moved |= int((z[row] != seen_z[row]) & static[row])
+        for row in range(start, stop):
+            moved |= int((places.z[row] != seen[2, row]) & is_static[row])
     return moved != 0
 
 
 @kernel
 def place_shapes(
-    shapes: Array, rows: Rows, places: Places, kinematic: Array, trips: Trips, moment: int
+    shapes: Shapes, rows: Ints, places: Places, kinematic: Bools, trips: Trips, moment: int
 ) -> int:
     """Returns how many are dynamic, or if a position is not finite, the complement of its row."""
     start, end, offsets = trips.start, trips.end, places.offsets
@@ -80,12 +79,12 @@ def place_shapes(
     return dynamic
 
 
-@kernel(inline=True)
+@inline
 def _restart_trip(trips: Trips, row: int, place: tuple[float, float, float], keep_motion: bool) -> None:
     """The game wrote this Transform after it moved, and that jump must not be swept."""
     for axis in range(3):
         motion = trips.end[axis, row] - trips.start[axis, row] if keep_motion else 0.0
-        trips.start[axis, row], trips.end[axis, row] = place[axis] - motion, place[axis]
+        trips.start[axis, row], trips.end[axis, row] = part(place, axis) - motion, part(place, axis)
     trips.bend_count[row] = 0
 
 
@@ -135,8 +134,8 @@ def find_carriers(store: Store, shapes: Array, row_count: int, rows: Rows) -> No
             return
 
 
-@kernel(inline=True)
-def is_carried_by(shapes: Array, index: int, carrier: int) -> bool:
+@inline
+def is_carried_by(shapes: Shapes, index: int, carrier: int) -> bool:
     above = shapes[index].carrier
     for _ in range(MAX_CARRIERS):
         if above == NO_ROW:
@@ -147,13 +146,13 @@ def is_carried_by(shapes: Array, index: int, carrier: int) -> bool:
     return False
 
 
-@kernel(inline=True)
-def trip_bounds(shape: Record, index: int, trips: Trips) -> Rectangle:
+@inline
+def trip_bounds(shape: Shape, index: int, trips: Trips) -> Rectangle:
     """All that a shape touches on its way."""
     left, right = shape.x + min(shape.move_x, 0.0), shape.x + max(shape.move_x, 0.0)
     bottom, top = shape.y + min(shape.move_y, 0.0), shape.y + max(shape.move_y, 0.0)
     for bend in range(trips.bend_count[index] if shape.role == DYNAMIC else 0):
-        x, y = trips.bends[index, bend, 0], trips.bends[index, bend, 1]
+        x, y = trips.bends[index, 3 * bend], trips.bends[index, 3 * bend + 1]
         left, bottom, right, top = min(left, x), min(bottom, y), max(right, x), max(top, y)
     reach_x, reach_y = shape.half_x + TOUCH, shape.half_y + TOUCH
     return left - reach_x, bottom - reach_y, right + reach_x, top + reach_y
@@ -163,9 +162,9 @@ def trip_bounds(shape: Record, index: int, trips: Trips) -> Rectangle:
 def file_shapes(
     grid: Grid,
     first: int,
-    items: Array,
-    shapes: Array,
-    indices: Rows,
+    items: Items,
+    shapes: Shapes,
+    indices: Ints,
     role: int,
     trips: Trips,
     cell_size: float,
@@ -179,4 +178,4 @@ def file_shapes(
             item.left, item.bottom, item.right, item.top = trip_bounds(shape, index, trips)
             item.index = index
             count += 1
-    return add_levels(grid, first, items[:count], cell_size)
+    return add_levels(grid, first, items, count, cell_size)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.jit import kernel
-from ecs_engine.geometry.shape import Record, center_of, layers_meet, move_of
+from ecs_engine.core.fields import Array
+from ecs_engine.core.kernels import Floats, Ints, helper, inline, kernel
+from ecs_engine.geometry.shape import Corners, Shape, Shapes, center_of, height_of, layers_meet, move_of
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_one_way
-from ecs_engine.geometry.tolerances import CONVERGED, FLAT, SLOP, TOUCH
+from ecs_engine.geometry.tolerances import CONVERGED, SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, dot, length, sub
 from ecs_engine.systems.shared.physics.finding import find_shapes
 from ecs_engine.systems.shared.physics.records import DYNAMIC, Stage
@@ -33,12 +33,12 @@ def probe(space: Space, probes: Array, mode: int, ignored: Array, sensors: bool)
 def _probe(
     stage: Stage,
     levels: int,
-    movers: Rows,
-    probes: Array,
+    movers: Ints,
+    probes: Shapes,
     mode: int,
-    ignored: Array,
+    ignored: Ints,
     sensors: bool,
-    hits: Array,
+    hits: Floats,
 ) -> int:
     count = 0
     for number in range(len(probes)):
@@ -65,8 +65,8 @@ def _probe(
     return count
 
 
-@kernel(inline=True)
-def _counts(shape: Record, other: Record, mode: int, ignored: Array, sensors: bool) -> bool:
+@inline
+def _counts(shape: Shape, other: Shape, mode: int, ignored: Ints, sensors: bool) -> bool:
     if other.entity == shape.entity or ((other.sensor or other.ladder) and not sensors):
         return False
     if mode == HEADROOM and (other.role == DYNAMIC or other.carrier == shape.carrier):
@@ -77,15 +77,15 @@ def _counts(shape: Record, other: Record, mode: int, ignored: Array, sensors: bo
     return bool((other.layer & shape.mask) != 0) if mode == RAY else layers_meet(shape, other)
 
 
-@kernel
-def _strike(shape: Record, other: Record, mode: int, corners: Array) -> Strike:
+@helper
+def _strike(shape: Shape, other: Shape, mode: int, corners: Corners) -> Strike:
     offset, move = sub(center_of(shape), center_of(other)), move_of(shape)
     if other.one_way and mode != OVERLAP and mode != RAY:
         return sweep_one_way(shape, other, offset, move, corners)
     # A ray that only grazes must hit, or it would slip down the seam between two tiles.
     strike = sweep(shape, other, offset, move, corners, -CONVERGED if mode == RAY else SLOP)
     leaving = dot(strike.normal, move) >= 0
-    upward = strike.normal[1 if shape.half_z == FLAT else 2] > 0
+    upward = height_of(shape, strike.normal) > 0
     if mode == RAY and (strike.depth > SLOP or leaving or (other.one_way and not upward)):
         return Strike(MISS, ZERO, 0.0, False)
     if mode != OVERLAP and leaving:

@@ -11,7 +11,7 @@ from ecs_engine.core.fields import Array
 from ecs_engine.core.store import NO_ENTITY
 from ecs_engine.core.world import World
 from ecs_engine.geometry.outlines import outline_of
-from ecs_engine.geometry.shape import SHAPE
+from ecs_engine.geometry.shape import Shape as ShapeRecord
 from ecs_engine.geometry.tolerances import FAR, FLAT
 from ecs_engine.systems.shared.physics.catalog import SIZE_FIELDS, halves_of
 from ecs_engine.systems.shared.physics.placing import AT_REST
@@ -138,7 +138,7 @@ def _record(world: World, space: Space, shape: Shape, place: Point, move: Point)
     center = [a + b for a, b in zip(place, _point(world, "offset", offset), strict=True)]
     owner = _owner(shape)
     fields = *center, *half, radius, *move, owner, shape.layer, shape.mask, *corners, NO_ROW, STATIC
-    return np.array([(*fields, *[False] * 6)], SHAPE)
+    return np.array([(*fields, *[False] * 6)], ShapeRecord.dtype)
 
 
 def _owner(shape: Shape) -> int:

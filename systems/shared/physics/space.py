@@ -12,9 +12,9 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.table import grown
 from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.grid import ITEM, empty_grid
+from ecs_engine.geometry.grid import Item, empty_grid
 from ecs_engine.geometry.outlines import Outline
-from ecs_engine.geometry.shape import SHAPE
+from ecs_engine.geometry.shape import Shape
 from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.systems.shared.level_shapes import LevelShapes
 from ecs_engine.systems.shared.physics import placing
@@ -74,7 +74,7 @@ class Space:
         self._pieces = LevelPieces(self._level)
         self._version = self._shapes_version = -1
         self._all_dynamic = False
-        self._allocate(np.zeros(0, SHAPE))
+        self._allocate(Shape.zeros(0))
 
     def _allocate(self, shapes: Array) -> None:
         size = len(shapes)
@@ -82,7 +82,7 @@ class Space:
         entries = size + self.row_count
         grid = empty_grid(entries, len(Tier))
         self.stage: Stage = Stage(shapes, self._pool.corners, grid, np.zeros(entries + 1, np.intp))
-        self._items = np.zeros(size, ITEM)
+        self._items = Item.zeros(size)
         self._stale_from: int = Tier.LEVEL
 
     def has_sensors(self) -> bool:
@@ -147,7 +147,7 @@ class Space:
         if rows <= old_rows and pieces <= room:
             return
         rows = old_rows if rows <= old_rows else max(rows, 2 * old_rows, RECENT_SPARE)
-        shapes = np.zeros(rows + (room if pieces <= room else pieces + pieces // 4), SHAPE)
+        shapes = Shape.zeros(rows + (room if pieces <= room else pieces + pieces // 4))
         as_bytes(shapes)[:old_rows] = as_bytes(old)[:old_rows]
         as_bytes(shapes)[rows:][: self._pieces.count] = as_bytes(old)[old_rows:][: self._pieces.count]
         self.offsets, self._is_static = grown(self.offsets, rows), grown(self._is_static, rows)

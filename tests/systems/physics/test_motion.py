@@ -1,6 +1,4 @@
 import math
-import subprocess
-import sys
 
 import pytest
 
@@ -61,17 +59,3 @@ def test_bad_motion_names_the_entity(parts, message):
     world.spawn(*parts)
     with pytest.raises(EntityError, match=f"entity 2 has {message}"):
         world.step()
-
-
-def test_a_world_without_shapes_never_imports_numba():
-    program = """
-import sys
-from ecs_engine import World
-from ecs_engine.components import Gravity, Transform, Velocity
-from ecs_engine.systems import ray_cast, standard_systems
-world = World(standard_systems())
-world.spawn(Transform(), Velocity(), Gravity())
-world.step()
-assert "numba" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,14 +1,12 @@
-"""Fields behave alike before and after a query has replaced their accessors with machine code."""
+"""Reading and writing fields through a component object."""
 
 import sys
-from types import GetSetDescriptorType
 
 import numpy as np
 import pytest
 
 from ecs_engine import EntityError, World, component
 from ecs_engine.components import AABB
-from ecs_engine.core.jit import mode
 from ecs_engine.core.world import store_of
 
 
@@ -20,13 +18,8 @@ class Slotted:
     __slots__ = ("note",)
 
 
-@pytest.fixture(params=["properties", "queried"])
-def queried(request):
-    return request.param == "queried"
-
-
 @pytest.fixture(params=[object, Plain, Slotted])
-def Crate(request, queried):
+def Crate(request):
     @component
     class Crate(request.param):
         weight: float = 1.0
@@ -34,10 +27,6 @@ def Crate(request, queried):
         open: bool = False
         label: str = "tea"
 
-    if queried:
-        World().query(Crate)
-    replaced = queried and mode() != "plain" and request.param is not Slotted
-    assert isinstance(Crate.weight, GetSetDescriptorType if replaced else property)
     return Crate
 
 
@@ -70,7 +59,7 @@ def test_a_value_that_does_not_fit_names_the_entity_and_changes_nothing(Crate, f
 
 
 def test_an_instance_that_skipped_its_constructor_takes_its_defaults_when_assigned_to(Crate):
-    crate = object.__new__(Crate)
+    crate = Crate.__new__(Crate)
     assert not hasattr(crate, "weight")
     crate.nails = 7
     assert values(crate) == (1, 7, False, "tea")
@@ -101,7 +90,7 @@ def test_access_leaves_every_reference_count_as_it_was(Crate):
     world.spawn_many(300, Crate())
     world.spawn(crate)
     crate.label = label
-    held = [crate, label, crate._row, crate._cells, *crate._cells]
+    held = [crate, label, Crate]
     before = [sys.getrefcount(value) for value in held]
     for _ in range(100):
         crate.weight += crate.nails
@@ -121,6 +110,20 @@ def test_subclasses_with_and_without_the_decorator_keep_their_fields(Crate):
     world.spawn(Marked(4), Chest(5, gold=6))
     [(_, (marked, chest))] = world.query(Marked, Chest)
     assert (marked.weight, chest.weight, chest.gold) == (4, 5, 6)
+
+
+def test_a_component_may_guard_its_own_assignments():
+    @component
+    class Gauge:
+        level: float = 0.0
+
+        def __setattr__(self, name, value):
+            object.__setattr__(self, name, min(value, 1) if name == "level" else value)
+
+    gauge = Gauge()
+    World().spawn(gauge)
+    gauge.level = 7
+    assert gauge.level == 1
 
 
 def test_assigning_to_a_watched_component_is_still_counted():

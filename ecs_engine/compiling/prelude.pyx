@@ -1,0 +1,53 @@
+# cython: language_level=3, infer_types=True, cdivision=True, cpow=True, auto_pickle=False
+# What the translated kernels and the storage are built on.
+
+cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc cimport math
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
+
+cdef extern from *:
+    ctypedef bint bool_t "_Bool"
+
+# The class that each kernel returns, by the kernel's symbol.
+RESULTS = {}
+
+
+cdef struct Buffer:
+    void* data
+    Py_ssize_t length
+    Py_ssize_t width
+    bint writable
+
+
+cdef Buffer buffer_of(object array, Py_ssize_t item_size) except *:
+    """The memory of a contiguous array, which stays valid for as long as someone holds the array."""
+    cdef Py_buffer view
+    cdef Buffer found
+    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
+    found.data, found.writable = view.buf, not view.readonly
+    found.length = view.shape[0] if view.ndim > 0 else 1
+    found.width = view.shape[1] if view.ndim > 1 else 1
+    cdef bint fits = view.itemsize == item_size and view.ndim <= 2
+    PyBuffer_Release(&view)
+    if not fits:
+        raise TypeError(f"expected up to two axes of {item_size}-byte items, but got {array!r}")
+    return found
+
+
+cdef inline int64_t modulo(int64_t a, int64_t b) noexcept nogil:
+    """Python's `%`, whose result has the sign of `b`."""
+    cdef int64_t rest = a % b
+    return rest + b if rest != 0 and (rest < 0) != (b < 0) else rest
+
+
+cdef inline int64_t floor_divide(int64_t a, int64_t b) noexcept nogil:
+    return (a - modulo(a, b)) // b
+
+
+cdef inline int64_t checked_index(int64_t index, Py_ssize_t length, bint allowed) except -1:
+    if not 0 <= index < length:
+        raise IndexError(f"index {index} is out of bounds for size {length}")
+    if not allowed:
+        raise ValueError("assignment destination is read-only")
+    return index

@@ -1,1 +1,0 @@
-"""Machine code: making it with numba and LLVM, keeping it on disk, and calling it from Python."""

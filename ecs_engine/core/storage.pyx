@@ -1,0 +1,344 @@
+# The parts of the storage that run once for each field, component or row. _native.pyi has their types.
+
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyObject_GenericSetAttr
+from libc.string cimport memcmp, memcpy
+
+from sys import intern
+
+import numpy as np
+
+cdef object new_array = np.empty, ROW = np.dtype(np.int64)
+cdef object NO_ROWS = np.zeros(0, ROW)
+NO_ROWS.flags.writeable = False
+cdef tuple VALUE_ERRORS = (TypeError, ValueError, OverflowError)
+
+cdef enum:
+    BLOCK_BITS = 6
+    BLOCK = 64
+
+
+cdef inline int64_t* ints_of(array) except? NULL:
+    return <int64_t*>buffer_of(array, 8).data
+
+
+@cython.final
+cdef class Clock:
+    """Orders the changes in one world."""
+
+    cdef readonly int64_t now
+    # How many components have come or gone.
+    cdef readonly int64_t version
+
+    def __init__(self):
+        self.now = 1
+
+    cpdef int64_t advance(self) noexcept:
+        """Return a time that no change so far is after, and every later change is."""
+        self.now += 1
+        return self.now - 1
+
+
+@cython.final
+cdef class Stamps:
+    """When each row last changed. Rows are grouped in blocks, so that a search can skip unchanged ones."""
+
+    cdef Clock clock
+    cdef readonly int64_t latest
+    cdef Py_ssize_t blocks
+    cdef int64_t[::1] of_row, of_any_in_block, of_all_in_block
+
+    def __init__(self, Clock clock):
+        self.clock = clock
+        self.of_row = self.of_any_in_block = self.of_all_in_block = np.zeros(0, ROW)
+
+    cdef reserve(self, Py_ssize_t rows):
+        cdef Py_ssize_t more = (rows + BLOCK - 1) // BLOCK - self.blocks
+        self.of_row = np.append(self.of_row, np.zeros(more * BLOCK, ROW))
+        self.of_any_in_block = np.append(self.of_any_in_block, np.zeros(more, ROW))
+        self.of_all_in_block = np.append(self.of_all_in_block, np.zeros(more, ROW))
+        self.blocks += more
+
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    @cython.initializedcheck(False)
+    cdef inline void mark(self, Py_ssize_t row) noexcept:
+        self.of_row[row] = self.of_any_in_block[row >> BLOCK_BITS] = self.latest = self.clock.now
+
+    def mark_rows(self, rows):
+        cdef Buffer listed = buffer_of(rows, 8)
+        for place in range(listed.length):
+            self.mark(checked_index((<int64_t*>listed.data)[place], self.blocks * BLOCK, True))
+
+    def mark_span(self, Py_ssize_t start, Py_ssize_t stop):
+        if start < stop:
+            checked_index(start, self.blocks * BLOCK, True), checked_index(stop - 1, self.blocks * BLOCK, True)
+        while start < stop:
+            self.mark(start)
+            if start % BLOCK == 0 and start + BLOCK <= stop:
+                self.of_all_in_block[start >> BLOCK_BITS] = self.latest
+                start += BLOCK
+            else:
+                start += 1
+
+
+@cython.boundscheck(False)
+@cython.wraparound(False)
+@cython.initializedcheck(False)
+def rows_changed(tuple records, int64_t since):
+    """The rows that any of some Stamps has marked after a time, in rising order."""
+    cdef Stamps stamps
+    cdef Py_ssize_t blocks = 0, block, bit, count = 0
+    for stamps in records:
+        if stamps.latest > since:
+            blocks = max(blocks, stamps.blocks)
+    if not blocks:
+        return NO_ROWS
+    masks = bytearray(8 * blocks)
+    cdef unsigned long long* changed = <unsigned long long*>buffer_of(masks, 1).data
+    cdef unsigned long long mask
+    for stamps in records:
+        for block in range(stamps.blocks if stamps.latest > since else 0):
+            if stamps.of_any_in_block[block] > since:
+                mask = ~0ULL if stamps.of_all_in_block[block] > since else 0
+                for bit in range(0 if mask else BLOCK):
+                    mask |= <unsigned long long>(stamps.of_row[block * BLOCK + bit] > since) << bit
+                changed[block] |= mask
+    for block in range(blocks):
+        mask = changed[block]
+        if mask == ~0ULL:
+            count, mask = count + BLOCK, 0
+        while mask:
+            count, mask = count + 1, mask & (mask - 1)
+    rows = new_array(count, ROW)
+    cdef int64_t* out = ints_of(rows)
+    for block in range(blocks):
+        mask = changed[block]
+        for bit in range(BLOCK if mask else 0):
+            if mask >> bit & 1:
+                out[0] = block * BLOCK + bit
+                out += 1
+    return rows
+
+
+cdef enum Kind:
+    FLOAT, INT, BOOL, OTHER
+
+
+cdef struct Column:
+    PyObject* name
+    void* data
+    Kind kind
+
+
+cdef class Cells:
+    """Reads and writes one row of a table at a time. The base class of `Storage`."""
+
+    cdef readonly Clock clock
+    cdef readonly Stamps writes, presence
+    cdef readonly Py_ssize_t count
+    cdef readonly int64_t version
+    cdef public int64_t edits
+    cdef readonly list instances
+    cdef readonly bint columnar
+    cdef bint watched
+    cdef Column* layout
+    cdef Py_ssize_t field_count, capacity
+    cdef bool_t* held
+    cdef list cells, encoders, decoders, names
+    cdef object held_array
+
+    def __init__(self, Clock clock, bint columnar, fields, bint watched):
+        self.clock, self.columnar, self.instances, self.watched = clock, columnar, [], watched
+        self.writes, self.presence = Stamps(clock), Stamps(clock)
+        self.names = [intern(field.name) for field in fields]
+        self.encoders = [field.stored and field.stored.encode for field in fields]
+        self.decoders = [field.stored and field.stored.decode for field in fields]
+        self.layout = <Column*>PyMem_Realloc(self.layout, sizeof(Column) * (len(fields) + 1))
+        if self.layout == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        PyMem_Free(self.layout)
+
+    def bind(self, held, list columns):
+        """Use these arrays from now on. `columns` has an array or a list for each field."""
+        self.capacity, self.held_array, self.held = len(held), held, <bool_t*>buffer_of(held, 1).data
+        self.instances += [None] * (self.capacity - len(self.instances))
+        self.writes.reserve(self.capacity)
+        self.presence.reserve(self.capacity)
+        self.cells = []
+        for index, column in enumerate(columns):
+            flat = not isinstance(column, list) and column.ndim == 1
+            # A memoryview reads and writes Python numbers, and refuses those that do not fit.
+            self.cells.append(column.data if flat else column)
+            plain = flat and not (self.encoders[index] or self.decoders[index])
+            self.layout[index].name = <PyObject*>self.names[index]
+            self.layout[index].data = buffer_of(column, column.itemsize).data if plain else NULL
+            kinds = {"float64": FLOAT, "int64": INT, "bool": BOOL}
+            self.layout[index].kind = kinds.get(column.dtype.name, OTHER) if plain else OTHER
+        self.field_count = len(columns)
+
+    cdef inline bint holds(self, int64_t row) noexcept:
+        return 0 <= row < self.capacity and self.held[row]
+
+    def has(self, rows):
+        rows = np.ascontiguousarray(rows, ROW)
+        answers = new_array(rows.shape, bool)
+        cdef Buffer asked = buffer_of(rows, 8)
+        cdef bool_t* out = <bool_t*>buffer_of(answers, 1).data
+        for place in range(asked.length * asked.width):
+            out[place] = self.holds((<int64_t*>asked.data)[place])
+        return answers
+
+    cdef inline object read(self, Py_ssize_t index, Py_ssize_t row):
+        cdef Column* column = &self.layout[index]
+        if column.kind == FLOAT:
+            return (<double*>column.data)[row]
+        if column.kind == INT:
+            return (<int64_t*>column.data)[row]
+        if column.kind == BOOL:
+            return <bint>(<bool_t*>column.data)[row]
+        value, decode = self.cells[index][row], self.decoders[index]
+        return value if decode is None else decode(value)
+
+    cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        cdef Column* column = &self.layout[index]
+        if column.kind == FLOAT and (type(value) is float or type(value) is int):
+            (<double*>column.data)[row] = value
+        elif column.kind == BOOL and type(value) is bool:
+            (<bool_t*>column.data)[row] = value is True
+        else:
+            encode = self.encoders[index]
+            self.cells[index][row] = value if encode is None else encode(value)
+        return 0
+
+    cdef inline int assign(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        if self.layout[index].kind == FLOAT and type(value) is float:
+            (<double*>self.layout[index].data)[row] = value
+        else:
+            try:
+                self.write(index, row, value)
+            except VALUE_ERRORS as error:
+                self.refuse(index, value, error, self.entity_at(row))
+            self.edits += type(self.cells[index]) is list
+        self.edits += self.watched
+        self.writes.mark(row)
+        return 0
+
+    def prepare(self, Py_ssize_t row, instance, entity):
+        """Write a component's values to a row, and return the instance to `attach`. May raise."""
+        if row >= self.capacity:
+            self.reserve(row + 1)
+        if not self.columnar:
+            return instance
+        cdef Handle handle = handle_of(instance)
+        if handle.table is not None:
+            instance = instance.__copy__()
+            handle = handle_of(instance)
+        if handle._cells is None:
+            handle._cells = instance._defaults()
+        for index in range(self.field_count):
+            try:
+                self.write(index, row, handle._cells[index])
+            except VALUE_ERRORS as error:
+                self.refuse(index, handle._cells[index], error, entity)
+        return instance
+
+    cpdef attach(self, Py_ssize_t row, instance):
+        self.instances[row] = instance
+        cdef Handle handle
+        if self.columnar:
+            handle = handle_of(instance)
+            handle.table, handle.row, handle._cells = self, row, None
+        self.set_held(row, True)
+
+    cpdef detach(self, Py_ssize_t row):
+        """Take a component out. It keeps its last values."""
+        instance = self.instances[row]
+        cdef Handle handle
+        if self.columnar:
+            handle = handle_of(instance)
+            handle._cells = [self.read(index, row) for index in range(self.field_count)]
+            handle.table = None
+            for cell in self.cells:
+                if type(cell) is list:
+                    cell[row] = None
+        self.instances[row] = None
+        self.set_held(row, False)
+        return instance
+
+    def attach_many(self, list rows, list records, kind, make):
+        """Attach what `make` returns to each row, and put it in that row's entity's record."""
+        for row, record in zip(rows, records):
+            record[kind] = instance = make()
+            self.attach(row, instance)
+
+    cdef inline void set_held(self, Py_ssize_t row, bint held) noexcept:
+        self.held[row] = held
+        self.count += 1 if held else -1
+        self.version += 1
+        self.clock.version += 1
+        self.writes.mark(row)
+        self.presence.mark(row)
+
+
+cdef class Handle:
+    """The base class of components. In a world a handle names a row; outside one it holds the values."""
+
+    cdef Cells table
+    cdef Py_ssize_t row
+    cdef public list _cells
+
+    # These two only make numeric fields quicker. Whatever they do not find is left to `Accessor`.
+
+    def __getattribute__(self, name):
+        cdef Py_ssize_t index
+        if self.table is not None:
+            for index in range(self.table.field_count):
+                if self.table.layout[index].name == <PyObject*>name:
+                    return self.table.read(index, self.row)
+        return PyObject_GenericGetAttr(self, name)
+
+
+cdef inline Handle handle_of(instance):
+    """A class with slots of its own cannot extend Handle, so it holds one in a slot."""
+    return <Handle>instance if isinstance(instance, Handle) else instance._row
+
+
+def location_of(instance):
+    """The table that holds a component, or None, and its row there."""
+    cdef Handle handle = handle_of(instance)
+    return handle.table, handle.row
+
+
+@cython.final
+cdef class Accessor:
+    """The class attribute for one field of a component."""
+
+    cdef Py_ssize_t index
+
+    def __init__(self, Py_ssize_t index):
+        self.index = index
+
+    def __get__(self, instance, owner):
+        if instance is None:
+            return self
+        cdef Handle handle = handle_of(instance)
+        if handle.table is not None:
+            return handle.table.read(checked_index(self.index, handle.table.field_count, True), handle.row)
+        if handle._cells is None:
+            raise AttributeError(f"this {type(instance).__name__} has no values yet")
+        return handle._cells[self.index]
+
+    def __set__(self, instance, value):
+        cdef Handle handle = handle_of(instance)
+        if handle.table is not None:
+            handle.table.assign(checked_index(self.index, handle.table.field_count, True), handle.row, value)
+            return
+        if handle._cells is None:
+            handle._cells = instance._defaults()
+        handle._cells[self.index] = value
+
+    def __delete__(self, instance):
+        raise AttributeError("a component's field cannot be deleted")
