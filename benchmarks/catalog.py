@@ -40,7 +40,7 @@ STUDIES = (
     scale.SCALE,
     scale.MEMORY,
     startup.START,
-    startup.COMPILE,
+    startup.INSTALL,
     soak.SOAK,
     machine.MACHINE,
 )
