@@ -15,8 +15,8 @@ from benchmarks.workers import Side
 from ecs_engine import World
 from ecs_engine.components import Parent, RigPart, Transform, Velocity, WalkCycle
 from ecs_engine.core.world import store_of
+from ecs_engine.spatial.poses import Poses, world_poses
 from ecs_engine.systems import standard_systems
-from ecs_engine.systems.shared.poses import Poses, world_poses
 
 STRIDE, LIFT, ARM_SWING, BLEND = 6.0, 3.0, 30.0, 0.15
 PARTS = (

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ecs_engine.app.app import App
     from ecs_engine.core.component import component
     from ecs_engine.core.errors import AssetError, EntityError, MissingError, SaveError
-    from ecs_engine.core.input.state import Input
     from ecs_engine.core.registry import register
     from ecs_engine.core.scenes import Scenes
     from ecs_engine.core.state.snapshot import Snapshot
@@ -23,12 +22,13 @@ if TYPE_CHECKING:
     from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.passes import DrawPass
     from ecs_engine.graphics.renderer import GLUnavailable, Renderer
+    from ecs_engine.input.state import Input
     from ecs_engine.loaders.assets import Assets
     from ecs_engine.loaders.sheet import Sheet
     from ecs_engine.loaders.sheets import make_sheet
     from ecs_engine.loaders.tilemap import MapObject
-    from ecs_engine.systems.shared.drawing import Drawing
-    from ecs_engine.systems.shared.screen import Screen
+    from ecs_engine.spatial.drawing import Drawing
+    from ecs_engine.spatial.screen import Screen
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
@@ -53,10 +53,10 @@ _HOMES = {
     "AssetError": "core.errors",
     "Assets": "loaders.assets",
     "DrawPass": "graphics.passes",
-    "Drawing": "systems.shared.drawing",
+    "Drawing": "spatial.drawing",
     "EntityError": "core.errors",
     "GLUnavailable": "graphics.renderer",
-    "Input": "core.input.state",
+    "Input": "input.state",
     "MapObject": "loaders.tilemap",
     "MissingError": "core.errors",
     "NavMesh": "geometry.navmesh.mesh",
@@ -64,7 +64,7 @@ _HOMES = {
     "Renderer": "graphics.renderer",
     "SaveError": "core.errors",
     "Scenes": "core.scenes",
-    "Screen": "systems.shared.screen",
+    "Screen": "spatial.screen",
     "Sheet": "loaders.sheet",
     "Snapshot": "core.state.snapshot",
     "System": "core.system",

@@ -1,37 +1,37 @@
 """The built-in systems, in order."""
 
 from ecs_engine.core.system import System
-from ecs_engine.systems.animation import AnimationSystem
-from ecs_engine.systems.attachment import AttachmentSystem
-from ecs_engine.systems.broadphase import BroadphaseSystem
-from ecs_engine.systems.camera import CameraSystem
-from ecs_engine.systems.click_to_walk import ClickToWalkSystem
-from ecs_engine.systems.collision.system import CollisionSystem
+from ecs_engine.spatial.hierarchy import HierarchySystem
+from ecs_engine.systems.animation.attachment import AttachmentSystem
+from ecs_engine.systems.animation.gesture import GestureSystem
+from ecs_engine.systems.animation.markers import MarkerSystem
+from ecs_engine.systems.animation.particles import ParticleSystem
+from ecs_engine.systems.animation.playback import AnimationSystem
+from ecs_engine.systems.animation.rig import RigSystem
+from ecs_engine.systems.animation.tween import TweenSystem
+from ecs_engine.systems.animation.walk_cycle import WalkCycleSystem
+from ecs_engine.systems.character.controller import ControllerSystem
+from ecs_engine.systems.character.marker_box import MarkerBoxSystem
+from ecs_engine.systems.character.player_input import PlayerInputSystem
 from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
-from ecs_engine.systems.controller.system import ControllerSystem
-from ecs_engine.systems.gesture import GestureSystem
-from ecs_engine.systems.hierarchy import HierarchySystem
-from ecs_engine.systems.lifetime import LifetimeSystem
-from ecs_engine.systems.marker_box import MarkerBoxSystem
-from ecs_engine.systems.markers import MarkerSystem
-from ecs_engine.systems.menu import MenuSystem
-from ecs_engine.systems.motion import MotionSystem
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
-from ecs_engine.systems.particles import ParticleSystem
-from ecs_engine.systems.player_input import PlayerInputSystem
-from ecs_engine.systems.polar import PolarSystem
-from ecs_engine.systems.rig import RigSystem
-from ecs_engine.systems.sensors import SensorSystem
+from ecs_engine.systems.physics.broadphase import BroadphaseSystem
+from ecs_engine.systems.physics.collision import CollisionSystem
+from ecs_engine.systems.physics.motion import MotionSystem
+from ecs_engine.systems.physics.sensors import SensorSystem
+from ecs_engine.systems.planet.click_to_walk import ClickToWalkSystem
+from ecs_engine.systems.planet.polar import PolarSystem
+from ecs_engine.systems.planet.turning import TurningSystem
+from ecs_engine.systems.planet.walker import WalkerSystem
+from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.tilemap import TileMapSystem
-from ecs_engine.systems.timer import TimerSystem
-from ecs_engine.systems.turning import TurningSystem
-from ecs_engine.systems.tween import TweenSystem
-from ecs_engine.systems.walk_cycle import WalkCycleSystem
-from ecs_engine.systems.walker import WalkerSystem
+from ecs_engine.systems.time.lifetime import LifetimeSystem
+from ecs_engine.systems.time.timer import TimerSystem
+from ecs_engine.systems.ui.menu import MenuSystem
 
 
 def standard_systems() -> list[System]:

@@ -7,8 +7,8 @@ from itertools import count
 import pygame
 from pygame._sdl2 import controller
 
-from ecs_engine.core.input.controls import CONTROLS, KEYS, MOUSE_BUTTONS, PAD_BUTTONS, STICKS, TRIGGERS
-from ecs_engine.core.input.feed import Feed
+from ecs_engine.input.controls import CONTROLS, KEYS, MOUSE_BUTTONS, PAD_BUTTONS, STICKS, TRIGGERS
+from ecs_engine.input.feed import Feed
 
 Point = tuple[float, float]
 

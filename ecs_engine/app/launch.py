@@ -12,10 +12,10 @@ from ecs_engine.app.game import Bot, Game, play_headless, play_replay
 from ecs_engine.app.options import parse_options
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.app.stage import Stage
+from ecs_engine.audio.mixer import Mixer
 from ecs_engine.core.errors import SaveError
 from ecs_engine.core.world import World
 from ecs_engine.graphics.renderer import GLUnavailable, Renderer
-from ecs_engine.systems.audio.mixer import Mixer
 
 if TYPE_CHECKING:
     from ecs_engine.app.replay import Replay

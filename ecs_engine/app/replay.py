@@ -7,7 +7,7 @@ import msgspec
 
 from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.errors import SaveError
-from ecs_engine.core.input.feed import Reading
+from ecs_engine.input.feed import Reading
 
 KIND = "replay"
 VERSION = 1

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ecs_engine.components.audio import Volumes
-from ecs_engine.core.input.state import feed_of, share_feed
 from ecs_engine.core.scenes import SceneRequest
 from ecs_engine.core.world import World
+from ecs_engine.input.state import feed_of, share_feed
 
 
 @dataclass

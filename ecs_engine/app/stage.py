@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecs_engine.app.stack import Scene, SceneStack
+from ecs_engine.audio.mixer import Mixer
+from ecs_engine.audio.system import AudioSystem
 from ecs_engine.core.system import System
 from ecs_engine.core.world import World
-from ecs_engine.systems.audio import AudioSystem
-from ecs_engine.systems.audio.mixer import Mixer
-from ecs_engine.systems.shared.screen import Screen
+from ecs_engine.spatial.screen import Screen
 
 if TYPE_CHECKING:
     from ecs_engine.graphics.renderer import Renderer

@@ -16,12 +16,12 @@ from ecs_engine.core.columns import ColumnBlock, Columns
 from ecs_engine.core.errors import AssetError, MissingError, check_class
 from ecs_engine.core.esper_context import some_world_is_running
 from ecs_engine.core.events import EventLog
-from ecs_engine.core.input.state import Input
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.scenes import Scenes
 from ecs_engine.core.schedule import Schedule, Turn
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import System
+from ecs_engine.input.state import Input
 
 if TYPE_CHECKING:
     from ecs_engine.core.state.snapshot import Snapshot

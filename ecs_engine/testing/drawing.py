@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from ecs_engine.core.world import World
 from ecs_engine.graphics.renderer import Backend, Renderer
 from ecs_engine.loaders.sheet import Pixels
+from ecs_engine.spatial.screen import Screen
 from ecs_engine.systems.render.system import RenderSystem
-from ecs_engine.systems.shared.screen import Screen
 
 
 class _VisitingRenderSystem(RenderSystem):

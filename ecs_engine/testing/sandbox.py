@@ -12,9 +12,9 @@ import esper
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
-from ecs_engine.core.input.state import feed_of
 from ecs_engine.core.world import World, log_of
 from ecs_engine.graphics.renderer import Backend
+from ecs_engine.input.state import feed_of
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.sheet import Pixels, Sheet
 from ecs_engine.testing.levels import Legend, spawn_level

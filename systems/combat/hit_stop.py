@@ -9,12 +9,12 @@ from ecs_engine.components.body import Body
 from ecs_engine.components.combat import HitStop
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, helper, inline, kernel
+from ecs_engine.core.members import Axes, MemberList, Members
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
-from ecs_engine.systems.shared.members import Axes, MemberList, Members
 
 
 class Held(NamedTuple):

@@ -15,6 +15,8 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
+from ecs_engine.physics.shape_sizes import step_moves, vectors
+from ecs_engine.spatial.poses import world_poses
 from ecs_engine.systems.combat.contact import Blow, Sides, find_blows, keep_under_way
 from ecs_engine.systems.combat.lineage import Lineage, require_workable
 from ecs_engine.systems.combat.swings import (
@@ -29,8 +31,6 @@ from ecs_engine.systems.combat.swings import (
 )
 from ecs_engine.systems.combat.targets import TargetList
 from ecs_engine.systems.combat.tracks import Tracks
-from ecs_engine.systems.shared.poses import world_poses
-from ecs_engine.systems.shared.shape_sizes import step_moves, vectors
 
 _SPRITE = "sheet", "frame", "pivot", "flip_x", "flip_y"
 _ANIMATOR = "_sheet", "_playing", "_position", "_previous_position", "_plays", "_ended"

@@ -8,10 +8,10 @@ from ecs_engine.components.combat import HitStop, Knockback
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
+from ecs_engine.core.members import Axes, MemberList, Members, index_of
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
-from ecs_engine.systems.shared.members import Axes, MemberList, Members, index_of
 
 _VELOCITY, _GRAVITY, _HIT_STOP = range(3)
 

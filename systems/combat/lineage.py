@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from ecs_engine.animation.sheets import sheet_of
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.combat import Health, HitSphere, Team
 from ecs_engine.components.placement import Parent, Transform
@@ -15,7 +16,6 @@ from ecs_engine.core.kernels import Record
 from ecs_engine.core.store import Store
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.sheet import EVERY_FRAME, Sheet
-from ecs_engine.systems.shared.sheets import sheet_of
 
 
 class Line(Record):

@@ -10,8 +10,8 @@ from ecs_engine.core.kernels import Floats, Int32s, kernel
 from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.outlines import area
+from ecs_engine.physics.shape_sizes import WorldPoints, shape_sizes, shapes_version, step_moves
 from ecs_engine.systems.combat.contact import Target, TargetRecords, Targets
-from ecs_engine.systems.shared.shape_sizes import WorldPoints, shape_sizes, shapes_version, step_moves
 
 
 class TargetList:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
+from ecs_engine.animation.clips import assets_version, clip_library
+from ecs_engine.animation.markers import local_markers
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.fields import Array
 from ecs_engine.core.kernels import Float32s, Record, helper
 from ecs_engine.core.world import World, store_of
-from ecs_engine.systems.shared.clips import assets_version, clip_library
-from ecs_engine.systems.shared.markers import local_markers
 
 
 class Track(Record):

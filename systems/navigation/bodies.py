@@ -19,9 +19,9 @@ from ecs_engine.geometry.navmesh.records import Floor
 from ecs_engine.geometry.navmesh.sliding import Slide, push_out, slide
 from ecs_engine.geometry.navmesh.surface import height, place
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, WELD
-from ecs_engine.systems.shared.meshes import Footprints, required_mesh
-from ecs_engine.systems.shared.shape_sizes import step_moves, vectors
-from ecs_engine.systems.shared.travel import record_arrival
+from ecs_engine.physics.meshes import Footprints, required_mesh
+from ecs_engine.physics.shape_sizes import step_moves, vectors
+from ecs_engine.physics.travel import record_arrival
 
 _BOUNCE, _REVERSE = int(Response.BOUNCE), int(Response.REVERSE)
 

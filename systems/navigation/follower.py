@@ -12,9 +12,9 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius, signature_of, space_of
+from ecs_engine.physics.meshes import Footprints, required_mesh
+from ecs_engine.physics.shape_sizes import vectors
 from ecs_engine.systems.navigation.steering import Columns, Errands, fill_in_quarry, put_on_floor, steer_all
-from ecs_engine.systems.shared.meshes import Footprints, required_mesh
-from ecs_engine.systems.shared.shape_sizes import vectors
 
 _SETTINGS = "speed", "stop_distance", "replan_interval"
 _FIELDS = (

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ecs_engine.components.navigation import NO_GOAL, ROUTE_CORNERS, PathStatus
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
+from ecs_engine.core.members import index_of
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
 from ecs_engine.geometry.navmesh.surface import off_the_furniture
 from ecs_engine.geometry.navmesh.tolerances import WELD
-from ecs_engine.systems.shared.members import index_of
 
 Point = tuple[float, float, float]
 

@@ -11,9 +11,9 @@ from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.spatial.text import corner_offsets, pivot_fractions, screen_frames
 from ecs_engine.systems.render.tints import faded
-from ecs_engine.systems.shared.history import drawn_poses
-from ecs_engine.systems.shared.text import corner_offsets, pivot_fractions, screen_frames
 
 _PART_COLORS = ("color", "background", "border", "border", "border", "border")
 

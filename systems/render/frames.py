@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_engine.animation.sheets import sheet_of
 from ecs_engine.components.animation import Animator
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array
@@ -9,7 +10,6 @@ from ecs_engine.core.names import name_count, text_of
 from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import PICTURE, Flip, Texture
 from ecs_engine.loaders.sheet import Frame, Sheet
-from ecs_engine.systems.shared.sheets import sheet_of
 
 _TURNED_BACK = Flip.Y | Flip.DIAGONAL
 """Stands up a picture that an atlas holds turned clockwise."""

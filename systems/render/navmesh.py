@@ -10,7 +10,7 @@ from ecs_engine.geometry.navmesh.mesh import NavMesh, floor_of, for_paths
 from ecs_engine.geometry.navmesh.records import BORDER
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.systems.shared.meshes import find_mesh
+from ecs_engine.physics.meshes import find_mesh
 
 PORTAL_COLOR = pack_color((70, 130, 200))
 BORDER_COLOR = pack_color((255, 90, 60))

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ecs_engine.animation.clips import clip_library
+from ecs_engine.animation.markers import local_markers, shown_slots
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
@@ -13,14 +15,12 @@ from ecs_engine.core.world import World, log_of, store_of
 from ecs_engine.events.collision import Collision
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.systems.shared.anchors import anchor_points
-from ecs_engine.systems.shared.clips import clip_library
-from ecs_engine.systems.shared.history import drawn_poses
-from ecs_engine.systems.shared.markers import local_markers, shown_slots
-from ecs_engine.systems.shared.poses import sprite_points, world_poses
+from ecs_engine.spatial.anchors import anchor_points
+from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.spatial.poses import sprite_points, world_poses
 
 if TYPE_CHECKING:
-    from ecs_engine.systems.shared.physics.debug import ShapeView
+    from ecs_engine.physics.debug import ShapeView
 
 STATIC = pack_color((80, 220, 100))
 MOVING = pack_color((80, 200, 255))
@@ -74,7 +74,7 @@ class OverlayDrawer:
         return lag
 
     def _shapes(self, canvas: Canvas) -> "tuple[ShapeView, Array]":
-        from ecs_engine.systems.shared.physics.debug import shapes_in_view
+        from ecs_engine.physics.debug import shapes_in_view
 
         shapes = shapes_in_view(
             self._world, *(canvas.visible() if self._world.dimensions == 2 else EVERYWHERE)
@@ -100,7 +100,7 @@ class OverlayDrawer:
             canvas.lines(np.concatenate(loops), ends, tints, DrawPass.SHAPES)
 
     def _draw_grid(self, canvas: Canvas) -> None:
-        from ecs_engine.systems.shared.physics.debug import occupied_cells
+        from ecs_engine.physics.debug import occupied_cells
 
         cells = occupied_cells(self._world)
         low, high = (np.pad(corner, ((0, 0), (0, 1))) for corner in (cells[:, :2], cells[:, 2:]))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ecs_engine.animation.particles import AGE, FRAME, LIFE, ROTATION, SIZE, SPIN, Particles, Swarm
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.particles import Curve, ParticleEffect, as_numbers
 from ecs_engine.core.errors import AssetError
@@ -16,7 +17,6 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.loaders.sheet import Sheet
 from ecs_engine.systems.render.frames import Frames
 from ecs_engine.systems.render.tints import faded
-from ecs_engine.systems.shared.particles import AGE, FRAME, LIFE, ROTATION, SIZE, SPIN, Particles, Swarm
 
 TINT_STEPS = 255
 """Colour and alpha are looked up at this many steps over a life, which is as fine as a byte can show."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_engine.animation.sheets import sheet_of
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.core.checks import require_finite
@@ -11,11 +12,10 @@ from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import SOLID, Mesh, Mode, Quads, Texture
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.spatial.faces import Faces
+from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.spatial.scenery import Scenery, nearest_crossings
 from ecs_engine.systems.render.frames import Frames
-from ecs_engine.systems.shared.faces import Faces
-from ecs_engine.systems.shared.history import drawn_poses
-from ecs_engine.systems.shared.scenery import Scenery, nearest_crossings
-from ecs_engine.systems.shared.sheets import sheet_of
 
 UNDERNEATH = -(1 << 31)
 """The lowest layer, so that whatever lies flat on scenery is drawn over it."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_engine.animation.clips import opening_frames
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET, Sprite
@@ -11,11 +12,10 @@ from ecs_engine.core.table import GROWTH
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.view import View
+from ecs_engine.spatial.poses import Poses
+from ecs_engine.spatial.tree import tree_of
 from ecs_engine.systems.render.frames import Frames
 from ecs_engine.systems.render.tints import faded
-from ecs_engine.systems.shared.clips import opening_frames
-from ecs_engine.systems.shared.poses import Poses
-from ecs_engine.systems.shared.tree import tree_of
 
 STEEPEST_STANDING = 0.5
 """The cosine of a pitch. Up to 60 degrees a sprite that faces the camera stands, stretched to look the same,

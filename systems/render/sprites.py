@@ -10,12 +10,12 @@ from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.view import View
+from ecs_engine.spatial.anchors import anchor_points, screen_anchors
+from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.spatial.poses import Poses
 from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames
 from ecs_engine.systems.render.sprite_batch import SpriteBatch
-from ecs_engine.systems.shared.anchors import anchor_points, screen_anchors
-from ecs_engine.systems.shared.history import drawn_poses
-from ecs_engine.systems.shared.poses import Poses
 
 REGION = 16384
 """World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that

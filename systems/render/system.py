@@ -9,6 +9,11 @@ from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Call
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
+from ecs_engine.spatial.drawing import Drawing, send_strokes_to
+from ecs_engine.spatial.history import History
+from ecs_engine.spatial.screen import Screen
+from ecs_engine.spatial.teleports import Teleports
+from ecs_engine.spatial.views import view_of
 from ecs_engine.systems.render.bars import BarDrawer
 from ecs_engine.systems.render.hit_spheres import HitSphereDrawer
 from ecs_engine.systems.render.navmesh import NavMeshDrawer
@@ -19,11 +24,6 @@ from ecs_engine.systems.render.sprites import SpriteDrawer
 from ecs_engine.systems.render.strokes import StrokeDrawer
 from ecs_engine.systems.render.text import TextDrawer
 from ecs_engine.systems.render.tiles import TileDrawer
-from ecs_engine.systems.shared.drawing import Drawing, send_strokes_to
-from ecs_engine.systems.shared.history import History
-from ecs_engine.systems.shared.screen import Screen
-from ecs_engine.systems.shared.teleports import Teleports
-from ecs_engine.systems.shared.views import view_of
 
 
 class Drawer(Protocol):

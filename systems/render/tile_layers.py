@@ -12,7 +12,7 @@ from ecs_engine.loaders.tile_grid import Cell, Point
 from ecs_engine.loaders.tilemap import CHUNK, ImageLayer, ObjectLayer, TileLayer, Tilemap, chunk_of
 from ecs_engine.systems.render.map_text import text_look
 from ecs_engine.systems.render.tile_quads import Look, TileBatch, tile_look
-from ecs_engine.systems.shared.maps import LiveMap, filled_cells
+from ecs_engine.tilemap.maps import LiveMap, filled_cells
 
 Window = tuple[float, float, float, float]
 """Left, bottom, right and top of the view, in a layer's own pixels."""

@@ -12,17 +12,17 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.view import View, whole
 from ecs_engine.loaders.tile_grid import Point
 from ecs_engine.loaders.tilemap import ImageLayer, Layer, ObjectLayer, TileLayer, Tilemap
+from ecs_engine.spatial.history import drawn_poses
 from ecs_engine.systems.render.tile_layers import ImageLayerArt, ObjectLayerArt, TileLayerArt
 from ecs_engine.systems.render.tile_quads import Look
-from ecs_engine.systems.shared.history import drawn_poses
-from ecs_engine.systems.shared.map_properties import setting
-from ecs_engine.systems.shared.maps import (
+from ecs_engine.tilemap.maps import (
     Edits,
     LiveMap,
     ObjectSpawners,
     live_map,
     map_origin,
 )
+from ecs_engine.tilemap.properties import setting
 
 BEHIND_EVERYTHING = -(2**31)
 

@@ -9,8 +9,7 @@ import numpy as np
 from ecs_engine.core.fields import Array
 from ecs_engine.loaders.tile_grid import Cell, Floats, Point
 from ecs_engine.loaders.tilemap import Layer, ObjectLayer, TileLayer, Tilemap
-from ecs_engine.systems.shared.level_shapes import LevelShapes, Pieces
-from ecs_engine.systems.shared.maps import ChunkKey, Edits, LiveMap, filled_cells
+from ecs_engine.physics.level_shapes import LevelShapes, Pieces
 from ecs_engine.systems.tilemap.solids import (
     DECIMALS,
     Solid,
@@ -20,6 +19,7 @@ from ecs_engine.systems.tilemap.solids import (
     sensor_names,
     tile_solids,
 )
+from ecs_engine.tilemap.maps import ChunkKey, Edits, LiveMap, filled_cells
 
 LEFT, BOTTOM, RIGHT, TOP = range(4)
 

@@ -14,7 +14,7 @@ from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World, store_of
 from ecs_engine.loaders.tile_grid import Point
 from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, Tilemap
-from ecs_engine.systems.shared.maps import ObjectSpawners
+from ecs_engine.tilemap.maps import ObjectSpawners
 
 
 def register_object(world: World, class_name: str, spawn: Callable[[World, MapObject], object]) -> None:

@@ -19,7 +19,7 @@ from ecs_engine.loaders.tilemap import (
     Tilemap,
     Tileset,
 )
-from ecs_engine.systems.shared.map_properties import SWITCHES, setting
+from ecs_engine.tilemap.properties import SWITCHES, setting
 
 DECIMALS = 6
 """Corners are rounded to millionths of a pixel, so that those of neighbouring tiles are equal."""

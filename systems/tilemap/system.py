@@ -7,11 +7,11 @@ from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import store_of
 from ecs_engine.loaders.tilemap import Tilemap
-from ecs_engine.systems.shared.level_shapes import LevelShapes
-from ecs_engine.systems.shared.map_properties import warn_of_unreadable_settings
-from ecs_engine.systems.shared.maps import ObjectSpawners, live_map, map_origin
+from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
+from ecs_engine.tilemap.maps import ObjectSpawners, live_map, map_origin
+from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
 from ecs_engine.loaders.tile_grid import Cell, Point
 from ecs_engine.loaders.tilemap import CHUNK, Tile, TileLayer, chunk_of, chunk_pieces
-from ecs_engine.systems.shared.maps import UNCHANGED, ChunkKey, LiveMap, live_map, map_origin, unpack_edits
+from ecs_engine.tilemap.maps import UNCHANGED, ChunkKey, LiveMap, live_map, map_origin, unpack_edits
 
 
 class Tiles:

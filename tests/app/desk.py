@@ -10,9 +10,9 @@ from ecs_engine.app.game import Game
 from ecs_engine.app.live import LivePlay
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.app.stage import Stage
+from ecs_engine.audio.mixer import Mixer
 from ecs_engine.graphics.renderer import GLUnavailable
 from ecs_engine.graphics.window import Window
-from ecs_engine.systems.audio.mixer import Mixer
 
 SIZE = 320, 180
 

@@ -4,10 +4,10 @@ import pygame
 import pytest
 
 from ecs_engine.app.devices import Devices
-from ecs_engine.core.input.state import feed_of
 from ecs_engine.core.world import World
 from ecs_engine.graphics.sdl import sdl
 from ecs_engine.graphics.viewport import Viewport
+from ecs_engine.input.state import feed_of
 
 
 class Rig:

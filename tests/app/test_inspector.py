@@ -12,7 +12,7 @@ from ecs_engine.components.sprite import Pivot, ScreenAnchor, Sprite
 from ecs_engine.components.text import Text
 from ecs_engine.core.world import World
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.systems.shared.drawing import Drawing
+from ecs_engine.spatial.drawing import Drawing
 from tests.app.scenes import Pawn, level
 
 

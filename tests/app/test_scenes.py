@@ -5,7 +5,7 @@ import pytest
 from ecs_engine.components.audio import Volumes
 from ecs_engine.core.scenes import SceneRequest
 from ecs_engine.core.world import World
-from ecs_engine.systems.shared.screen import Screen
+from ecs_engine.spatial.screen import Screen
 from tests.app.scenes import Pawn, Rule, level, pause, title
 
 

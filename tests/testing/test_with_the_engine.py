@@ -8,9 +8,9 @@ import pytest
 from ecs_engine.components import AABB, Body, Gravity, Sprite, Transform, Velocity
 from ecs_engine.core.errors import AssetError, MissingError
 from ecs_engine.graphics.renderer import GLUnavailable, Renderer
+from ecs_engine.spatial.screen import Screen
 from ecs_engine.systems import standard_systems
 from ecs_engine.systems.render.system import RenderSystem
-from ecs_engine.systems.shared.screen import Screen
 from ecs_engine.testing import assert_same_picture
 
 RED = (255, 0, 0)

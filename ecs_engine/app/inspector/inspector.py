@@ -10,7 +10,7 @@ from ecs_engine.app.inspector.report import Timings, describe_entity
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.window import Window
-from ecs_engine.systems.shared.drawing import Drawing
+from ecs_engine.spatial.drawing import Drawing
 
 PASS_KEYS = dict(
     enumerate(

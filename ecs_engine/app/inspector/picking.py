@@ -7,9 +7,9 @@ from ecs_engine.components.shapes import AABB, Capsule, Polygon, Shape, Sphere
 from ecs_engine.components.sprite import Parallax, Pivot, Sprite
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.world import World, store_of
-from ecs_engine.systems.shared.anchors import screen_anchors
-from ecs_engine.systems.shared.poses import sprite_points, world_poses
-from ecs_engine.systems.shared.views import view_of
+from ecs_engine.spatial.anchors import screen_anchors
+from ecs_engine.spatial.poses import sprite_points, world_poses
+from ecs_engine.spatial.views import view_of
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in screen pixels."""

@@ -20,11 +20,11 @@ from ecs_engine.components import (
 )
 from ecs_engine.core.world import store_of
 from ecs_engine.events import Collision, SensorEntered
+from ecs_engine.physics.candidates import Candidates
+from ecs_engine.physics.collision_world import Tier, collision_world_of
+from ecs_engine.physics.debug import occupied_cells, shapes_in_view
+from ecs_engine.physics.level_shapes import LevelShapes, Pieces
 from ecs_engine.systems import BroadphaseSystem, ray_cast
-from ecs_engine.systems.shared.level_shapes import LevelShapes, Pieces
-from ecs_engine.systems.shared.physics.candidates import Candidates
-from ecs_engine.systems.shared.physics.debug import occupied_cells, shapes_in_view
-from ecs_engine.systems.shared.physics.space import Tier, space_of
 from tests.systems.physics.scenes import Level, box, near
 
 
@@ -73,7 +73,7 @@ def test_c12_pairs_equal_brute_force_through_teleports_resizes_and_despawns(cell
         world.step()
         expected = brute_force(world)
         assert broadphase.pairs == expected
-        owners = space_of(world).stage.shapes["entity"]
+        owners = collision_world_of(world).colliders.shapes["entity"]
         found = [tuple(sorted((owners[pair.a], owners[pair.b]))) for pair in world.resource(Candidates).pairs]
         assert len(set(found)) == len(found)
         assert set(found) >= {pair for pair in expected if all(world.try_get(e, Body) for e in pair)}
@@ -96,7 +96,7 @@ def test_statics_are_filed_again_only_when_they_change():
     blocks = [world.block(16 * i, -16, 16 * i + 16, 0) for i in range(200)]
     hero = world.body(box(8, 8), 8, 4, (60, 0))
     world.run(1)
-    space = space_of(world)
+    space = collision_world_of(world)
     filings = space.static_filings
     for _ in range(10):
         world.despawn(world.body(box(2, 2), 50, 50).id)
@@ -105,7 +105,7 @@ def test_statics_are_filed_again_only_when_they_change():
     assert space.static_filings == filings
     world.get(blocks[100], Transform).y = 50
     world.run(1)
-    assert space.stage.grid.levels["count"][space.levels[Tier.RECENT_STATICS]] == 1
+    assert space.colliders.grid.levels["count"][space.levels[Tier.RECENT_STATICS]] == 1
 
 
 def test_a_static_written_through_columns_is_noticed():

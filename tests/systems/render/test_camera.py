@@ -8,10 +8,10 @@ from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.world import World
-from ecs_engine.systems.camera import CameraSystem
-from ecs_engine.systems.shared.screen import Screen
-from ecs_engine.systems.shared.teleports import teleport
-from ecs_engine.systems.shared.views import screen_to_world, world_to_screen
+from ecs_engine.spatial.screen import Screen
+from ecs_engine.spatial.teleports import teleport
+from ecs_engine.spatial.views import screen_to_world, world_to_screen
+from ecs_engine.systems.render.camera import CameraSystem
 from tests.drawing import GREEN, RED, covered, solid
 
 

@@ -11,9 +11,9 @@ from ecs_engine.components.shapes import AABB, Capsule, Polygon, Sphere
 from ecs_engine.components.sprite import ScreenAnchor, Sprite
 from ecs_engine.core.system import Phase, System
 from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.spatial.drawing import Drawing
 from ecs_engine.systems import standard_systems
 from ecs_engine.systems.render import overlays
-from ecs_engine.systems.shared.drawing import Drawing
 from tests.drawing import BLUE, GREEN, RED, covered, solid
 
 

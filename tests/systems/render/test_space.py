@@ -11,7 +11,7 @@ from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
-from ecs_engine.systems.shared.views import screen_to_floor, world_to_screen
+from ecs_engine.spatial.views import screen_to_floor, world_to_screen
 from tests.drawing import BLUE, GREEN, RED, WHITE, covered, solid
 
 FEET = Pivot.BOTTOM_MIDDLE

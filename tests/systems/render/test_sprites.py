@@ -11,10 +11,10 @@ from ecs_engine.components.sprite import Backdrop, Parallax, Pivot, ScreenAnchor
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.system import System
 from ecs_engine.loaders.sheet import Frame, Rect, Sheet
-from ecs_engine.systems.animation import AnimationSystem
-from ecs_engine.systems.shared.history import drawn_position
-from ecs_engine.systems.shared.screen import Screen
-from ecs_engine.systems.shared.teleports import teleport
+from ecs_engine.spatial.history import drawn_position
+from ecs_engine.spatial.screen import Screen
+from ecs_engine.spatial.teleports import teleport
+from ecs_engine.systems.animation.playback import AnimationSystem
 from tests.drawing import BLUE, GREEN, RED, WHITE, covered, solid
 
 CORNER = Pivot.BOTTOM_LEFT

@@ -6,7 +6,7 @@ import pytest
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.tilemap import FLIP_DIAGONAL, FLIP_X, FLIP_Y
-from ecs_engine.systems.shared.level_shapes import LevelShapes
+from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap import TileMapSystem
 from tests.loaders.tiled.maps import props, save_map, tileset
 

@@ -1,0 +1,130 @@
+"""Turns changes that arrive at any moment into one reading for each step."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import hypot
+
+from ecs_engine.input.bindings import Bindings
+from ecs_engine.input.controls import STICKS, TRIGGERS, is_pad
+
+Source = tuple[str, int]
+"""A control or an action, and its player. The keyboard and the mouse count as player 1's."""
+
+PRESS_LEVEL = 0.5
+"""How far a stick or a trigger must go to count as held."""
+
+RELEASE_LEVEL = 0.35
+"""How far back it must come. The gap keeps a trembling thumb from pressing again and again."""
+
+MAX_WAITING = 6
+"""Presses and releases of one control that may wait for a step: more would play out long after a stall."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All the input of one step."""
+
+    values: dict[Source, float] = field(default_factory=dict)
+    """From 0 to 1, without those at 0."""
+    mouse: tuple[float, float] = (0.0, 0.0)
+    wheel: float = 0.0
+    pads: int = 0
+
+
+class Feed:
+    """The scenes of a game share one, so each press is read once, by whichever is running."""
+
+    def __init__(self) -> None:
+        self.bindings = Bindings()
+        self.mouse = (0.0, 0.0)
+        self.wheel = 0.0
+        self.pads = 0
+        self.scripted: Reading | None = None
+        """While this is set, it is read in place of the devices."""
+        self.reading = Reading()
+        self.held: frozenset[Source] = frozenset()
+        self.pressed: frozenset[Source] = frozenset()
+        self.mouse_moved = False
+        self._levels: dict[Source, float] = {}
+        self._waiting: dict[Source, deque[float]] = {}
+        self._just_down: set[Source] = set()
+        self._muted: set[Source] = set()
+
+    def set(self, source: Source, level: float) -> None:
+        waiting = self._waiting.setdefault(source, deque())
+        if waiting and (waiting[-1] >= PRESS_LEVEL) == (level >= PRESS_LEVEL):
+            waiting[-1] = level
+        elif len(waiting) == 1 and self._is_down(source) == (waiting[0] >= PRESS_LEVEL):
+            waiting[0] = level
+        elif len(waiting) < MAX_WAITING:
+            waiting.append(level)
+        else:
+            waiting.pop()
+            waiting[-1] = level
+
+    def is_changing(self, source: Source) -> bool:
+        return source in self._waiting
+
+    def active(self) -> list[Source]:
+        """Whatever is away from rest, or about to be."""
+        return list(self._levels | self._waiting)
+
+    def mute_new_presses(self, chosen: Callable[[str], bool]) -> None:
+        """Hide what went down in the last step until it is let go, for that press has done its work."""
+        self._muted |= {source for source in self._just_down if chosen(source[0])}
+
+    def advance(self) -> None:
+        self._take_waiting()
+        reading = self.scripted or Reading(self._values(), self.mouse, self.wheel, self.pads)
+        held = frozenset(
+            source
+            for source, value in reading.values.items()
+            if value >= (RELEASE_LEVEL if source in self.held else PRESS_LEVEL)
+        )
+        self.mouse_moved = reading.mouse != self.reading.mouse
+        self.reading, self.held, self.pressed, self.wheel = reading, held, held - self.held, 0.0
+
+    def _is_down(self, source: Source) -> bool:
+        return self._levels.get(source, 0.0) >= PRESS_LEVEL
+
+    def _take_waiting(self) -> None:
+        """Take one change of each control, so that even the quickest tap is held for a step."""
+        self._just_down.clear()
+        for source, waiting in list(self._waiting.items()):
+            level = waiting.popleft()
+            if not waiting:
+                del self._waiting[source]
+            if level < PRESS_LEVEL:
+                self._muted.discard(source)
+            elif not self._is_down(source):
+                self._just_down.add(source)
+            self._levels[source] = level
+            if not level:
+                del self._levels[source]
+
+    def _values(self) -> dict[Source, float]:
+        bindings = self.bindings
+        values: dict[Source, float] = {}
+        for (name, player), level in _past_dead_zone(self._levels, bindings.dead_zone).items():
+            if level and (name, player) not in self._muted:
+                source = name, player if bindings.players > 1 else 1
+                values[source] = max(level, values.get(source, 0.0))
+        for player in range(1, bindings.players + 1) if values else ():
+            for action in bindings.actions:
+                for control in bindings.controls(action, player):
+                    level = values.get((control, player if is_pad(control) else 1), 0.0)
+                    if level > values.get((action, player), 0.0):
+                        values[action, player] = level
+        return values
+
+
+def _past_dead_zone(levels: dict[Source, float], dead_zone: float) -> dict[Source, float]:
+    """A stick's zone is round, and what is left of its travel is stretched to run from 0 to 1 again."""
+    result = dict(levels)
+    for (name, player), level in levels.items():
+        together = (name,) if name in TRIGGERS else next((stick for stick in STICKS if name in stick), ())
+        if together:
+            reach = hypot(*(levels.get((way, player), 0.0) for way in together))
+            result[name, player] = level / reach * max(min(reach, 1.0) - dead_zone, 0.0) / (1 - dead_zone)
+    return result

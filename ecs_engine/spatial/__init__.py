@@ -1,0 +1,1 @@
+"""Where things are: the hierarchy, world transforms, interpolation and views."""

@@ -1,0 +1,1 @@
+"""Systems that animate: clips, tweens, rigs and particles."""

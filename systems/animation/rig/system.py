@@ -1,0 +1,101 @@
+"""Rest pose, walk and gestures, blended into the parts' Transforms."""
+
+import numpy as np
+
+from ecs_engine.animation.gestures import Gestures, SampledGesture
+from ecs_engine.components.placement import Transform
+from ecs_engine.components.rig import FadingGesture, Gesture, RigPart, WalkCycle
+from ecs_engine.core.checks import require_finite
+from ecs_engine.core.errors import EntityError, did_you_mean
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.names import code_of, text_of
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import store_of
+from ecs_engine.spatial.placing import place_newcomer
+from ecs_engine.systems.animation.rig.skeletons import Skeletons
+from ecs_engine.systems.animation.rig.walk import swings_of
+
+
+class RigSystem(System):
+    """Reads RigPart and Parent, and each rig's WalkCycle, Gesture and FadingGesture. Writes the x, y and
+    rotation of each part's Transform, and adds one to a newcomer that has none.
+    """
+
+    phase = Phase.RESOLVE
+
+    def setup(self) -> None:
+        self._skeletons = Skeletons()
+        self._unsubscribe = self.world.on_add(RigPart, self._place)
+        for entity, (part,) in self.world.query(RigPart):
+            self._place(entity, part)
+
+    def close(self) -> None:
+        self._unsubscribe()
+
+    def process(self, dt: float) -> None:
+        store = store_of(self.world)
+        part, cycle, transform = store.table(RigPart), store.table(WalkCycle), store.table(Transform)
+        if not len(part):
+            return
+        skeletons = self._skeletons
+        skeletons.refresh(self.world)
+        rows, swings = skeletons.rows, swings_of(cycle, cycle.rows)
+        x, y, rotation = pose = swings.limbs.reshape(3, -1).take(skeletons.swing_cells, axis=1)
+        pose *= part["swing"].take(rows)
+        x += part["x"].take(rows)
+        y += part["y"].take(rows)
+        rotation += part["rotation"].take(rows)
+        if not np.isfinite(pose.sum()):
+            require_finite(part, rows, "x", "y", "rotation", "swing")
+        self._blend_gestures(dt, x, y, rotation)
+        if swings.bob.any():
+            y += swings.bob.take(skeletons.bob_cells)
+        transform["x"][rows], transform["y"][rows], transform["rotation"][rows] = x, y, rotation
+
+    def _blend_gestures(self, dt: float, *pose: Array) -> None:
+        store = store_of(self.world)
+        for table in (store.table(FadingGesture), store.table(Gesture)):
+            if not len(table):
+                continue
+            require_finite(table, table.rows, "time")
+            for gesture, rigs in self.world.resource(Gestures).playing(table):
+                time = table["time"][rigs]
+                weight = gesture.weight(time) if table.kind is Gesture else table["weight"][rigs]
+                if table.kind is Gesture:
+                    self._check_parts(gesture, rigs[time <= table["speed"][rigs] * dt])
+                self._blend(gesture, rigs, time, weight * weight * (3 - 2 * weight), pose)
+
+    def _blend(
+        self, gesture: SampledGesture, rigs: Rows, time: Array, weight: Array, pose: tuple[Array, ...]
+    ) -> None:
+        store, skeletons = store_of(self.world), self._skeletons
+        player_of_row = np.full(len(store.entities), -1, np.intp)
+        player_of_row[rigs] = np.arange(len(rigs))
+        players = player_of_row[skeletons.roots]
+        part = store.table(RigPart)
+        rests = part["x"][skeletons.rows], part["y"][skeletons.rows], np.zeros(len(players))
+        for track, name in enumerate(gesture.parts):
+            moved = np.flatnonzero((players >= 0) & (skeletons.names == code_of(name)))
+            player = players[moved]
+            *wanted, share = gesture.at(track, time[player]).T * weight[player]
+            for values, rest, target in zip(pose, rests, wanted, strict=True):
+                values[moved] += target + share * (rest[moved] - values[moved])
+
+    def _check_parts(self, gesture: SampledGesture, starting: Rows) -> None:
+        """To lack a part from the start is a mistake. One that is lost on the way is just not moved."""
+        for name in gesture.parts if len(starting) else ():
+            found = np.isin(starting, self._skeletons.roots[self._skeletons.names == code_of(name)])
+            if not found.all():
+                raise self._no_such_part(gesture, name, starting[np.argmin(found)])
+
+    def _no_such_part(self, gesture: SampledGesture, name: str, rig: int) -> EntityError:
+        names = sorted(set(map(text_of, self._skeletons.names[self._skeletons.roots == rig].tolist())))
+        return EntityError(
+            f"entity {store_of(self.world).entities[rig]} plays the gesture {gesture.name!r}, which moves "
+            f"{name!r}, but its parts are: {', '.join(names) or 'none'}.{did_you_mean(name, names)}"
+        )
+
+    def _place(self, entity: int, part: RigPart) -> None:
+        if self.world.dimensions != 2:
+            raise EntityError(f"entity {entity} has a RigPart, but rigs need a World with dimensions=2")
+        place_newcomer(self.world, entity, part.x, part.y, part.rotation)

@@ -1,0 +1,5 @@
+"""Tweens."""
+
+from ecs_engine.systems.animation.tween.system import TweenSystem
+
+__all__ = ["TweenSystem"]

@@ -1,0 +1,1 @@
+"""Motion, the broad phase, collision and sensors."""

@@ -1,0 +1,146 @@
+"""Walking, jumping and falling on planets."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.components.placement import Transform
+from ecs_engine.components.planet import Interactable, Planet, Polar, Walker, WalkTo
+from ecs_engine.core.checks import require, require_finite
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import World, log_of, store_of
+from ecs_engine.events.navigation import WalkFinished
+from ecs_engine.events.planet import Interacted
+from ecs_engine.spatial.placing import STILL, face, shorter_way
+from ecs_engine.systems.planet.ground import Grounds, grounds_of, planets_under, required_planets
+
+
+class Errands(NamedTuple):
+    """The walkers that have a WalkTo. Distances are pixels of ground, counter-clockwise."""
+
+    walkers: Rows
+    """Places among all the walkers."""
+    gap: Array
+    remaining: Array
+    """The gap, less the target's reach."""
+    interacts: Array
+    abandoned: Array
+
+
+class WalkerSystem(System):
+    """Reads Planet, Parent, Walker, WalkTo and Interactable. Writes Polar and Walker, mirrors the Transform
+    to face the way, and removes a WalkTo that has ended. Emits WalkFinished and Interacted.
+    """
+
+    phase = Phase.MOTION
+
+    def process(self, dt: float) -> None:
+        world, store = self.world, store_of(self.world)
+        walker, polar = store.table(Walker), store.table(Polar)
+        if not len(walker):
+            return
+        rows = walker.rows
+        planets, grounds = required_planets(world, rows), grounds_of(world)
+        self._check(rows)
+        angle, distance = polar["angle"][rows], polar["distance"][rows]
+        ground, along = grounds.radius(planets, angle), grounds.along(planets, angle)
+        standing = (distance <= ground + STILL) & (walker["rise"][rows] <= 0)
+
+        # High in a jump, the same speed passes over less ground.
+        pace = walker["speed"][rows] * dt * ground / np.maximum(distance, ground)
+        heading = -np.clip(walker["move"][rows], -1, 1)
+        step = heading * pace
+        errands = self._errands(rows, planets, along) if len(store.table(WalkTo)) else None
+        if errands:
+            going = ~errands.abandoned
+            sent = errands.walkers[going]
+            step[sent] = np.clip(errands.remaining[going], -pace[sent], pace[sent])
+            heading[sent] = errands.gap[going]
+
+        angle = np.where(step != 0, grounds.angle(planets, along + step), angle)
+        polar["angle"][rows] = angle
+        self._rise_and_fall(rows, planets, standing, ground, grounds.radius(planets, angle), dt)
+        placed = store.table(Transform).has(rows)
+        face(world, rows[placed], -heading[placed])
+        if errands:
+            self._finish(rows[errands.walkers], errands, step[errands.walkers])
+
+    def _check(self, rows: Rows) -> None:
+        store = store_of(self.world)
+        walker, planet = store.table(Walker), store.table(Planet)
+        require_finite(store.table(Polar), rows, "angle", "distance")
+        require_finite(walker, rows, "move", "rise")
+        for table, field in ((walker, "speed"), (walker, "jump_height"), (planet, "gravity")):
+            values = table[field][table.rows]
+            require(table, field, table.rows, (values >= 0) & (values < np.inf), "it must be 0 or more")
+
+    def _rise_and_fall(
+        self, rows: Rows, planets: Rows, standing: Array, left_ground: Array, ground: Array, dt: float
+    ) -> None:
+        store = store_of(self.world)
+        walker, polar = store.table(Walker), store.table(Polar)
+        gravity = store.table(Planet)["gravity"][planets]
+        jumping = standing & walker["jump"][rows]
+        rise = np.where(jumping, np.sqrt(2 * gravity * walker["jump_height"][rows]), walker["rise"][rows])
+        distance = np.maximum(polar["distance"][rows], left_ground) + (rise - gravity * dt / 2) * dt
+        rise -= gravity * dt
+        # A slope that comes up under a rising walker lifts it, and does not end its jump.
+        grounded = (standing & ~jumping) | ((distance <= ground) & (rise <= 0))
+        polar["distance"][rows] = np.where(grounded, ground, np.maximum(distance, ground))
+        walker["rise"][rows] = np.where(grounded, 0, rise)
+        walker["grounded"][rows], walker["jump"][rows] = grounded, False
+
+    def _errands(self, rows: Rows, planets: Rows, along: Array) -> Errands:
+        world, store = self.world, store_of(self.world)
+        order, polar, interactable = store.table(WalkTo), store.table(Polar), store.table(Interactable)
+        walkers = np.flatnonzero(order.has(rows))
+        rows, planets = rows[walkers], planets[walkers]
+        targets = polar.find(order["target"][rows])
+        present = planets_under(world, targets) == planets
+        require_finite(polar, targets[present], "angle")
+        order["angle"][rows[present]] = polar["angle"][targets[present]]
+        require_finite(order, rows, "angle")
+
+        interacts = present & interactable.has(targets)
+        reach = np.zeros(len(rows))
+        reach[interacts] = interactable["reach"][targets[interacts]]
+        require(interactable, "reach", targets[interacts], reach[interacts] >= 0, "it must be 0 or more")
+        gap = _gap(grounds_of(world), planets, along[walkers], order["angle"][rows])
+        lost = (order["target"][rows] != 0) & ~present
+        steered = store.table(Walker)["move"][rows] != 0
+        return Errands(walkers, gap, gap - np.clip(gap, -reach, reach), interacts, lost | steered)
+
+    def _finish(self, rows: Rows, errands: Errands, step: Array) -> None:
+        store, log = store_of(self.world), log_of(self.world)
+        there = np.abs(errands.remaining - step) <= STILL
+        arrived = there & store.table(Walker)["grounded"][rows] & ~errands.abandoned
+        ended, met = arrived | errands.abandoned, arrived & errands.interacts
+        entities = store.entities[rows]
+        log.emit_many(WalkFinished, {"entity": entities[ended], "arrived": arrived[ended]})
+        log.emit_many(
+            Interacted, {"entity": entities[met], "target": store.table(WalkTo)["target"][rows[met]]}
+        )
+        for entity in entities[ended].tolist():
+            self.world.remove(entity, WalkTo)
+
+
+def nearest_interactable(world: World, entity: int, within: float) -> int | None:
+    """The nearest Interactable on an entity's planet, up to `within` pixels away along the ground."""
+    store = store_of(world)
+    angle = world.get(entity, Polar).angle
+    own_row = np.array([store.row_of[entity]], np.intp)
+    planet = required_planets(world, own_row)
+    rows = store.table(Interactable).rows
+    rows = rows[(planets_under(world, rows) == planet) & (rows != own_row)]
+    if not len(rows):
+        return None
+    require_finite(store.table(Polar), np.append(own_row, rows), "angle")
+    grounds = grounds_of(world)
+    here = grounds.along(planet, np.array([angle]))
+    gaps = np.abs(_gap(grounds, planet, here, store.table(Polar)["angle"][rows]))
+    return int(store.entities[rows[np.argmin(gaps)]]) if gaps.min() <= within else None
+
+
+def _gap(grounds: Grounds, planets: Rows, along: Array, angle: Array) -> Array:
+    return shorter_way(grounds.along(planets, angle) - along, grounds.lap(planets))

@@ -1,0 +1,70 @@
+"""Cameras that follow and shake."""
+
+import math
+
+from ecs_engine.components.camera import Camera
+from ecs_engine.components.placement import Transform
+from ecs_engine.core.system import Phase, System
+from ecs_engine.core.world import store_of
+from ecs_engine.spatial.cameras import aim_of, check_camera, confine
+from ecs_engine.spatial.teleports import Teleports, announce_teleport
+
+STILL = 0.05
+"""Screen pixels. A smaller shake cannot be seen, so it ends."""
+
+
+class CameraSystem(System):
+    """Reads Camera, the pose of what it follows, and the Screen. Writes its Transform and `Camera.shake`.
+
+    A camera starts on its target, and jumps with it when the target teleports.
+    """
+
+    phase = Phase.LATE
+
+    def setup(self) -> None:
+        self._cameras = store_of(self.world).table(Camera)
+        self.world.resource(Teleports).listeners.append(self._unsettle)
+
+    def close(self) -> None:
+        self.world.resource(Teleports).listeners.remove(self._unsettle)
+
+    def process(self, dt: float) -> None:
+        if not self._cameras.count:
+            return
+        for entity, (camera,) in self.world.query(Camera):
+            check_camera(self.world, entity, camera)
+            if camera.shake:
+                camera.shake *= _remaining(dt, camera.shake_time)
+                if abs(camera.shake) < STILL:
+                    camera.shake = 0
+            self._follow(entity, camera, dt)
+
+    def _follow(self, entity: int, camera: Camera, dt: float) -> None:
+        goal = aim_of(self.world, camera)
+        if goal is None:
+            return
+        place = self.world.get(entity, Transform)
+        if camera._settled:
+            closed, (width, height) = 1 - _remaining(dt, camera.smoothing), camera.dead_zone
+            goal = (
+                place.x + _beyond(goal[0] - place.x, width / 2) * closed,
+                place.y + _beyond(goal[1] - place.y, height / 2) * closed,
+                place.z + (goal[2] - place.z) * closed,
+            )
+        else:
+            camera._settled = True
+            announce_teleport(self.world, entity)
+        place.x, place.y, place.z = confine(self.world, camera, goal, camera.zoom, place.rotation)
+
+    def _unsettle(self, entity: int) -> None:
+        if self._cameras.count:
+            rows = self._cameras.rows
+            self._cameras["_settled"][rows[self._cameras["follow"][rows] == entity]] = False
+
+
+def _remaining(dt: float, seconds: float) -> float:
+    return math.exp(-dt / seconds) if seconds > 0 else 0.0
+
+
+def _beyond(gap: float, slack: float) -> float:
+    return math.copysign(max(abs(gap) - slack, 0), gap)

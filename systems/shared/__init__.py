@@ -1,1 +1,0 @@
-"""What several systems compute from the same components. Nothing here is a system."""

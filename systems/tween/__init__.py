@@ -1,5 +1,0 @@
-"""Tweens."""
-
-from ecs_engine.systems.tween.system import TweenSystem
-
-__all__ = ["TweenSystem"]
