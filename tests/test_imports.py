@@ -10,16 +10,20 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"core", "geometry", "assets"},
+    {"core", "geometry", "input", "assets", "_native"},
+    {"tables", "compiling"},
     {"loaders", "graphics", "components", "events"},
+    {"spatial"},
+    {"animation", "audio", "physics", "tilemap"},
     {"systems"},
     {"app", "testing", "pytest_plugin", "packaging"},
     {"demos", "cli", "__main__"},
 ]
 LEVEL = {package: level for level, packages in enumerate(LAYERS) for package in packages}
+APP = LEVEL["app"]
 PUBLIC = [
     "ecs_engine",
-    *(f"ecs_engine.{name}" for name in ("components", "events", "systems", "testing", "assets")),
+    *(f"ecs_engine.{name}" for name in ("components", "events", "systems", "tables", "testing", "assets")),
 ]
 
 
@@ -49,7 +53,7 @@ IMPORTS = [
 
 
 def test_no_module_imports_from_a_layer_above_its_own():
-    assert [(own, module) for own, module, _, to in IMPORTS if LEVEL.get(to[0], 3) > LEVEL[own[0]]] == []
+    assert [(own, module) for own, module, _, to in IMPORTS if LEVEL.get(to[0], APP) > LEVEL[own[0]]] == []
 
 
 def test_geometry_knows_nothing_of_entities():
@@ -61,9 +65,7 @@ def test_geometry_knows_nothing_of_entities():
 def test_no_system_imports_another():
     between = [(own, to) for own, _, _, to in IMPORTS if own[0] == to[0] == "systems"]
     listing = ("__init__", "standard")
-    assert [
-        (own, to) for own, to in between if own[1] not in listing and to[1] not in (own[1], "shared")
-    ] == []
+    assert [(own, to) for own, to in between if own[1] not in listing and to[1] != own[1]] == []
 
 
 def test_demos_use_the_public_api_only():

@@ -10,7 +10,7 @@ from ecs_engine.components.rig import Pose
 from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.names import text_of
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World
 
 SAMPLE_RATE = 240
@@ -54,7 +54,7 @@ class Gestures:
     def __init__(self) -> None:
         self.by_name: dict[str, SampledGesture] = {}
 
-    def playing(self, table: Table) -> Iterator[tuple[SampledGesture, Rows]]:
+    def playing(self, table: Storage) -> Iterator[tuple[SampledGesture, Rows]]:
         """Each gesture that a table's `name` column holds, in order of name, with the rows that play it."""
         rows = table.rows
         codes = table["name"][rows]

@@ -41,7 +41,7 @@ def source_of(extension: str) -> str:
             for member in vars(module).values():
                 if getattr(member, "is_kernel", False) and member.__module__ == module.__name__:
                     translator.export(member)
-    written = ["compiling/prelude.pyx"] if checked else ["compiling/prelude.pyx", "core/storage.pyx"]
+    written = ["compiling/prelude.pyx", *(() if checked else ("core/cells.pyx", "core/rows.pyx"))]
     text = "\n".join(
         [*((ROOT / "ecs_engine" / name).read_text("utf-8") for name in written), *translator.lines]
     )

@@ -4,10 +4,10 @@ import numpy as np
 
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 
 
-def require(table: Table, field: str, index: slice | Rows, valid: Array, rule: str) -> None:
+def require(table: Storage, field: str, index: slice | Rows, valid: Array, rule: str) -> None:
     """Raise unless all of `valid`, which has an element for each of `table[field][index]`."""
     if not valid.all():
         row = int(np.arange(len(table[field]))[index][np.argmin(valid)])
@@ -17,7 +17,7 @@ def require(table: Table, field: str, index: slice | Rows, valid: Array, rule: s
         )
 
 
-def require_finite(table: Table, index: slice | Rows, *fields: str) -> None:
+def require_finite(table: Storage, index: slice | Rows, *fields: str) -> None:
     for field in fields:
         values = table[field][index] if isinstance(index, slice) else table[field].take(index, axis=0)
         require(table, field, index, np.isfinite(values), "it must be a finite number")

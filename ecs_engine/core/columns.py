@@ -1,26 +1,24 @@
 """The arrays that `World.columns` lends out."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from ecs_engine._native import write_back
+from ecs_engine.core.coded import coded
 from ecs_engine.core.errors import did_you_mean
 from ecs_engine.core.fields import Array
 from ecs_engine.core.selection import Selection
-from ecs_engine.core.table import Table
-
-if TYPE_CHECKING:
-    from ecs_engine.core.store import Store
+from ecs_engine.core.storage import Storage
 
 
 class Columns:
     """One component type's numeric fields as numpy arrays, with an element for each matching entity."""
 
     __slots__ = ("__dict__", "_loan")
-    _loan: "_Loan"
+    _loan: "Loan"
 
-    def __init__(self, loan: "_Loan") -> None:
+    def __init__(self, loan: "Loan") -> None:
         object.__setattr__(self, "_loan", loan)
 
     def __len__(self) -> int:
@@ -30,83 +28,78 @@ class Columns:
         array = self.__dict__[field] = self._loan.borrow(field)
         return array
 
-    def __setattr__(self, field: str, value: ArrayLike) -> None:
+    def __setattr__(self, field: str, value: ArrayLike | str) -> None:
         array = getattr(self, field)
         if value is not array:
             array[...] = value
 
 
-class _Loan:
+class Loan:
     """Lends views where the rows are neighbours, and otherwise copies whose changes are written back."""
 
-    def __init__(self, table: Table, selection: Selection) -> None:
-        self.table = table
+    def __init__(self, storage: Storage, selection: Selection, writable: bool) -> None:
         self.selection = selection
-        self.open = True
+        self._storage, self._writable, self._open = storage, writable, True
         self._lent: dict[str, Array] = {}
         self._as_lent: dict[str, Array] = {}
 
     def borrow(self, field: str) -> Array:
-        kind, columns = self.table.kind.__name__, self.table.columns
+        storage, index = self._storage, self.selection.index
+        kind, columns = storage.kind.__name__, storage.columns
         if field not in columns:
             raise AttributeError(f"{kind} has no numeric field {field!r}.{did_you_mean(field, columns)}")
-        if not self.open:
+        if not self._open:
             raise RuntimeError(f"the columns of {kind} were used after their `with` block")
-        column, runs = columns[field], self.selection.runs
-        if runs and len(runs) == 1:
-            array = column[runs[0]]
+        if isinstance(index, slice):
+            array = columns[field][index]
         else:
-            array = np.concatenate([column[run] for run in runs]) if runs else column[self.selection.rows]
-            self._as_lent[field] = array.copy()
-        self._lent[field] = array
+            array = columns[field].take(index, axis=0, mode="clip")
+            if self._writable:
+                self._as_lent[field] = array.copy()
+        if field in storage.encoded:
+            array = coded(array, storage.encoded[field])
+        if self._writable:
+            self._lent[field] = array
+        else:
+            array.flags.writeable = False
         return array
 
-    def stop_viewing(self) -> None:
-        """The columns are about to move, which turns each view into a copy."""
+    def publish(self) -> None:
+        """Put what was written so far in the table and in the record of changes."""
+        storage, selection = self._storage, self.selection
+        for field, before in self._as_lent.items():
+            write_back(self._lent[field], before, storage.columns[field], selection.rows, storage.writes)
+        if len(self._as_lent) < len(self._lent) and isinstance(index := selection.index, slice):
+            storage.writes.mark_span(index.start, index.stop)
+        storage.edits += 1
+
+    def compare_from_now_on(self) -> None:
+        """Keep a copy of each view, which tells the writes from here on, even if the column moves."""
+        self.publish()
         for field, array in self._lent.items():
             if field not in self._as_lent:
                 self._as_lent[field] = array.copy()
 
     def give_back(self) -> None:
-        self.open = False
-        self.table.edits += 1
-        rows, runs = self.selection.rows, self.selection.runs
-        for field, before in self._as_lent.items():
-            array, column = self._lent[field], self.table[field]
-            changed = array != before
-            if changed.ndim > 1:
-                changed = changed.any(axis=1)
-            if not changed.all():
-                column[rows[changed]] = array[changed]
-            elif runs:
-                start = 0
-                for run in runs:
-                    column[run] = array[start : start + run.stop - run.start]
-                    start += run.stop - run.start
-            else:
-                column[rows] = array
+        self._open = False
+        if self._lent:
+            self.publish()
+            for array in self._lent.values():
+                array.flags.writeable = False
 
 
 class ColumnBlock:
     """The context manager behind `World.columns`."""
 
-    def __init__(self, store: "Store", kinds: tuple[type, ...], without: tuple[type, ...]) -> None:
-        self._store, self._kinds, self._without = store, kinds, without
-        self._loans: list[_Loan] = []
+    def __init__(self, lend: Callable[[], list[Loan]], take_back: Callable[[list[Loan]], None]) -> None:
+        self._lend, self._take_back = lend, take_back
 
     def __enter__(self) -> tuple[Columns, ...]:
-        selection = self._store.select(*self._kinds, without=self._without)
-        self._loans = [_Loan(table, selection) for table in selection.tables]
-        self._store.open_blocks.append(self)
-        self._columns = tuple(Columns(loan) for loan in self._loans)
+        self._loans = self._lend()
+        self._columns = tuple(map(Columns, self._loans))
         return self._columns
 
     def __exit__(self, *_: object) -> None:
-        self._store.open_blocks.remove(self)
-        for loan, columns in zip(self._loans, self._columns, strict=True):
-            loan.give_back()
+        self._take_back(self._loans)
+        for columns in self._columns:
             vars(columns).clear()
-
-    def stop_viewing(self) -> None:
-        for loan in self._loans:
-            loan.stop_viewing()

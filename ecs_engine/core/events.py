@@ -1,12 +1,14 @@
 """The event log. Events stay in arrays until someone asks for objects."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ecs_engine.core.fields import ENTITY, Array, Field, fields_of
+from ecs_engine.core.coded import coded, codes_of
+from ecs_engine.core.errors import did_you_mean
+from ecs_engine.core.fields import ENTITY, Array, Field, fields_of, per_class, read_only
 from ecs_engine.core.handlers import Handlers
 
 BEFORE_SYSTEMS = -1
@@ -58,6 +60,55 @@ def _encoded(field: Field, events: list[Any]) -> Array:
     if field.stored and field.stored.encode:
         values = list(map(field.stored.encode, values))
     return np.array(values, field.stored.dtype if field.stored else None)
+
+
+class EventColumns:
+    """Events of one type as read-only arrays: an attribute for each field, and an element for each event."""
+
+    def __init__(self, kind: type, arrays: dict[str, Array] | None) -> None:
+        self._kind, self._arrays = kind, arrays
+
+    def __len__(self) -> int:
+        return len(next(iter(self._arrays.values()))) if self._arrays else 0
+
+    def __getattr__(self, name: str) -> Array:
+        known = _fields_by_name(self._kind)
+        if name not in known:
+            raise AttributeError(f"{self._kind.__name__} has no field {name!r}.{did_you_mean(name, known)}")
+        array = self._arrays[name] if self._arrays else _encoded(known[name], [])
+        return coded(read_only(np.ascontiguousarray(array)), known[name].stored)
+
+
+@per_class
+def _fields_by_name(kind: type) -> dict[str, Field]:
+    if not (isinstance(kind, type) and is_dataclass(kind) and fields(kind)):
+        raise TypeError(f"events as arrays need a dataclass with fields, but got {kind!r}")
+    return {field.name: field for field in fields_of(kind)}
+
+
+def as_columns(kind: type, values: dict[str, Any]) -> dict[str, Array]:
+    """Copies of the values for each field, all of one length. A single value stands for every event."""
+    known = _fields_by_name(kind)
+    if values.keys() != known.keys():
+        values = {each.name: each.default for each in fields(kind) if each.default is not MISSING} | values
+        if wrong := values.keys() ^ known.keys():
+            raise TypeError(
+                f"{kind.__name__} has the fields {', '.join(known)}: check {', '.join(sorted(wrong))}"
+            )
+    arrays, single, lengths = {}, [], set()
+    for name, each in known.items():
+        value, stored = values[name], each.stored
+        if isinstance(value, np.ndarray | list) and np.ndim(value):
+            lengths.add(len(value))
+        else:
+            value = [value]
+            single.append(name)
+        arrays[name] = np.array(codes_of(stored, value), stored and np.dtype(stored.dtype).base, order="C")
+    if len(lengths) != 1:
+        raise ValueError(f"the arrays for {kind.__name__} must have one length, but have {sorted(lengths)}")
+    for name in single:
+        arrays[name] = arrays[name].repeat(max(lengths), axis=0)
+    return arrays
 
 
 class EventLog:

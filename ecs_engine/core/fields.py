@@ -17,6 +17,8 @@ T = TypeVar("T")
 Array = NDArray[Any]
 Rows = NDArray[np.intp]
 
+NO_ROWS: Rows = np.zeros(0, np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Stored:
@@ -46,6 +48,19 @@ class Field(NamedTuple):
     annotation: Any
     stored: Stored | None
     """None for a field that holds any Python object."""
+
+
+def grown(array: Array, length: int) -> Array:
+    """A longer copy of an array, filled up with zeros."""
+    longer = np.zeros((length, *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+def read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def per_class(function: Callable[[type], T]) -> Callable[[type], T]:

@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import inf
-from typing import NamedTuple
 
 import esper
 
@@ -13,9 +13,12 @@ from ecs_engine.core.events import BEFORE_SYSTEMS
 from ecs_engine.core.system import Phase, System
 
 
-class Turn(NamedTuple):
+@dataclass
+class Turn:
     processor: esper.Processor
     run: Callable[[float], object]
+    began: int = 0
+    """When the last run that finished began, by the clock of changes."""
 
 
 class Hook(esper.Processor):
@@ -61,7 +64,7 @@ class Schedule:
     def remove(self, processor: esper.Processor) -> None:
         self._context.processors.remove(processor)
         for turns in (self.running, self.rendering):
-            turns[:] = [turn._replace(run=_skip) if turn.processor is processor else turn for turn in turns]
+            turns[:] = [replace(turn, run=_skip) if turn.processor is processor else turn for turn in turns]
         if self._context.processor_by_type.get(type(processor)) is processor:
             del self._context.processor_by_type[type(processor)]
 

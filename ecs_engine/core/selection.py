@@ -1,87 +1,65 @@
-"""The entities that have some components and lack others, as rows and as objects."""
+"""The entities that have some components and lack others."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
-
-MAX_RUNS = 32
-"""Up to this many runs of neighbouring rows, copying run by run beats indexing row by row."""
+from ecs_engine._native import Cells, list_matches, merge_rows, rows_changed, span_of
+from ecs_engine.core.fields import NO_ROWS, Array, Rows, grown, read_only
 
 
 class Selection:
-    """Rows in spawn order. It describes one moment: the store makes a new one after any change."""
+    """The entities that matched at one moment, in spawn order. Get it from `World.select`."""
 
-    def __init__(self, tables: tuple[Table, ...], excluded: tuple[Table, ...]) -> None:
-        smallest = min(tables, key=len)
-        rows = smallest.rows
-        for table in tables:
-            if table is not smallest and len(rows):
-                rows = _keep(rows, table.has(rows))
-        for table in excluded:
-            if len(table) and len(rows):
-                rows = _keep(rows, ~table.has(rows))
-        self.rows: Rows = rows
-        self.tables = tables
-        self.excluded = excluded
-        self.matches: Matches | None = None
+    def __init__(self, rows: Rows, row_entities: Array, tables: tuple[Cells, ...]) -> None:
+        self.rows = rows
+        self._row_entities, self._tables = row_entities, tables
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @cached_property
-    def runs(self) -> list[slice] | None:
-        """The rows as a few slices, in spawn order, or None if they are too scattered."""
-        rows = self.rows
-        breaks = np.flatnonzero(rows[1:] != rows[:-1] + 1) + 1
-        if len(breaks) >= MAX_RUNS:
-            return None
-        if not len(rows):
-            return [slice(0, 0)]
-        starts, ends = [0, *breaks.tolist()], [*breaks.tolist(), len(rows)]
-        return [slice(int(rows[a]), int(rows[b - 1]) + 1) for a, b in zip(starts, ends, strict=True)]
-
-    @cached_property
     def index(self) -> slice | Rows:
-        """Indexes a column in spawn order; a slice, and so no copy, where that is possible."""
-        return self.runs[0] if self.runs and len(self.runs) == 1 else self.rows
+        """Indexes a column in spawn order. It is a slice, and so makes no copy, where that is possible."""
+        low, high, rising = self._span
+        return slice(low, high) if rising and high - low == len(self.rows) else self.rows
 
     @cached_property
     def unordered(self) -> slice | Rows:
-        """Indexes a column in any order; a slice more often than `index` is."""
-        if not len(self.rows):
-            return slice(0, 0)
-        low, high = int(self.rows.min()), int(self.rows.max()) + 1
+        """Indexes a column in any order. It is a slice more often than `index` is."""
+        low, high, _ = self._span
         return slice(low, high) if high - low == len(self.rows) else self.rows
 
+    @cached_property
+    def _span(self) -> tuple[int, int, bool]:
+        return span_of(self.rows)
 
-def _keep(rows: Rows, wanted: Array) -> Rows:
-    return rows if wanted.all() else rows[wanted]
+    @cached_property
+    def _matches(self) -> list[Any]:
+        return list_matches(self.rows, self._row_entities[self.rows], self._tables)
 
 
-class Matches(list[Any]):
-    """What a query yields. While a loop runs over it, entries follow removals and replacements."""
+class Query:
+    """Keeps a selection up to date from the record of which components came and went."""
 
-    def __init__(self, selection: Selection, entities: Array) -> None:
-        rows = selection.rows.tolist()
-        self._entities: list[int] = entities[selection.rows].tolist()
-        self.kinds = tuple(table.kind for table in selection.tables)
-        self.excluded = tuple(table.kind for table in selection.excluded)
-        instances = zip(*(map(table.instances.__getitem__, rows) for table in selection.tables), strict=True)
-        super().__init__(zip(self._entities, instances, strict=True))
+    def __init__(self, tables: tuple[Cells, ...], excluded: tuple[Cells, ...]) -> None:
+        self._tables, self._excluded, self._clock = tables, excluded, tables[0].clock
+        self._stamps = tuple(table.presence for table in tables + excluded)
+        self._members = np.zeros(0, bool)
+        self._since = self._version = 0
+        self._selection = Selection(read_only(NO_ROWS), NO_ROWS, tables)
 
-    def live(self) -> Iterator[Any]:
-        return filter(None, self)
-
-    def revise(self, entity: int, components: dict[type, Any]) -> None:
-        place = bisect_left(self._entities, entity)
-        if place < len(self) and self._entities[place] == entity:
-            matching = all(kind in components for kind in self.kinds) and components.keys().isdisjoint(
-                self.excluded
-            )
-            self[place] = (entity, tuple(components[kind] for kind in self.kinds)) if matching else None
+    def current(self, row_entities: Array) -> Selection:
+        clock = self._clock
+        if clock.version != self._version:
+            touched = rows_changed(self._stamps, self._since)
+            self._since, self._version = clock.advance(), clock.version
+            if touched.size:
+                if self._members.size < row_entities.size:
+                    self._members = grown(self._members, row_entities.size)
+                old = self._selection.rows
+                rows = merge_rows(old, touched, self._members, self._tables, self._excluded, row_entities)
+                if rows is not None:
+                    self._selection = Selection(rows, row_entities, self._tables)
+        return self._selection

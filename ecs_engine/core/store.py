@@ -1,6 +1,5 @@
 """Which entity has which row and which components, kept in step with esper."""
 
-import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
@@ -9,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ecs_engine._native import Clock
-from ecs_engine.core.columns import ColumnBlock
+from ecs_engine._native import Clock, Loop, detach_entity
+from ecs_engine.core.columns import Loan
 from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
-from ecs_engine.core.fields import OWNER, Array
+from ecs_engine.core.fields import OWNER, Array, grown, read_only
 from ecs_engine.core.handlers import Handlers
+from ecs_engine.core.owners import OwnerIndex
 from ecs_engine.core.registry import registration_of
-from ecs_engine.core.selection import Matches, Selection
-from ecs_engine.core.table import GROWTH, Table, grown
+from ecs_engine.core.selection import Query, Selection
+from ecs_engine.core.storage import GROWTH, Storage
 
 NO_ENTITY = 0
 """esper's ids start at 1."""
@@ -31,58 +31,81 @@ class Store:
         self.clock = Clock()
         self.entities: Array = np.zeros(0, np.int64)
         """The entity in each row, or NO_ENTITY."""
+        self.row_entities = read_only(self.entities)
         self.row_of: dict[int, int] = {}
-        self.tables: dict[type, Table] = {}
+        self.tables: dict[type, Storage] = {}
         self.version = 0
         """Rises when any entity or component comes or goes."""
         self.restores = 0
         """Rises when the world is restored or loaded, which voids whatever a system derived from it."""
         self.added = Handlers()
         self.removed = Handlers()
-        self.open_blocks: list[ColumnBlock] = []
-        self._owned: list[tuple[Table, str]] = []
+        self.open_blocks: list[list[Loan]] = []
+        self._owner_indices: list[OwnerIndex] = []
         self._free_rows: list[int] = []
+        self._rows_on_loan: list[int] = []
+        """Freed while a `columns` block was open, which may still write to them."""
         self._used_rows = 0
-        self._selections: dict[object, tuple[int, Selection]] = {}
-        self._queried: list[Selection] = []
-        self._loops: list[weakref.ref[Matches]] = []
+        self._queries: dict[object, Query] = {}
 
-    def table(self, kind: type) -> Table:
+    def table(self, kind: type) -> Storage:
         try:
             return self.tables[kind]
         except (KeyError, TypeError):
             pass
         check_class(kind)
-        table = self.tables[kind] = Table(kind, self)
-        self._owned += [(table, field.name) for field in table.fields if field.stored is OWNER]
+        for other in self.tables:
+            _check_not_an_extension(kind, other)
+            _check_not_an_extension(other, kind)
+        table = self.tables[kind] = Storage(kind, self)
+        self._owner_indices += [
+            OwnerIndex(table, field.name) for field in table.fields if field.stored is OWNER
+        ]
         registration_of(kind)
         return table
 
     def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
-        """The entities with all of `kinds`. The same object until one of those tables changes."""
-        self.sync()
+        """The entities with all of `kinds`. The same object for as long as it holds."""
+        if self.context.changed_behind_back():
+            self.rescan()
         try:
-            cached = self._selections.get((kinds, without))
-        except TypeError:
-            cached = None  # Something is not a class, and `table` will say what.
-        if cached:
-            version, selection = cached
-            if version == sum([table.version for table in selection.tables + selection.excluded]):
-                return selection
-        if not kinds:
-            raise TypeError("name at least one component class")
-        tables, excluded = tuple(map(self.table, kinds)), tuple(map(self.table, without))
-        selection = Selection(tables, excluded)
-        self._selections[kinds, without] = sum(table.version for table in tables + excluded), selection
-        return selection
+            query = self._queries[kinds, without]
+        except (KeyError, TypeError):
+            if not kinds:
+                raise TypeError("name at least one component class") from None
+            query = Query(tuple(map(self.table, kinds)), tuple(map(self.table, without)))
+            self._queries[kinds, without] = query
+        return query.current(self.entities)
 
     def query(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Iterator[Any]:
+        matches = self.select(*kinds, without=without)._matches
+        return Loop(matches, kinds, without, self.context.entities, self.clock)
+
+    def lend(self, kinds: tuple[type, ...], without: tuple[type, ...], read: tuple[type, ...]) -> list[Loan]:
+        self.publish_loans()
         selection = self.select(*kinds, without=without)
-        if selection.matches is None:
-            selection.matches = Matches(selection, self.entities)
-            self._queried.append(selection)
-            self._loops.append(weakref.ref(selection.matches))
-        return selection.matches.live()
+        loans = [Loan(self.tables[kind], selection, kind not in read) for kind in kinds]
+        self.open_blocks.append(loans)
+        return loans
+
+    def take_back(self, loans: list[Loan]) -> None:
+        self.open_blocks.remove(loans)
+        for loan in loans:
+            loan.give_back()
+        while self._rows_on_loan and not self.open_blocks:
+            heappush(self._free_rows, self._rows_on_loan.pop())
+
+    def publish_loans(self) -> None:
+        for loans in self.open_blocks:
+            for loan in loans:
+                loan.compare_from_now_on()
+
+    def catch_up(self) -> None:
+        """Bring the tables and the record of changes up to date with raw esper calls and open blocks."""
+        if self.context.changed_behind_back():
+            self.rescan()
+        if self.open_blocks:
+            self.publish_loans()
 
     def components(self, entity: int) -> dict[type, Any]:
         self.sync()
@@ -94,16 +117,18 @@ class Store:
             raise MissingError(f"entity {entity} is not alive") from None
 
     def spawn(self, instances: Iterable[Any]) -> int:
-        self.sync()
-        context = self.context
-        entity, row = context.ids.next, self._take_row()
+        context, tables = self.context, self.tables
+        if context.changed_behind_back():
+            self.rescan()
+        entity, row = context.ids.next, heappop(self._free_rows) if self._free_rows else self._take_row()
         ready: dict[type, Any] = {}
         try:
             for instance in instances:
                 kind = type(instance)
-                if kind in ready or kind not in self.tables:
+                if kind in ready or kind not in tables:
                     _check_new(entity, instance, ready)
-                ready[kind] = (self.tables.get(kind) or self.table(kind)).prepare(row, instance, entity)
+                    self.table(kind)
+                ready[kind] = tables[kind].prepare(row, instance, entity)
         except BaseException:
             heappush(self._free_rows, row)
             raise
@@ -112,8 +137,9 @@ class Store:
         self.entities[row] = entity
         self.row_of[entity] = row
         for kind, instance in ready.items():
-            self.tables[kind].attach(row, instance)
-        self._changed()
+            tables[kind].attach(row, instance)
+        self.version += 1
+        context.mark_seen()
         if self.added:
             self._notify(self.added, entity, dict(ready))
         return entity
@@ -125,34 +151,48 @@ class Store:
         for prototype in prototypes:
             _check_new(context.ids.next, prototype, by_kind)
             by_kind[type(prototype)] = prototype
-        self._reserve(self._used_rows + count - len(self._free_rows))
-        rows = [self._take_row() for _ in range(count)]
+        rows = [heappop(self._free_rows) for _ in range(min(count, len(self._free_rows)))]
+        first, self._used_rows = self._used_rows, self._used_rows + count - len(rows)
+        rows += range(first, self._used_rows)
+        self._reserve(self._used_rows)
+        index = np.array(rows, np.intp)
         try:
             for kind, prototype in by_kind.items():
-                self.table(kind).prepare_many(np.array(rows, np.intp), prototype)
+                self.table(kind).prepare_many(index, prototype)
         except BaseException:
             for row in rows:
                 heappush(self._free_rows, row)
             raise
         entities = list(range(context.ids.next, context.ids.next + count))
         context.ids.next += count
-        self.entities[rows] = entities
+        self.entities[index] = np.arange(context.ids.next - count, context.ids.next)
         self.row_of.update(zip(entities, rows, strict=True))
         records: list[dict[type, Any]] = [{} for _ in entities]
         context.entities.update(zip(entities, records, strict=True))
         for kind, prototype in by_kind.items():
             self.tables[kind].attach_copies(rows, records, prototype)
-        self._changed()
+        self.announce_changes()
         if any(kind in self.added for kind in by_kind):
             for entity, record in zip(entities, records, strict=True):
                 self._notify(self.added, entity, dict(record))
         return entities
 
     def despawn(self, entity: int) -> None:
+        if self.context.changed_behind_back():
+            self.rescan()
+        if entity in self.row_of:
+            components = self._delete(entity)
+            self.version += 1
+            self.context.mark_seen()
+            if self.removed or self._owner_indices:
+                self._after_despawn({entity: components})
+
+    def despawn_many(self, entities: list[int]) -> None:
         self.sync()
-        if entity not in self.row_of:
-            return
-        self._after_despawn({entity: self._delete(entity)})
+        gone = {entity: self._delete(entity) for entity in entities if entity in self.row_of}
+        if gone:
+            self.announce_changes()
+            self._after_despawn(gone)
 
     def add(self, entity: int, instance: Any) -> None:
         components, kind = self.components(entity), type(instance)
@@ -171,7 +211,7 @@ class Store:
             raise
         table.attach(row, instance)
         components[kind] = instance
-        self._changed(entity)
+        self.announce_changes()
         if old is not None:
             self.removed.call(kind, entity, old)
         if components.get(kind) is instance and entity in self.row_of:
@@ -179,7 +219,7 @@ class Store:
 
     def remove(self, entity: int, kind: type) -> Any:
         instance = self.take_quietly(entity, kind)
-        self._changed(entity)
+        self.announce_changes()
         self.removed.call(kind, entity, instance)
         return instance
 
@@ -213,10 +253,9 @@ class Store:
         del self.context.entities[entity][kind]
         return self.tables[kind].detach(self.row_of[entity])
 
-    def announce_changes(self, entities: Iterable[int]) -> None:
-        for entity in entities:
-            self._changed(entity)
-        self._changed()
+    def announce_changes(self) -> None:
+        self.version += 1
+        self.context.mark_seen()
 
     def sync(self) -> None:
         """Catch up with raw esper calls, if there were any."""
@@ -232,17 +271,13 @@ class Store:
         for entity in gone:
             self._release_row(self.row_of.pop(entity))
         joined, error = self._attach_newcomers()
-        self.announce_changes({*left, *joined})
+        self.announce_changes()
         self._after_despawn({entity: left.pop(entity, {}) for entity in gone}, cascade=not restarted)
         for handlers, changes in ((self.removed, left), (self.added, joined)):
             for entity in sorted(changes):
                 self._notify(handlers, entity, changes[entity])
         if error:
             raise error
-
-    def before_growth(self) -> None:
-        for block in self.open_blocks:
-            block.stop_viewing()
 
     def _detach_strays(self, records: dict[int, dict[type, Any]]) -> dict[int, dict[type, Any]]:
         left: dict[int, dict[type, Any]] = {}
@@ -283,35 +318,24 @@ class Store:
         return joined, failure
 
     def _delete(self, entity: int) -> dict[type, Any]:
-        context, row = self.context, self.row_of.pop(entity)
-        components = context.entities.pop(entity)
-        for kind in components:
-            self.tables[kind].detach(row)
+        row, components = self.row_of.pop(entity), self.context.entities.pop(entity)
+        detach_entity(components, self.tables, row)
         self._release_row(row)
-        self._changed(entity)
         return components
 
     def _after_despawn(self, gone: dict[int, dict[type, Any]], *, cascade: bool = True) -> None:
         """Despawn whatever these entities owned, and only then call handlers, which see no orphan."""
-        generation = list(gone) if cascade and self._owned else []
+        generation = list(gone) if cascade else []
         while generation:
-            generation = self._owned_by(generation)
-            gone |= {entity: self._delete(entity) for entity in generation}
+            owners, generation = generation, []
+            for index in self._owner_indices:
+                if index.storage.count:
+                    generation += index.owned_by(owners)
+            for entity in sorted(set(generation)) if generation else ():
+                gone[entity] = self._delete(entity)
         if self.removed:
             for entity, components in gone.items():
                 self._notify(self.removed, entity, components)
-
-    def _owned_by(self, owners: list[int]) -> list[int]:
-        owned: set[int] = set()
-        for table, field in self._owned:
-            if table.count:
-                named = table[field] == owners[0] if len(owners) == 1 else np.isin(table[field], owners)
-                owned.update(
-                    table.entity_at(row)
-                    for row in named.nonzero()[0].tolist()
-                    if table.instances[row] is not None
-                )
-        return sorted(owned)
 
     def _notify(self, handlers: Handlers, entity: int, components: dict[type, Any]) -> None:
         # In the handlers' order, since that of an entity's components does not survive a restore.
@@ -319,23 +343,8 @@ class Store:
             if handlers is self.removed or entity in self.row_of:
                 handlers.call(kind, entity, components[kind])
 
-    def _changed(self, entity: int = NO_ENTITY) -> None:
-        self.version += 1
-        self.context.mark_seen()
-        if self._queried:
-            # From here on only a running loop keeps its matches alive.
-            for selection in self._queried:
-                selection.matches = None
-            self._queried.clear()
-        if self._loops:
-            running = [matches for loop in self._loops if (matches := loop()) is not None]
-            self._loops = [weakref.ref(matches) for matches in running]
-            for matches in running:
-                matches.revise(entity, self.context.entities.get(entity, {}))
-
     def _take_row(self) -> int:
-        # An open `columns` block still writes to the rows it was given, so none may change hands.
-        if self._free_rows and not self.open_blocks:
+        if self._free_rows:
             return heappop(self._free_rows)
         self._used_rows += 1
         if self._used_rows > len(self.entities):
@@ -344,11 +353,28 @@ class Store:
 
     def _release_row(self, row: int) -> None:
         self.entities[row] = NO_ENTITY
-        heappush(self._free_rows, row)
+        if self.open_blocks:
+            self._rows_on_loan.append(row)
+        else:
+            heappush(self._free_rows, row)
 
     def _reserve(self, length: int) -> None:
         if length > len(self.entities):
             self.entities = grown(self.entities, max(length, int(len(self.entities) * GROWTH) + 16))
+            self.row_entities = read_only(self.entities)
+
+
+def _check_not_an_extension(kind: type, base: type) -> None:
+    """A world that uses a built-in component refuses its subclasses, which no system would see."""
+    if base in kind.__mro__ and _is_built_in(base) and not _is_built_in(kind):
+        raise EntityError(
+            f"{kind.__name__} extends {base.__name__}, but systems find components by their exact class: "
+            f"give the entity a plain {base.__name__}, and put the rest in a component of its own"
+        )
+
+
+def _is_built_in(kind: type) -> bool:
+    return kind.__module__.startswith("ecs_engine.components.")
 
 
 def _check_new(entity: int, instance: object, earlier: dict[type, Any]) -> None:

@@ -1,166 +1,97 @@
-"""All the components of one type in one world."""
+"""A component type's whole columns, for systems that work on rows."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NoReturn, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ecs_engine._native import Cells, Clock, rows_changed
-from ecs_engine.core.component import (
-    check_storable,
-    clone,
-    has_columns,
-    unshared,
-)
-from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Field, Rows, fields_of
+from ecs_engine._native import rows_of
+from ecs_engine.core.errors import EntityError, did_you_mean
+from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.storage import Storage
 
-GROWTH = 1.25
-"""Capacity factor. Small, so that memory follows the entity count closely; copying columns is cheap."""
-
-VALUE_ERRORS = (TypeError, ValueError, OverflowError)
-"""What a column raises for a value that does not fit it."""
+T = TypeVar("T")
+Bundle = TypeVar("Bundle", bound=NamedTuple)
 
 
-class Keeper(Protocol):
-    entities: Array
-    clock: Clock
+class Table(Generic[T]):
+    """All the components of one type in one world. Get it from `World.table`, and keep it if you like.
 
-    def before_growth(self) -> None: ...
-
-
-def grown(array: Array, length: int) -> Array:
-    longer = np.zeros((length, *array.shape[1:]), array.dtype)
-    longer[: len(array)] = array
-    return longer
-
-
-class Table(Cells):
-    """Columns indexed by row. An entity has the same row in every table, for as long as it lives.
-
-    Columns reach only as far as this table's highest row, and hold stale values where there is no
-    component, so index them with `rows` and nothing else. They move when the table grows: do not keep them.
+    An entity has the same row in every table for as long as it lives. A column reaches only as far as this
+    table's highest row, holds stale values where there is no component, and moves when the table grows.
     """
 
-    def __init__(self, kind: type, owner: Keeper) -> None:
-        self.kind = kind
-        if columnar := has_columns(kind):
-            check_storable(kind)
-        self.fields: tuple[Field, ...] = fields_of(kind) if columnar else ()
-        super().__init__(owner.clock, columnar, self.fields, getattr(kind, "_watched", False))
-        self.derive: Callable[[int], Any] | None = None
-        """Set by a system that computes something for a row only when it is read."""
-        self.columns: dict[str, Array] = {
-            field.name: np.zeros(1, field.stored.dtype) for field in self.fields if field.stored
-        }
-        self.objects: dict[str, list[Any]] = {field.name: [None] for field in self.fields if not field.stored}
-        self._owner = owner
-        self._held = np.zeros(1, bool)
-        self._listed_at = 0
-        self._rows: Rows = np.zeros(0, np.intp)
-        self._rows_version = 0
-        self._ids: Array | None = None
-        self._bind_cells()
+    def __init__(self, storage: Storage, row_of: dict[int, int]) -> None:
+        self._storage, self._row_of = storage, row_of
+        self.kind: type[T] = storage.kind
+        self.has: Callable[[Rows], Array] = storage.has
+        """Which of these rows hold a component. Any row may be asked about, and -1 too."""
 
     def __len__(self) -> int:
-        return self.count
+        return self._storage.count
 
     def __getitem__(self, field: str) -> Array:
-        return self.columns[field]
+        """A whole column, read-only. Names and colours are codes."""
+        try:
+            return self._storage.read_only[field]
+        except KeyError:
+            hint = did_you_mean(field, self._storage.columns)
+            raise KeyError(f"{self.kind.__name__} has no numeric field {field!r}.{hint}") from None
 
     @property
     def rows(self) -> Rows:
-        """The rows in use, in spawn order. The same array until `version` changes; never write to it."""
-        if self._rows_version != self.version:
-            self._list_rows()
-        return self._rows
+        """The rows in use, in spawn order. It is the same array until a component comes or goes."""
+        return self._storage.rows
 
     def find(self, entities: Array) -> Rows:
         """The row of each entity, or -1 where it is gone or lacks this component."""
-        rows = self.rows
-        if not len(rows):
-            return np.full(len(entities), -1, np.intp)
-        if self._ids is None:
-            self._ids = self._owner.entities[rows]
-        places = np.minimum(np.searchsorted(self._ids, entities), len(rows) - 1)
-        return np.where(self._ids[places] == entities, rows[places], -1)
+        rows = rows_of(self._row_of, entities)
+        rows[~self.has(rows)] = -1
+        return rows
 
-    def entity_at(self, row: int) -> int:
-        return int(self._owner.entities[row])
+    def component(self, row: int) -> T:
+        found: T = self._storage.instances[row]
+        return found
 
-    def reserve(self, length: int) -> None:
-        capacity = len(self.instances)
-        if length <= capacity:
-            return
-        self._owner.before_growth()
-        length = max(length, int(capacity * GROWTH) + 16)
-        self._held = grown(self._held, length)
-        self.columns = {name: grown(column, length) for name, column in self.columns.items()}
-        for values in self.objects.values():
-            values += [None] * (length - capacity)
-        self._bind_cells()
+    def write(self, rows: slice | Rows) -> Mapping[str, Array]:
+        """Record these rows as changed, and return the whole columns, writable. Write to no other row."""
+        storage = self._storage
+        if isinstance(rows, slice):
+            storage.writes.mark_span(*rows.indices(len(storage.instances))[:2])
+        else:
+            storage.writes.mark_rows(rows)
+        storage.edits += 1
+        return storage.columns
 
-    def refuse(self, index: int, value: object, cause: Exception, entity: int) -> NoReturn:
-        _refuse(self.kind, self.fields[index], value, cause, entity)
+    def read_as(self, bundle: type[Bundle]) -> Bundle:
+        """The read-only columns that a named tuple's fields name. A private one drops its underscore."""
+        return self._bundle(bundle, False)
 
-    def prepare_many(self, rows: Rows, prototype: Any) -> None:
-        """Write a prototype's values to rows. A numeric field may hold a sequence with a value per row."""
-        self.reserve(int(rows.max(initial=-1)) + 1)
-        for field in self.fields:
-            value = getattr(prototype, field.name)
-            try:
-                self._fill(field, rows, value)
-            except VALUE_ERRORS as error:
-                several = field.stored and not field.stored.encode
-                rule = f"give one value, or {len(rows)} of them" if several else "give one value for all"
-                _refuse(
-                    self.kind, Field(field.name, None, None), value, ValueError(f"{rule} ({error})"), None
-                )
+    def write_as(self, bundle: type[Bundle], rows: slice | Rows) -> Bundle:
+        """`write`, with the columns as in `read_as`."""
+        self.write(rows)
+        return self._bundle(bundle, True)
 
-    def attach_copies(self, rows: list[int], records: list[dict[type, Any]], prototype: Any) -> None:
-        make = partial(self.kind.__new__, self.kind) if self.columnar else partial(clone, prototype)
-        self.attach_many(rows, records, self.kind, make)
+    def require(self, field: str, rows: slice | Rows, valid: Array, rule: str) -> None:
+        """Raise an EntityError that names the first of `rows` that is not `valid`, its value and the rule."""
+        if not valid.all():
+            row = int(np.arange(len(self[field]))[rows][np.argmin(valid)])
+            entity, value = self._storage.entity_at(row), getattr(self.component(row), field)
+            raise EntityError(f"entity {entity} has {self.kind.__name__}.{field} = {value}, but {rule}")
 
-    def _fill(self, field: Field, rows: Rows, value: Any) -> None:
-        if not field.stored:
-            for row in rows.tolist():
-                self.objects[field.name][row] = unshared(value)
-            return
-        column = self.columns[field.name]
-        values = np.asarray(field.stored.encode(value) if field.stored.encode else value)
-        column[rows] = values if field.stored.encode else _cast(values, column.dtype)
+    def require_finite(self, rows: slice | Rows, *fields: str) -> None:
+        for field in fields:
+            self.require(field, rows, np.isfinite(self[field][rows]), "it must be a finite number")
 
-    def _list_rows(self) -> None:
-        entities, moved = self._owner.entities, rows_changed((self.presence,), self._listed_at)
-        self._listed_at = self.clock.advance()
-        new, stays = moved[self.has(moved)], self._held.copy()
-        stays[moved] = False
-        kept = self._rows[stays[self._rows]]
-        new = new[np.argsort(entities[new], kind="stable")]
-        rows = np.concatenate([kept, new])
-        if len(kept) and len(new) and entities[new[0]] < entities[kept[-1]]:
-            rows = rows[np.argsort(entities[rows], kind="stable")]
-        self._rows, self._rows_version, self._ids = rows, self.version, None
+    def derive(self, compute: Callable[[int], Any] | None) -> None:
+        """Set the function of a row that `derived` calls, for a value worked out only when it is read."""
+        self._storage.derive = compute
 
-    def _bind_cells(self) -> None:
-        self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])
-
-
-def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
-    """Take what a single assignment would take."""
-    if not values.size or (dtype.kind == "b" and values.dtype.kind in "iuf"):
-        return values.astype(dtype)
-    cast = values.astype(dtype, casting="same_kind")
-    if dtype.kind == "i" and (cast != values).any():
-        raise OverflowError(f"it must fit in {8 * dtype.itemsize} bits")
-    return cast
-
-
-def _refuse(kind: type, field: Field, value: object, cause: Exception, entity: int | None) -> NoReturn:
-    owner = "" if entity is None else f"entity {entity}: "
-    expected = {float: "a number", int: "a whole number"}.get(
-        getattr(field.annotation, "__origin__", field.annotation)
-    )
-    reason = f"it must be {expected}" if expected and not isinstance(cause, OverflowError) else cause
-    raise EntityError(f"{owner}{kind.__name__}.{field.name} cannot be {value!r}: {reason}") from None
+    def _bundle(self, bundle: type[Bundle], writable: bool) -> Bundle:
+        storage = self._storage
+        if (bundle, writable) not in storage.bundles:
+            columns = storage.columns if writable else storage.read_only
+            arrays = (columns[name if name in columns else f"_{name}"] for name in bundle._fields)
+            storage.bundles[bundle, writable] = bundle._make(arrays)
+        found: Bundle = storage.bundles[bundle, writable]
+        return found

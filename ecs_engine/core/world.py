@@ -5,22 +5,28 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import esper
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ecs_engine._native import rows_changed, rows_of
+from ecs_engine.core.changes import Watch
 from ecs_engine.core.columns import ColumnBlock, Columns
 from ecs_engine.core.errors import AssetError, MissingError, check_class
 from ecs_engine.core.esper_context import some_world_is_running
-from ecs_engine.core.events import EventLog
+from ecs_engine.core.events import EventColumns, EventLog, as_columns
+from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.scenes import Scenes
 from ecs_engine.core.schedule import Schedule, Turn
+from ecs_engine.core.selection import Selection
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import System
+from ecs_engine.core.table import Table
 from ecs_engine.input.state import Input
 
 if TYPE_CHECKING:
@@ -70,10 +76,13 @@ class World:
         self._seed = int(seed)
         self._store = Store()
         self._log = EventLog(self._store.row_of)
+        self._tables: dict[type, Table[Any]] = {}
         self._resources: dict[type, Any] = {}
         self._schedule = Schedule(self._store.context, self._begin_step, self._end_step)
         self._timings: dict[esper.Processor, float] | None = None
         """Seconds that each system last took, while someone is watching."""
+        self._changes_since: int | None = None
+        """While a system runs: when it last began to."""
         self._rendered_at = 0.0
         self._stepping = False
         self._after_step: list[Callable[[], None]] = []
@@ -91,6 +100,10 @@ class World:
                 "this world has no assets to load from: make it with World(assets=Assets(folder))"
             )
         return self._assets
+
+    @property
+    def has_assets(self) -> bool:
+        return self._assets is not None
 
     # Entities
 
@@ -116,6 +129,10 @@ class World:
     def despawn(self, entity: int) -> None:
         """Remove an entity and its children at once. Harmless if it is already gone."""
         self._store.despawn(entity)
+
+    def despawn_many(self, entities: ArrayLike) -> None:
+        """Remove several entities and their children. Handlers run once all of them are gone."""
+        self._store.despawn_many(np.asarray(entities, np.int64).ravel().tolist())
 
     def alive(self, entity: int) -> bool:
         self._store.sync()
@@ -176,14 +193,72 @@ class World:
         """
         return self._store.query(kinds, _as_tuple(without))
 
-    def columns(self, *kinds: type, without: Without = ()) -> AbstractContextManager[tuple[Columns, ...]]:
-        """Lend the numeric fields of the matching entities as arrays, in spawn order, for a `with` block."""
-        return ColumnBlock(self._store, kinds, _as_tuple(without))
+    def columns(
+        self, *kinds: type, without: Without = (), read: Without = ()
+    ) -> AbstractContextManager[tuple[Columns, ...]]:
+        """Lend the numeric fields of the matching entities as arrays, in spawn order, for a `with` block.
+
+        The arrays of the types in `read` refuse writes, and do not count as changed.
+        """
+        store, read = self._store, _as_tuple(read)
+        for kind in read:
+            if kind not in kinds:
+                raise ValueError(f"read= names {kind!r}, which is not among the types that were asked for")
+        return ColumnBlock(partial(store.lend, kinds, _as_tuple(without), read), store.take_back)
 
     def entities(self, *kinds: type, without: Without = ()) -> NDArray[np.int64]:
         """The matching entities, in the order of `query` and `columns`."""
         rows = self._store.select(*kinds, without=_as_tuple(without)).rows
         return self._store.entities[rows]
+
+    def changed(self, kind: type) -> NDArray[np.int64]:
+        """Inside a system: the entities whose `kind` was added or written since that system last began.
+
+        It may also list those that a writable `columns` block lent. Writes to a class that is not a
+        `@component` cannot be seen, so unless it is frozen or has no fields, all that have one are listed.
+        """
+        if self._changes_since is None:
+            raise RuntimeError("changed() is for use inside a system's process: elsewhere, use watch()")
+        store = self._store
+        store.catch_up()
+        storage = store.table(kind)
+        rows = rows_changed((storage.writes,), self._changes_since if storage.sees_writes else 0)
+        return np.sort(store.entities[rows[storage.has(rows)]])
+
+    # Rows
+
+    def table(self, kind: type[A]) -> Table[A]:
+        """All the components of a type, as whole columns that are indexed by row."""
+        self._store.catch_up()
+        if kind not in self._tables:
+            self._tables[kind] = Table(self._store.table(kind), self._store.row_of)
+        return self._tables[kind]
+
+    def select(self, *kinds: type, without: Without = ()) -> Selection:
+        """The rows of the matching entities. It is the same object for as long as they stay the same."""
+        return self._store.select(*kinds, without=without if type(without) is tuple else _as_tuple(without))
+
+    def watch(self, *kinds: type, presence: Without = ()) -> Watch:
+        """Follow every change to `kinds`, and only the coming and going of the types in `presence`."""
+        store = self._store
+        writes = [store.table(kind).writes for kind in kinds]
+        comings = [store.table(kind).presence for kind in _as_tuple(presence)]
+        return Watch(store.clock, (*writes, *comings), store.catch_up)
+
+    @property
+    def row_entities(self) -> Array:
+        """The entity in each row, or 0. It is read-only, and as long as there are rows."""
+        return self._store.row_entities
+
+    def rows_of(self, entities: ArrayLike) -> Rows:
+        """The row of each entity, or -1 where it is gone."""
+        self._store.sync()
+        return rows_of(self._store.row_of, entities)
+
+    @property
+    def restores(self) -> int:
+        """How often the world was restored or loaded. Each time counts as a write to every component."""
+        return self._store.restores
 
     # Events
 
@@ -192,6 +267,14 @@ class World:
         if isinstance(event, type):
             raise TypeError(f"expected an event, but got its class: write emit({event.__name__}(...))")
         self._log.emit(event)
+
+    def emit_many(self, kind: type, /, **fields: object) -> None:
+        """Publish events of a dataclass, with an array, or one value for all, for each of its fields."""
+        self._log.emit_many(kind, as_columns(kind, fields))
+
+    def event_columns(self, kind: type) -> EventColumns:
+        """Like `events`, as arrays. These may name entities that are gone."""
+        return EventColumns(kind, self._log.read_columns(kind))
 
     def events(self, kind: type[A]) -> list[A]:
         """The last step's events of a type. Inside a system: those since that system last ran."""
@@ -228,6 +311,10 @@ class World:
                 ) from error
         found: A = self._resources[kind]
         return found
+
+    def try_resource(self, kind: type[A]) -> A | None:
+        """Like `resource`, with None if there is none yet."""
+        return self._resources.get(kind)
 
     def add_resource(self, resource: A) -> A:
         """Keep an object under its type, in place of any other. Dataclasses count as game state."""
@@ -339,13 +426,21 @@ class World:
         load_world(self, path)
 
     def _run(self, turn: Turn, dt: float) -> None:
-        self._store.sync()
-        if self._timings is None:
-            turn.run(dt)
-        else:
-            start = perf_counter()
-            turn.run(dt)
-            self._timings[turn.processor] = perf_counter() - start
+        store = self._store
+        if store.context.changed_behind_back():
+            store.rescan()
+        outer, began = self._changes_since, store.clock.advance()
+        self._changes_since = turn.began
+        try:
+            if self._timings is None:
+                turn.run(dt)
+            else:
+                start = perf_counter()
+                turn.run(dt)
+                self._timings[turn.processor] = perf_counter() - start
+            turn.began = began
+        finally:
+            self._changes_since = outer
 
     def _adopt_systems(self) -> None:
         for system in self._schedule.refresh():

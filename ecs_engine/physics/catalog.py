@@ -13,8 +13,8 @@ from ecs_engine.core.checks import require
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
-from ecs_engine.core.table import Table
 from ecs_engine.geometry.outlines import Outline, outline_of
 from ecs_engine.geometry.shape import Corner, Shapes
 from ecs_engine.geometry.tolerances import FAR, FLAT
@@ -142,7 +142,7 @@ class Catalog:
     def _shape_names(self, row: int) -> list[str]:
         return [kind.__name__ for kind in SHAPES if self._has(kind, np.array([row]))[0]]
 
-    def _read_polygons(self, table: Table, shapes: Array, pool: CornerPool) -> list[Array]:
+    def _read_polygons(self, table: Storage, shapes: Array, pool: CornerPool) -> list[Array]:
         """Sizes and offsets, as those of the polygons' bounding boxes."""
         rows = table.rows
         if self._outlines_of != (table.version, table.edits) or pool is not self._pool:
@@ -157,7 +157,7 @@ class Catalog:
         shapes["first_corner"][rows], shapes["corner_count"][rows] = self._polygons[:, 4:].T
         return [*sizes, offset]
 
-    def _outline(self, table: Table, row: int) -> Outline:
+    def _outline(self, table: Storage, row: int) -> Outline:
         entity, points = table.entity_at(row), table.objects["points"][row]
         if self._dimensions == 3:
             raise EntityError(
@@ -169,7 +169,7 @@ class Catalog:
             raise EntityError(f"entity {entity} has Polygon.points = {points!r}, but {error}") from None
 
 
-def _refuse_sizes(table: Table) -> None:
+def _refuse_sizes(table: Storage) -> None:
     rows = table.rows
     for name in SIZE_FIELDS[table.kind][1] if table.kind in SIZE_FIELDS else ():
         sizes = table[name][rows]

@@ -9,8 +9,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.checks import require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import grown
+from ecs_engine.core.fields import Array, Rows, grown
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.grid import Item, empty_grid
 from ecs_engine.geometry.outlines import Outline

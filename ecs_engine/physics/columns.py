@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple, TypeVar
 
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
-from ecs_engine.core.table import Table
 
 T = TypeVar("T", bound=NamedTuple)
 
 
-def columns_of(table: Table, kind: type[T]) -> T:
+def columns_of(table: Storage, kind: type[T]) -> T:
     """A private field goes without its underscore. The columns move when the table grows."""
     columns: dict[str, Any] = table.columns
     return kind._make(columns[name if name in columns else f"_{name}"] for name in kind._fields)

@@ -8,8 +8,8 @@ from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.shapes import AABB, SHAPES, Capsule, Polygon
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.kernels import Floats, Ints, kernel
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
-from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, store_of
 from ecs_engine.physics.travel import Travel
 from ecs_engine.spatial.poses import world_poses
@@ -52,7 +52,7 @@ def shape_sizes(world: World, rows: Rows) -> ShapeSizes:
     return sizes
 
 
-def vectors(table: Table, rows: Rows, fields: tuple[str, str, str] = ("x", "y", "z")) -> Array:
+def vectors(table: Storage, rows: Rows, fields: tuple[str, str, str] = ("x", "y", "z")) -> Array:
     """Three columns as a new (n, 3) array."""
     packed = np.empty((len(rows), 3))
     for axis, field in enumerate(fields):

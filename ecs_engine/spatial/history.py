@@ -8,8 +8,8 @@ import numpy as np
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import NO_ENTITY, Store
-from ecs_engine.core.table import Table
 from ecs_engine.core.world import World, log_of, store_of
 from ecs_engine.spatial.poses import Poses, world_poses
 
@@ -24,7 +24,7 @@ _MIRRORS = ("scale_x", "scale_y")
 class _Past:
     """Some columns of one table, as they were when the last step began."""
 
-    def __init__(self, table: Table, fields: tuple[str, ...]) -> None:
+    def __init__(self, table: Storage, fields: tuple[str, ...]) -> None:
         self.table = table
         self.columns: dict[str, Array] = {field: np.zeros(0) for field in fields}
         self._owners: Array = np.zeros(0, np.int64)
@@ -60,7 +60,7 @@ class _Past:
                 column[rows] = table[field][rows]
 
 
-def _by_row(store: Store, table: Table, values: Array, length: int) -> Array:
+def _by_row(store: Store, table: Storage, values: Array, length: int) -> Array:
     """`values` where the table has a component, and NO_ENTITY elsewhere."""
     spread = np.full(length, NO_ENTITY, np.int64)
     index = store.select(table.kind).unordered
@@ -113,7 +113,7 @@ class History:
         for past in self._pasts.values():
             past.catch_up(store, jumped)
 
-    def read(self, table: Table, field: str, index: slice | Rows, alpha: float | None = None) -> Array:
+    def read(self, table: Storage, field: str, index: slice | Rows, alpha: float | None = None) -> Array:
         """A column as this frame shows it, or as it was `alpha` of the way through the step."""
         now: Array = table[field][index]
         alpha = self._alpha if alpha is None else alpha

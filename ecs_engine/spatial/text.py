@@ -10,7 +10,7 @@ from ecs_engine.components.sprite import Pivot
 from ecs_engine.components.text import Text
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World
 from ecs_engine.graphics.fonts.face import Face
 from ecs_engine.graphics.fonts.layout import Block, lay_out
@@ -73,7 +73,7 @@ def _outline_face(file: "FontFile", size: int) -> Face:
     return OutlineFace(file, size)
 
 
-def pivot_fractions(world: World, table: Table, rows: Rows) -> Array:
+def pivot_fractions(world: World, table: Storage, rows: Rows) -> Array:
     """(n, 2), from the top left, for a table with an optional pivot: its own, its anchor's or the centre."""
     own, anchor = table["pivot"][rows] - 1, anchor_points(world, rows)
     fractions: Array = _FRACTIONS[np.where(own >= 0, own, np.where(anchor >= 0, anchor, _CENTER))]

@@ -10,8 +10,8 @@ from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.selection import Selection
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.table import Table
 from ecs_engine.core.world import store_of
 from ecs_engine.spatial.poses import world_poses
 
@@ -60,7 +60,7 @@ class ParticleSystem(System):
                 table["_owed"][rows] -= due
                 self._launch(table, effect, rows[due > 0], due[due > 0])
 
-    def _launch(self, table: Table, effect: ParticleEffect, rows: Rows, due: Array) -> None:
+    def _launch(self, table: Storage, effect: ParticleEffect, rows: Rows, due: Array) -> None:
         """Each starts at the age that it would have had with tiny steps, so a stream does not clump."""
         rate = table["rate"][rows]
         still_alive = np.ceil(rate * max(as_numbers(effect.life)))
@@ -73,7 +73,7 @@ class ParticleSystem(System):
         launch(self.world, effect, np.array([poses.x, poses.y, poses.z])[:, source], headings[source], ages)
 
 
-def _by_effect(table: Table, rows: Rows) -> dict[ParticleEffect, Rows]:
+def _by_effect(table: Storage, rows: Rows) -> dict[ParticleEffect, Rows]:
     groups: dict[ParticleEffect, list[int]] = {}
     by_identity: dict[int, list[int]] = {}
     for row in rows.tolist():

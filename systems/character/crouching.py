@@ -5,7 +5,7 @@ import numpy as np
 from ecs_engine.components.controller import Controller, Intent, MarkerBox
 from ecs_engine.components.shapes import AABB, Capsule
 from ecs_engine.core.fields import Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.physics.headroom import has_headroom
 
@@ -25,7 +25,7 @@ def crouch(world: World, rows: Rows) -> None:
     controllers["crouching"][np.concatenate(blocked)] = True
 
 
-def _resize(world: World, table: Table, lowering: Rows, rising: Rows) -> Rows:
+def _resize(world: World, table: Storage, lowering: Rows, rising: Rows) -> Rows:
     """Lower and raise the shapes of one kind. Returns those with no room to rise."""
     store, up = store_of(world), world.dimensions - 1
     controllers = store.table(Controller)

@@ -13,7 +13,7 @@ step_height corner_correction wall_slide_speed wall_jump_speed climb_speed crouc
 
 
 class Character(Record):
-    """A Controller, its Intent, and its motion: `run` along x, `side` along y in 3D, `rise` against gravity."""
+    """A Controller, its Intent and its velocity: `run` along x, `side` along y in 3D, and `rise` upward."""
 
     speed: float
     jump_height: float

@@ -10,8 +10,8 @@ from ecs_engine.components.combat import HitStop
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, helper, inline, kernel
 from ecs_engine.core.members import Axes, MemberList, Members
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.table import Table
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
@@ -36,7 +36,7 @@ class _HitStopPart(System):
         self._members = MemberList(store, HitStop, Velocity, Gravity, Body, Animator)
 
     def _held(self) -> tuple[Held, Held]:
-        def held(table: Table, field: str) -> Held:
+        def held(table: Storage, field: str) -> Held:
             return Held(Axes(table["x"], table["y"], table["z"]), self._stops[field])
 
         return held(self._velocities, "_velocity"), held(self._gravities, "_gravity")

@@ -7,7 +7,7 @@ from ecs_engine.components.placement import Gravity, Transform
 from ecs_engine.components.shapes import SHAPES, Polygon
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.kernels import Floats, Int32s, kernel
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.geometry.navmesh.outlines import area
 from ecs_engine.physics.shape_sizes import WorldPoints, shape_sizes, shapes_version, step_moves
@@ -79,7 +79,7 @@ class TargetList:
         self._rows, self._offsets, self._records = rows, sizes.offsets, records
 
 
-def _outlines(polygons: Table, rows: Rows, records: Array) -> Array:
+def _outlines(polygons: Storage, rows: Rows, records: Array) -> Array:
     outlines, first = [np.zeros((0, 2))], 0
     for index in np.flatnonzero(polygons.has(rows)).tolist():
         points = np.array(polygons.objects["points"][rows[index]], float)

@@ -11,7 +11,7 @@ from ecs_engine.components.placement import Parent
 from ecs_engine.components.planet import Planet, Polar
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.spatial.placing import wrapped
 
@@ -32,7 +32,7 @@ class Grounds:
     def __init__(self) -> None:
         self._built_for: tuple[int, int, bytes] | None = None
 
-    def refresh(self, table: Table) -> None:
+    def refresh(self, table: Storage) -> None:
         built_for = table.version, table.edits, table["radius"][table.rows].tobytes()
         if built_for != self._built_for and len(table):
             self._build(table)
@@ -66,7 +66,7 @@ class Grounds:
         between: Array = values[point] + (values[point + 1] - values[point]) * (place - segment)
         return between
 
-    def _build(self, table: Table) -> None:
+    def _build(self, table: Storage) -> None:
         rows, size = table.rows, len(table["radius"])
         outlines = [_outline_of(table.entity_at(row), table.instances[row]) for row in rows]
         points = np.array([len(outline.along) for outline in outlines])

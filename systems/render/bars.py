@@ -6,7 +6,7 @@ from ecs_engine.components.bar import Bar
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
@@ -55,7 +55,7 @@ class BarDrawer:
                 canvas.draw(quads, draw_pass, screen=True)
 
 
-def _parts(table: Table, rows: Rows, sizes: Array) -> Array:
+def _parts(table: Storage, rows: Rows, sizes: Array) -> Array:
     """(n, 6, 4): rectangles from each bar's top left. None overlaps another, so that a bar fades evenly."""
     width, height = sizes.T
     zero, edge = np.zeros(len(rows)), np.minimum(table["border"][rows] != 0, sizes.min(axis=1) / 2)

@@ -6,8 +6,8 @@ import numpy as np
 
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.text import Text
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table, grown
+from ecs_engine.core.fields import Array, Rows, grown
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.fonts.face import Face
@@ -32,7 +32,7 @@ _KEY_LENGTH = len(_LAYOUT_FIELDS) + 4
 _NO_SELECTION = -1
 
 
-def fonts_version(world: World, table: Table, rows: Rows) -> int:
+def fonts_version(world: World, table: Storage, rows: Rows) -> int:
     """Changes when a font may have been reloaded. A world that uses none need have no assets."""
     return world.assets.version if table["font"][rows].any() else 0
 
@@ -54,7 +54,7 @@ class GlyphRuns:
         self._present: Array = np.zeros(0, object)
         self.atlas = Atlas()
 
-    def update(self, table: Table, rows: Rows, across: Array, scale: float) -> None:
+    def update(self, table: Storage, rows: Rows, across: Array, scale: float) -> None:
         """`scale` is the target's pixels to a screen pixel."""
         if len(self.runs) < len(table.instances):
             self._grow(len(table.instances))
@@ -78,7 +78,7 @@ class GlyphRuns:
         self._keys = grown(self._keys, length)
         self._seen = None
 
-    def _layout_keys(self, table: Table, rows: Rows, across: Array) -> Array:
+    def _layout_keys(self, table: Storage, rows: Rows, across: Array) -> Array:
         menus = store_of(self._world).table(Menu)
         selected = np.full(len(rows), _NO_SELECTION)
         if len(menus):
@@ -89,7 +89,7 @@ class GlyphRuns:
             [*(table[field][rows] for field in _LAYOUT_FIELDS), *effects, across, selected]
         )
 
-    def _lay_out(self, table: Table, rows: Rows, keys: Array, density: int) -> None:
+    def _lay_out(self, table: Storage, rows: Rows, keys: Array, density: int) -> None:
         made: dict[tuple[object, ...], tuple[Array, Block]] = {}
         for row, key in zip(rows.tolist(), keys.tolist(), strict=True):
             text: Text = table.instances[row]

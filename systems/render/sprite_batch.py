@@ -8,7 +8,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET, Sprite
 from ecs_engine.core.checks import require_finite
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import GROWTH
+from ecs_engine.core.storage import GROWTH
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.view import View

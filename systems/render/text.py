@@ -9,7 +9,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.text import Text
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.names import NO_NAME
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.canvas import Canvas
@@ -114,7 +114,7 @@ class TextDrawer:
         if self._on_hud.quads is not None:
             canvas.draw(self._on_hud.quads, DrawPass.HUD)
 
-    def _read(self, table: Table, rows: Rows, poses: Poses) -> list[object]:
+    def _read(self, table: Storage, rows: Rows, poses: Poses) -> list[object]:
         """All in the world that decides how these rows look, in a form that is quick to compare."""
         world, menus = self._world, store_of(self._world).table(Menu)
         arrays = [rows, *poses, anchor_points(world, rows), menus.rows]
@@ -123,7 +123,7 @@ class TextDrawer:
         texts = list(map(table.objects["text"].__getitem__, rows.tolist()))
         return [texts, fonts_version(world, table, rows), *(array.tobytes() for array in arrays)]
 
-    def _update(self, canvas: Canvas, table: Table, rows: Rows, poses: Poses, base: list[int]) -> None:
+    def _update(self, canvas: Canvas, table: Storage, rows: Rows, poses: Poses, base: list[int]) -> None:
         world, runs = self._world, self._runs
         fractions = pivot_fractions(world, table, rows)
         runs.update(table, rows, fractions[:, 0], max(canvas.scale))
@@ -142,7 +142,7 @@ class TextDrawer:
         self._in_world.update(labels, ~anchored, runs)
         self._on_hud.update(labels, anchored, runs)
 
-    def _inks(self, table: Table, rows: Rows) -> Array:
+    def _inks(self, table: Storage, rows: Rows) -> Array:
         menus, fill = store_of(self._world).table(Menu), table["color"][rows]
         selected = menus["color"].take(rows, mode="clip") if len(menus) else fill
         colors = np.column_stack([fill, selected, table["outline"][rows], table["shadow"][rows]])

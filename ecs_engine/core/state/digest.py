@@ -21,7 +21,7 @@ from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.encoding import Encoder
 from ecs_engine.core.state.objects import has_only_a_dict, is_machinery, is_shared
 from ecs_engine.core.state.snapshot import default_of, state_resources
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 
 _SCALARS = {bool, int, float, str, type(None)}
@@ -59,7 +59,9 @@ def _digest(plain: object) -> bytes:
     return hashlib.sha256(msgspec.msgpack.encode(plain)).digest()
 
 
-def _table_parts(table: Table, selection: Selection, entities: Array, describe: _Describer) -> Iterator[Any]:
+def _table_parts(
+    table: Storage, selection: Selection, entities: Array, describe: _Describer
+) -> Iterator[Any]:
     yield entities[selection.rows].data
     if not table.columnar:
         instances = list(map(table.instances.__getitem__, selection.rows.tolist()))

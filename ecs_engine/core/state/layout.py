@@ -10,8 +10,8 @@ import numpy as np
 
 from ecs_engine.core.component import clone
 from ecs_engine.core.fields import Array
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
-from ecs_engine.core.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,22 +64,19 @@ class Layouts:
             if not _same(now.members.get(kind, NOBODY), layout.members.get(kind, NOBODY))
         ]
         wanted = {kind: _by_entity(layout.members.get(kind, NOBODY)) for kind in differing}
-        touched: set[int] = set()
         for kind in differing:
             for entity, instance in _by_entity(now.members.get(kind, NOBODY)).items():
                 if wanted[kind].get(entity) is instance:
                     del wanted[kind][entity]
                 else:
                     store.take_quietly(entity, kind)
-                    touched.add(entity)
         store.set_living(layout.entities)
         for missing in wanted.values():
             for entity, instance in missing.items():
                 store.put_quietly(entity, instance if layout.store() is store else clone(instance))
-            touched.update(missing)
-        store.announce_changes(touched)
+        store.announce_changes()
 
-    def _members(self, store: Store, table: Table) -> Members:
+    def _members(self, store: Store, table: Storage) -> Members:
         version, members = self._listed.get(table.kind, (-1, NOBODY))
         if version != table.version:
             members = Members(

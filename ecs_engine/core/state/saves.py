@@ -15,7 +15,7 @@ from ecs_engine.core.events import Batch
 from ecs_engine.core.fields import Field
 from ecs_engine.core.state.encoding import Decoder, Encoder, encode_array
 from ecs_engine.core.state.snapshot import restore_snapshot, state_resources, take_snapshot
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, log_of, store_of
 
 VERSION = 1
@@ -88,7 +88,7 @@ def _encode(encode: Encoder, value: object, where: str) -> Any:
         raise TypeError(f"in {where}, {error}") from None
 
 
-def _encode_table(table: Table, encode: Encoder) -> _Components:
+def _encode_table(table: Storage, encode: Encoder) -> _Components:
     name, version = encode.name(table.kind)
     rows = table.rows.tolist()
     made = _Components((name, version), [table.entity_at(row) for row in rows])

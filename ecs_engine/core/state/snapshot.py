@@ -21,7 +21,7 @@ from ecs_engine.core.state.objects import (
     refill,
     set_attributes,
 )
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, log_of, store_of
 
 
@@ -136,7 +136,7 @@ def _copier(world: World, layout: Layout) -> Copier:
     return Copier(lambda: layout.instance_ids | set(map(id, world._resources.values())))
 
 
-def _read(table: Table, selection: Selection, instances: list[Any], copier: Copier) -> _Values:
+def _read(table: Storage, selection: Selection, instances: list[Any], copier: Copier) -> _Values:
     if table.columnar:
         index = selection.index
         columns = {
@@ -163,11 +163,14 @@ def _read(table: Table, selection: Selection, instances: list[Any], copier: Copi
     return _Values({}, {}, held if flat else list(map(copier.values, held)), flat)
 
 
-def _write(table: Table, selection: Selection, instances: list[Any], values: _Values, copier: Copier) -> None:
+def _write(
+    table: Storage, selection: Selection, instances: list[Any], values: _Values, copier: Copier
+) -> None:
     index = selection.index
     for name, column in values.columns.items():
         table.columns[name][index] = column
     table.edits += 1
+    table.writes.mark_rows(selection.rows)
     for name, objects in values.objects.items():
         if isinstance(index, slice):
             table.objects[name][index] = copier.each(objects)

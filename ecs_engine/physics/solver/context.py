@@ -18,12 +18,11 @@ TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = map(int, Side)
 class SolverBody(Record):
     """A dynamic body during a step, at its row. `x`, `y` and `z` are its shape's centre so far.
 
-    `up` is against its gravity, `inverse_mass` is one over its mass, and `floor_cos` the cosine of its steepest
-    ground. `brace` is the normal of a wall that it cannot be pushed into, and `carried` how far its ground
-    has taken it. `ground`, `crusher` and `support`, a body that it leans on, index shapes. It is `jostled`
-    after a slanted contact with a body, `freed` once a solid has pushed it, and `pinched` if it began the
-    step inside a body. `pusher` is a moving solid that bears on it. `traced_for`, `behind` and `overlap`
-    follow that push from body to body.
+    `up` is against its gravity, and `floor_cos` is the cosine of its steepest ground. `brace` is the normal
+    of a wall that it cannot be pushed into, and `carried` how far its ground has taken it. `ground`,
+    `crusher` and `support`, a body that it leans on, index shapes. It is `jostled` after a slanted contact
+    with a body, `freed` once a solid has pushed it, and `pinched` if it began the step inside a body.
+    `pusher` is a moving solid that bears on it. `traced_for`, `behind` and `overlap` follow that push.
     """
 
     x: float

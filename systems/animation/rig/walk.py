@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.table import Table
+from ecs_engine.core.storage import Storage
 from ecs_engine.geometry.angles import cos_sin
 
 LIMBS = ("left_leg", "right_leg", "left_arm", "right_arm")
@@ -24,7 +24,7 @@ class Swings(NamedTuple):
     """By rig."""
 
 
-def swings_of(cycle: Table, rows: Rows) -> Swings:
+def swings_of(cycle: Storage, rows: Rows) -> Swings:
     settings = np.array([cycle[field].take(rows) for field in _SETTINGS])
     if not np.isfinite(settings).all():
         require_finite(cycle, rows, *_SETTINGS)

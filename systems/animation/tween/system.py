@@ -8,9 +8,9 @@ from ecs_engine.components.tween import END_COLOR, END_UNSET, Tween
 from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.fields import Array, Rows
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import NO_ENTITY, Store
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.table import Table
 from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.tween import TweenFinished
 from ecs_engine.systems.animation.tween.easing import eased
@@ -69,7 +69,7 @@ class TweenSystem(System):
                 self.world.remove(entity, Tween)
 
 
-def _check(table: Table, index: slice | Rows) -> None:
+def _check(table: Storage, index: slice | Rows) -> None:
     for field in ("duration", "delay", "times"):
         values = table[field][index]
         require(table, field, index, (values >= 0) & (values < np.inf), "it must be finite, and zero or more")
@@ -87,7 +87,7 @@ def _orphans(store: Store, rows: Rows, targets: Array, tracks: list[Track]) -> A
     return orphaned
 
 
-def _timing(table: Table, index: slice | Rows, played: Array) -> tuple[Array, Array]:
+def _timing(table: Storage, index: slice | Rows, played: Array) -> tuple[Array, Array]:
     """The fraction of the way from start to end, before easing, and whether each tween is over."""
     duration, times, yoyo = table["duration"][index], table["times"][index], table["yoyo"][index]
     legs = 1 + yoyo
@@ -100,7 +100,7 @@ def _timing(table: Table, index: slice | Rows, played: Array) -> tuple[Array, Ar
     return np.where(finished | (duration == 0), ~yoyo, fraction), finished
 
 
-def _play(table: Table, track: Track, rows: Rows, played: Array, progress: Array) -> None:
+def _play(table: Storage, track: Track, rows: Rows, played: Array, progress: Array) -> None:
     starts, ends = table["start"], table["to"]
     start_kinds = starts[:, 0][rows]
     noun = "colour" if track.end_kind == END_COLOR else "number"

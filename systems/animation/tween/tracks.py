@@ -12,8 +12,8 @@ from ecs_engine.components.tween import END_COLOR, END_NUMBER, Tween
 from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.fields import ENTITY, Array, Rows, fields_of
 from ecs_engine.core.names import text_of
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
-from ecs_engine.core.table import Table
 
 _COLOR = get_args(Color)[1]
 
@@ -22,7 +22,7 @@ _COLOR = get_args(Color)[1]
 class Track:
     """The tweens of one field of one component class, in spawn order."""
 
-    table: Table
+    table: Storage
     field: str
     end_kind: int
     places: Rows
@@ -97,7 +97,7 @@ def refuse_missing_component(store: Store, row: int, target: int) -> NoReturn:
     )
 
 
-def _end_kind(table: Table, row: int, field: str) -> int:
+def _end_kind(table: Storage, row: int, field: str) -> int:
     usable = _usable_fields(table, row)
     if field not in usable:
         raise EntityError(
@@ -108,7 +108,7 @@ def _end_kind(table: Table, row: int, field: str) -> int:
     return usable[field]
 
 
-def _usable_fields(table: Table, row: int) -> dict[str, int]:
+def _usable_fields(table: Storage, row: int) -> dict[str, int]:
     instance = table.instances[row]
     stored = {field.name: field.stored for field in table.fields}
     usable = {}

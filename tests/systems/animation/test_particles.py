@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
+from ecs_engine.animation import particles
 from ecs_engine.animation.particles import AGE, Particles, burst
 from ecs_engine.components.particles import Emitter, ParticleEffect
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.errors import EntityError
 from ecs_engine.systems.animation.particles import ParticleSystem
-from ecs_engine.animation import particles
 from ecs_engine.testing import Sandbox
 
 SPRAY = ParticleEffect(life=(0.5, 1), speed=(10, 90), gravity=(0, -50), colors=((255, 0, 0), (0, 0, 255)))

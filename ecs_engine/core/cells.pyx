@@ -8,7 +8,7 @@ from sys import intern
 
 import numpy as np
 
-cdef object new_array = np.empty, ROW = np.dtype(np.int64)
+cdef object new_array = np.empty, as_contiguous = np.ascontiguousarray, ROW = np.dtype(np.int64)
 cdef object NO_ROWS = np.zeros(0, ROW)
 NO_ROWS.flags.writeable = False
 cdef tuple VALUE_ERRORS = (TypeError, ValueError, OverflowError)
@@ -66,8 +66,11 @@ cdef class Stamps:
         self.of_row[row] = self.of_any_in_block[row >> BLOCK_BITS] = self.latest = self.clock.now
 
     def mark_rows(self, rows):
+        if rows.dtype.kind != "i":
+            raise TypeError(f"expected rows, which are whole numbers, but got {rows!r}")
+        rows = as_contiguous(rows, ROW)
         cdef Buffer listed = buffer_of(rows, 8)
-        for place in range(listed.length):
+        for place in range(listed.length * listed.width):
             self.mark(checked_index((<int64_t*>listed.data)[place], self.blocks * BLOCK, True))
 
     def mark_span(self, Py_ssize_t start, Py_ssize_t stop):
@@ -183,7 +186,7 @@ cdef class Cells:
         return 0 <= row < self.capacity and self.held[row]
 
     def has(self, rows):
-        rows = np.ascontiguousarray(rows, ROW)
+        rows = as_contiguous(rows, ROW)
         answers = new_array(rows.shape, bool)
         cdef Buffer asked = buffer_of(rows, 8)
         cdef bool_t* out = <bool_t*>buffer_of(answers, 1).data

@@ -1,0 +1,43 @@
+"""What a system needs in order to work on many entities at once. The built-in systems use nothing else."""
+
+from ecs_engine.core.changes import Watch
+from ecs_engine.core.columns import Columns
+from ecs_engine.core.component import derived, owner_of
+from ecs_engine.core.events import EventColumns
+from ecs_engine.core.fields import (
+    NO_ROWS,
+    Array,
+    Entity,
+    Int32,
+    Name,
+    OptionalName,
+    Owner,
+    Rows,
+    Stored,
+    grown,
+)
+from ecs_engine.core.names import code_of, name_of
+from ecs_engine.core.selection import Selection
+from ecs_engine.core.table import Table
+
+__all__ = [
+    "NO_ROWS",
+    "Array",
+    "Columns",
+    "Entity",
+    "EventColumns",
+    "Int32",
+    "Name",
+    "OptionalName",
+    "Owner",
+    "Rows",
+    "Selection",
+    "Stored",
+    "Table",
+    "Watch",
+    "code_of",
+    "derived",
+    "grown",
+    "name_of",
+    "owner_of",
+]
