@@ -17,6 +17,7 @@ from ecs_engine.core.fields import (
     grown,
 )
 from ecs_engine.core.names import code_of, name_of
+from ecs_engine.core.requirements import require_components
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.table import Table
 
@@ -40,4 +41,5 @@ __all__ = [
     "grown",
     "name_of",
     "owner_of",
+    "require_components",
 ]
