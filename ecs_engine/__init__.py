@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ecs_engine.core.system import Phase, System
     from ecs_engine.core.world import World
     from ecs_engine.geometry.navmesh.mesh import NavMesh
+    from ecs_engine.graphics.drawing import Drawing
     from ecs_engine.graphics.passes import DrawPass
     from ecs_engine.graphics.renderer import GLUnavailable, Renderer
     from ecs_engine.input.state import Input
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from ecs_engine.loaders.sheet import Sheet
     from ecs_engine.loaders.sheets import make_sheet
     from ecs_engine.loaders.tilemap import MapObject
-    from ecs_engine.spatial.drawing import Drawing
     from ecs_engine.spatial.screen import Screen
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -53,7 +53,7 @@ _HOMES = {
     "AssetError": "core.errors",
     "Assets": "loaders.assets",
     "DrawPass": "graphics.passes",
-    "Drawing": "spatial.drawing",
+    "Drawing": "graphics.drawing",
     "EntityError": "core.errors",
     "GLUnavailable": "graphics.renderer",
     "Input": "input.state",

@@ -6,7 +6,6 @@ from ecs_engine.physics.queries import CastHit, Overlap, overlapping, ray_cast, 
 from ecs_engine.spatial.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
 from ecs_engine.spatial.history import drawn_position
 from ecs_engine.spatial.teleports import teleport
-from ecs_engine.spatial.text import measure_text
 from ecs_engine.spatial.views import screen_to_floor, screen_to_world, world_to_screen
 from ecs_engine.systems.animation.attachment import AttachmentSystem
 from ecs_engine.systems.animation.gesture import GestureSystem
@@ -41,6 +40,7 @@ from ecs_engine.systems.tilemap import TileMapSystem, Tiles, object_sprite, regi
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem
+from ecs_engine.ui.text import measure_text
 
 __all__ = [
     "AnimationSystem",

@@ -14,7 +14,7 @@ LAYERS = [
     {"tables", "compiling"},
     {"loaders", "graphics", "components", "events"},
     {"spatial"},
-    {"animation", "audio", "physics", "tilemap"},
+    {"animation", "audio", "physics", "tilemap", "ui"},
     {"systems"},
     {"app", "testing", "pytest_plugin", "packaging"},
     {"demos", "cli", "__main__"},

@@ -9,9 +9,9 @@ import numpy as np
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.core.world import World, store_of
+from ecs_engine.graphics.drawing import in_space
 from ecs_engine.graphics.view import STRAIGHT_DOWN, View, whole
 from ecs_engine.spatial.cameras import Point, aim_of, check_camera, confine, place_and_turn
-from ecs_engine.spatial.drawing import in_space
 from ecs_engine.spatial.history import History
 from ecs_engine.spatial.scenery import ground_along
 from ecs_engine.spatial.screen import Screen

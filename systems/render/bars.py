@@ -12,8 +12,8 @@ from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.spatial.history import drawn_poses
-from ecs_engine.spatial.text import corner_offsets, pivot_fractions, screen_frames
 from ecs_engine.systems.render.tints import faded
+from ecs_engine.ui.text import corner_offsets, pivot_fractions, screen_frames
 
 _PART_COLORS = ("color", "background", "border", "border", "border", "border")
 

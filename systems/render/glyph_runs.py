@@ -12,7 +12,7 @@ from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.fonts.face import Face
 from ecs_engine.graphics.fonts.layout import Block
-from ecs_engine.spatial.text import MAX_SIZE, face_of, typeset
+from ecs_engine.ui.text import MAX_SIZE, face_of, typeset
 
 RECT, SOURCE, PAGE, INK = slice(0, 4), slice(4, 8), 8, 9
 """The columns of a run, which has a row for each quad. RECT is from the block's top left, with y up."""

@@ -7,10 +7,10 @@ import numpy as np
 from ecs_engine.core.world import World, log_of
 from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.drawing import CIRCLE, FILLED_BOX, LINE, Stroke
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.strokes import circle_quads, line_quads
 from ecs_engine.graphics.view import View
-from ecs_engine.spatial.drawing import CIRCLE, FILLED_BOX, LINE, Stroke
 
 
 class StrokeDrawer:

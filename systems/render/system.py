@@ -8,8 +8,8 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Call
 from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.drawing import Drawing, send_strokes_to
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
-from ecs_engine.spatial.drawing import Drawing, send_strokes_to
 from ecs_engine.spatial.history import History
 from ecs_engine.spatial.screen import Screen
 from ecs_engine.spatial.teleports import Teleports

@@ -17,10 +17,10 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.spatial.anchors import anchor_points
 from ecs_engine.spatial.history import drawn_poses
 from ecs_engine.spatial.poses import Poses
-from ecs_engine.spatial.text import corner_offsets, pivot_fractions, plane_frames, screen_frames
 from ecs_engine.systems.render.glyph_runs import INK, PAGE, RECT, SOURCE, GlyphRuns, fonts_version
 from ecs_engine.systems.render.sprites import REGION
 from ecs_engine.systems.render.tints import faded
+from ecs_engine.ui.text import corner_offsets, pivot_fractions, plane_frames, screen_frames
 
 
 class _Labels(NamedTuple):

@@ -13,8 +13,8 @@ from ecs_engine.core.world import store_of
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.graphics.fonts.layout import paragraphs_of
 from ecs_engine.spatial.poses import world_poses
-from ecs_engine.spatial.text import corner_offsets, pivot_fractions, screen_frames, typeset
 from ecs_engine.spatial.views import view_of
+from ecs_engine.ui.text import corner_offsets, pivot_fractions, screen_frames, typeset
 
 REPEAT_DELAY, REPEAT_INTERVAL = 0.4, 0.1
 """Seconds until a held direction moves the selection again, and between moves from then on."""

@@ -11,8 +11,8 @@ from ecs_engine.components.shapes import AABB, Capsule, Polygon
 from ecs_engine.components.sprite import Pivot, ScreenAnchor, Sprite
 from ecs_engine.components.text import Text
 from ecs_engine.core.world import World
+from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.spatial.drawing import Drawing
 from tests.app.scenes import Pawn, level
 
 

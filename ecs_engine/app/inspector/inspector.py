@@ -8,9 +8,9 @@ from ecs_engine.app.inspector.panels import Panels
 from ecs_engine.app.inspector.picking import entities_at, screen_box
 from ecs_engine.app.inspector.report import Timings, describe_entity
 from ecs_engine.core.world import World, store_of
+from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.window import Window
-from ecs_engine.spatial.drawing import Drawing
 
 PASS_KEYS = dict(
     enumerate(

@@ -8,10 +8,10 @@ from ecs_engine.components.sprite import Pivot, ScreenAnchor
 from ecs_engine.components.text import Text
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import World
+from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.window import Window
-from ecs_engine.spatial.drawing import Drawing
-from ecs_engine.spatial.text import measure_text
 from ecs_engine.systems.render.system import RenderSystem
+from ecs_engine.ui.text import measure_text
 
 INK, FIGURES, HIGHLIGHT, SHADE = (235, 238, 245), (150, 220, 255), (255, 214, 80), (10, 12, 24, 200)
 

@@ -10,8 +10,8 @@ from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.components.shapes import AABB, Capsule, Polygon, Sphere
 from ecs_engine.components.sprite import ScreenAnchor, Sprite
 from ecs_engine.core.system import Phase, System
+from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.spatial.drawing import Drawing
 from ecs_engine.systems import standard_systems
 from ecs_engine.systems.render import overlays
 from tests.drawing import BLUE, GREEN, RED, covered, solid

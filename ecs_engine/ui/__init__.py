@@ -1,0 +1,1 @@
+"""What drawing text and pointing at it have in common."""
