@@ -1,15 +1,13 @@
-"""Taking damage, and being spared it for a while."""
+"""Damage, death and invulnerability."""
 
 import numpy as np
 
 from ecs_engine.components.combat import Health, Invulnerability
-from ecs_engine.core.checks import require
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Died, Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
+from ecs_engine.tables import Array, EventColumns
 
 
 class HealthSystem(System):
@@ -18,44 +16,43 @@ class HealthSystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        self._health = store_of(self.world).table(Health)
+        self._health = self.world.table(Health)
 
     def process(self, dt: float) -> None:
         health = self._health
-        if not health.count:
+        if not len(health):
             return
+        if hits := self.world.event_columns(Hit):
+            self._take_damage(hits.target, hits.damage)
         rows = health.rows
-        hits = log_of(self.world).read_columns(Hit)
-        if hits:
-            self._take(hits)
-        current = health["current"][rows]
-        is_alive = current > 0
-        if (changed := is_alive == health["_dead"][rows]).any():
-            require(health, "current", rows, ~np.isnan(current), "it must be a number")
-            health["_dead"][rows] = ~is_alive
-            dead = store_of(self.world).entities[rows[changed & ~is_alive]]
-            log_of(self.world).emit_many(Died, {"entity": dead, "attacker": _last_attackers(dead, hits)})
+        rows = rows[(health["current"][rows] > 0) == health["_dead"][rows]]
+        if len(rows):
+            current = health["current"][rows]
+            health.require("current", rows, ~np.isnan(current), "it must be a number")
+            health.write(rows)["_dead"][rows] = current <= 0
+            dead = self.world.row_entities[rows[current <= 0]]
+            self.world.emit_many(Died, entity=dead, attacker=_last_attackers(dead, hits))
 
-    def _take(self, hits: dict[str, Array]) -> None:
-        if np.isnan(hits["damage"]).any():
-            target = hits["target"][np.isnan(hits["damage"])][0]
-            raise EntityError(f"entity {target} took a Hit whose damage is nan, but it must be a number")
-        current, rows = self._health["current"], self._health.find(hits["target"])
-        rows, damage = rows[rows >= 0], hits["damage"][rows >= 0]
+    def _take_damage(self, targets: Array, damage: Array) -> None:
+        if len(wrong := targets[np.isnan(damage)]):
+            raise EntityError(f"entity {wrong[0]} took a Hit whose damage is nan, but it must be a number")
+        rows = self._health.find(targets)
+        rows, damage = rows[rows >= 0], damage[rows >= 0]
+        current = self._health.write(rows)["current"]
         ceiling = np.maximum(current[rows], self._health["maximum"][rows])
         np.subtract.at(current, rows, damage)
         current[rows] = np.minimum(np.maximum(current[rows], 0), ceiling)
 
 
-def _last_attackers(dead: Array, hits: dict[str, Array] | None) -> Array:
-    """`dead` is in spawn order, and so sorted."""
+def _last_attackers(dead: Array, hits: EventColumns) -> Array:
+    """Who last damaged each of `dead`, or 0. `dead` is in spawn order, and so sorted."""
     attackers = np.zeros(len(dead), np.int64)
     if hits and len(dead):
-        places = np.minimum(dead.searchsorted(hits["target"]), len(dead) - 1)
-        fatal = np.flatnonzero((dead[places] == hits["target"]) & (hits["damage"] > 0))
+        places = np.minimum(dead.searchsorted(hits.target), len(dead) - 1)
+        fatal = np.flatnonzero((dead[places] == hits.target) & (hits.damage > 0))
         last = np.full(len(dead), -1)
         np.maximum.at(last, places[fatal], fatal)
-        attackers[last >= 0] = hits["attacker"][last[last >= 0]]
+        attackers[last >= 0] = hits.attacker[last[last >= 0]]
     return attackers
 
 
@@ -65,10 +62,10 @@ class InvulnerabilitySystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        self._shields = store_of(self.world).table(Invulnerability)
+        self._table = self.world.table(Invulnerability)
 
     def process(self, dt: float) -> None:
-        if self._shields.count:
-            count_down(self._shields, dt)
-            if hits := log_of(self.world).read_columns(Hit):
-                restart(self._shields, hits["target"][hits["damage"] >= 0])
+        if len(self._table):
+            count_down(self._table, dt)
+            if hits := self.world.event_columns(Hit):
+                restart(self._table, hits.target[hits.damage >= 0])

@@ -87,6 +87,10 @@ class NavBodySystem(System):
         mesh = required_mesh(world, rows[0], NavBody)
         self._footprints.fit(rows)
         members = _Members(rows, self._footprints.feet, velocities.has(rows), bodies.has(rows))
+        world.table(Transform).write(rows)
+        world.table(NavBody).write(rows)
+        world.table(Velocity).write(rows[members.has_velocity])
+        world.table(Body).write(rows[members.has_body])
         columns = _Columns(
             *(transforms[axis] for axis in "xyz"),
             *(velocities[axis] for axis in "xyz"),

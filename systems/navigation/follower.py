@@ -58,6 +58,8 @@ class PathFollowerSystem(System):
         self._footprints.fit(rows)
         feet, news = self._feet(self._footprints), np.zeros(len(rows), np.int32)
         errands = Errands(rows, store.entities[rows], feet, self._goals(rows), news)
+        self.world.table(Velocity).write(rows)
+        self.world.table(PathFollower).write(rows)
         columns = Columns(self._velocities["x"], self._velocities["y"], *map(followers.__getitem__, _FIELDS))
         clear = for_paths(mesh)
         floors, signature = (floor_of(mesh), floor_of(clear)), signature_of(clear)
