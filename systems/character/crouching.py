@@ -2,47 +2,41 @@
 
 import numpy as np
 
-from ecs_engine.components.controller import Controller, Intent, MarkerBox
+from ecs_engine.components.controller import Controller, MarkerBox
 from ecs_engine.components.shapes import AABB, Capsule
-from ecs_engine.core.fields import Rows
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.physics.headroom import has_headroom
+from ecs_engine.tables import Rows
 
 
 def crouch(world: World, rows: Rows) -> None:
-    store = store_of(world)
-    controllers, marker_boxes = store.table(Controller), store.table(MarkerBox)
-    crouching = controllers["crouching"][rows]
-    wanted = store.table(Intent)["crouch"][rows] & ~controllers["climbing"][rows]
-    if not (wanted != crouching).any():
-        return
-    lowering, rising = rows[wanted & ~crouching], rows[crouching & ~wanted]
+    """Make those of `rows` that stand crouch, and those that crouch stand if they have room."""
+    crouching, marker_boxes = world.table(Controller).write(rows)["crouching"], world.table(MarkerBox)
+    lowering, rising = rows[~crouching[rows]], rows[crouching[rows]]
     marked = np.flatnonzero(marker_boxes.has(rising))
     rising = np.delete(rising, marked[marker_boxes["cramped"][rising[marked]]])
-    blocked = [_resize(world, store.table(kind), lowering, rising) for kind in (AABB, Capsule)]
-    controllers["crouching"][lowering], controllers["crouching"][rising] = True, False
-    controllers["crouching"][np.concatenate(blocked)] = True
+    blocked = [_resize(world, kind, lowering, rising) for kind in (AABB, Capsule)]
+    crouching[lowering], crouching[rising] = True, False
+    crouching[np.concatenate(blocked)] = True
 
 
-def _resize(world: World, table: Storage, lowering: Rows, rising: Rows) -> Rows:
+def _resize(world: World, kind: type[AABB | Capsule], lowering: Rows, rising: Rows) -> Rows:
     """Lower and raise the shapes of one kind. Returns those with no room to rise."""
-    store, up = store_of(world), world.dimensions - 1
-    controllers = store.table(Controller)
+    table, controllers, up = world.table(kind), world.table(Controller), world.dimensions - 1
     lowering, rising = lowering[table.has(lowering)], rising[table.has(rising)]
     rows = np.concatenate([lowering, rising])
-    sizes = table["length" if table.kind is Capsule else "height" if up == 1 else "depth"]
-    heights = sizes[rows] + (2 * table["radius"][rows] if table.kind is Capsule else 0)
+    size = "length" if kind is Capsule else "height" if up == 1 else "depth"
+    heights = table[size][rows] + (2 * table["radius"][rows] if kind is Capsule else 0)
     tops = table["offset"][rows, up] + heights / 2
-    controllers["_standing_top"][lowering] = tops[: len(lowering)]
+    controllers.write(lowering)["_standing_top"][lowering] = tops[: len(lowering)]
     low = controllers["crouch_height"][rows]
-    changes = np.where(low > 0, np.clip(low - heights, -sizes[rows], 0), 0)
+    changes = np.where(low > 0, np.clip(low - heights, -table[size][rows], 0), 0)
     changes[len(lowering) :] = np.maximum(controllers["_standing_top"][rising] - tops[len(lowering) :], 0)
     fits = has_headroom(world, rows, changes)
     # A box that follows a marker is sized by its animation alone.
-    resized = fits & (changes != 0) & ~store.table(MarkerBox).has(rows)
+    resized = fits & (changes != 0) & ~world.table(MarkerBox).has(rows)
     if resized.any():
-        sizes[rows[resized]] += changes[resized]
-        table["offset"][rows[resized], up] += changes[resized] / 2
-        table.edits += 1
+        columns = table.write(rows[resized])
+        columns[size][rows[resized]] += changes[resized]
+        columns["offset"][rows[resized], up] += changes[resized] / 2
     return rows[~fits]

@@ -4,10 +4,8 @@ import numpy as np
 
 from ecs_engine.components.controller import Intent
 from ecs_engine.components.player import PlayerInput
-from ecs_engine.core.checks import require
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 
 FIELDS = ("x", "y", "jump", "crouch", "drop")
 
@@ -20,19 +18,22 @@ class PlayerInputSystem(System):
 
     phase = Phase.INPUT
 
+    def setup(self) -> None:
+        self._table, self._intents = self.world.table(PlayerInput), self.world.table(Intent)
+
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        table = store.table(PlayerInput)
+        world, table = self.world, self._table
         if not len(table):
             return
-        for entity in store.entities[store.select(PlayerInput, without=(Intent,)).rows[:1]]:
+        rows, count = world.select(PlayerInput, Intent).rows, world.input.players
+        if len(rows) < len(table):
+            entity = world.row_entities[world.select(PlayerInput, without=Intent).rows[0]]
             raise EntityError(f"entity {entity} has a PlayerInput but no Intent for it to fill: add Intent()")
-        rows, count = store.select(PlayerInput, Intent).rows, self.world.input.players
         players = table["player"][rows]
         rule = f"players count from 1, and world.input.players is {count}"
-        require(table, "player", rows, (players >= 1) & (players <= count), rule)
+        table.require("player", rows, (players >= 1) & (players <= count), rule)
         wishes = np.array([(0,) * len(FIELDS), *map(self._wishes, range(1, count + 1))])
-        intents = store.table(Intent)
+        intents = self._intents.write(rows)
         for field, values in zip(FIELDS, wishes[players * table["enabled"][rows]].T, strict=True):
             intents[field][rows] = values
 

@@ -1,66 +1,11 @@
-"""One step of one character: from what it wants and what it touches to its velocity."""
+"""Turns what each character wants, and what it touches, into its velocity."""
 
 import math
-from typing import Annotated
+from typing import NamedTuple
 
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.fields import Array
-from ecs_engine.core.kernels import I32, Record, helper, inline, kernel
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
 from ecs_engine.physics.records import ATOP_LADDER, NO_LADDER, ON_LADDER
-
-SETTINGS = """speed jump_height acceleration deceleration air_control jump_cut coyote_time jump_buffer
-step_height corner_correction wall_slide_speed wall_jump_speed climb_speed crouch_height crouch_speed"""
-
-
-class Character(Record):
-    """A Controller, its Intent and its velocity: `run` along x, `side` along y in 3D, and `rise` upward."""
-
-    speed: float
-    jump_height: float
-    acceleration: float
-    deceleration: float
-    air_control: float
-    jump_cut: float
-    coyote_time: float
-    jump_buffer: float
-    step_height: float
-    corner_correction: float
-    wall_slide_speed: float
-    wall_jump_speed: float
-    climb_speed: float
-    crouch_height: float
-    crouch_speed: float
-    coyote_left: float
-    buffer_left: float
-    drop_left: float
-    kick_left: float
-    ladder_x: float
-    lift_speed: float
-    want_x: float
-    want_y: float
-    x: float
-    run: float
-    side: float
-    rise: float
-    gravity: float
-    facing: I32
-    wall: I32
-    ladder: I32
-    wall_sliding: bool
-    climbing: bool
-    crouching: bool
-    just_jumped: bool
-    jump_held: bool
-    rising: bool
-    weightless: bool
-    want_jump: bool
-    want_drop: bool
-    grounded: bool
-    on_one_way: bool
-
-
-Characters = Annotated[Array, Character]
-
 
 FIRM_PRESS = 0.5
 """How far a stick must lean to take a ladder or cling to a wall, so that a slight tilt does neither."""
@@ -72,100 +17,229 @@ KICK_TIME = 0.15
 """Seconds after a wall jump in which steering is ignored, or holding toward the wall would undo the jump."""
 
 
+class Settings(NamedTuple):
+    """The columns of Controller that a game sets."""
+
+    speed: Floats
+    jump_height: Floats
+    acceleration: Floats
+    deceleration: Floats
+    air_control: Floats
+    jump_cut: Floats
+    coyote_time: Floats
+    jump_buffer: Floats
+    step_height: Floats
+    corner_correction: Floats
+    wall_slide_speed: Floats
+    wall_jump_speed: Floats
+    climb_speed: Floats
+    crouch_height: Floats
+    crouch_speed: Floats
+
+
+class State(NamedTuple):
+    """The columns of Controller that the engine keeps."""
+
+    facing: Int32s
+    wall: Int32s
+    wall_sliding: Bools
+    climbing: Bools
+    crouching: Bools
+    just_jumped: Bools
+    jump_held: Bools
+    rising: Bools
+    weightless: Bools
+    coyote_left: Floats
+    buffer_left: Floats
+    drop_left: Floats
+    kick_left: Floats
+    on_one_way: Bools
+    ladder: Int32s
+    ladder_x: Floats
+    lift_speed: Floats
+
+
+class Intents(NamedTuple):
+    x: Floats
+    y: Floats
+    jump: Bools
+    drop: Bools
+
+
+class Bodies(NamedTuple):
+    """Columns of Transform, Body, Velocity and Gravity. In 2D `velocity_y` is also `velocity_up`."""
+
+    x: Floats
+    grounded: Bools
+    velocity_x: Floats
+    velocity_y: Floats
+    velocity_up: Floats
+    gravity_up: Floats
+
+
+class _Character(NamedTuple):
+    """What steering reads of one entity besides its Controller."""
+
+    row: int
+    want_x: float
+    want_y: float
+    want_jump: bool
+    want_drop: bool
+    grounded: bool
+    gravity: float
+
+
 @kernel
-def steer(characters: Characters, flat: bool, dt: float) -> None:
-    for hero in characters:
-        pressed = hero.want_jump and not hero.jump_held
-        hero.jump_held, hero.just_jumped, hero.wall_sliding = hero.want_jump, False, False
-        if hero.want_x != 0 and hero.kick_left <= TIME_TOLERANCE:
-            hero.facing = 1 if hero.want_x > 0 else -1
-        if hero.gravity == 0:
-            hero.climbing = hero.weightless = False
-            side = hero.side if not flat else hero.rise
-            hero.run, side = _walk(hero, side, hero.want_y, 1.0, dt)
-            hero.side, hero.rise = (hero.side, side) if flat else (side, hero.rise)
+def are_ordinary(rows: Ints, settings: Settings, intents: Intents) -> bool:
+    """Whether every setting and Intent is plainly in range. If not, the system looks for the culprit."""
+    for row in rows:
+        valid = settings.acceleration[row] >= 0 and settings.deceleration[row] >= 0
+        valid = valid and _in_range(settings.speed[row], settings.jump_height[row], settings.air_control[row])
+        valid = valid and _in_range(settings.jump_cut[row], 1 - settings.jump_cut[row], 0.0)
+        valid = valid and _in_range(settings.coyote_time[row], settings.jump_buffer[row], 0.0)
+        valid = valid and _in_range(settings.step_height[row], settings.corner_correction[row], 0.0)
+        valid = valid and _in_range(settings.wall_slide_speed[row], settings.wall_jump_speed[row], 0.0)
+        valid = valid and _in_range(settings.crouch_height[row], settings.crouch_speed[row], 0.0)
+        if not (valid and _in_range(settings.climb_speed[row], abs(intents.x[row]), abs(intents.y[row]))):
+            return False
+    return True
+
+
+@inline
+def _in_range(a: float, b: float, c: float) -> bool:
+    return min(a, b, c) >= 0 and a + b + c < math.inf
+
+
+@kernel
+def steer(
+    rows: Ints,
+    has_gravity: Bools,
+    settings: Settings,
+    state: State,
+    intents: Intents,
+    bodies: Bodies,
+    flat: bool,
+    dt: float,
+) -> None:
+    """Advance each Controller by one step. `has_gravity` has a flag for each of `rows`."""
+    for place in range(len(rows)):
+        row = rows[place]
+        pull: float = bodies.gravity_up[row] if has_gravity[place] else 0.0
+        x, y, jump = intents.x[row], intents.y[row], intents.jump[row]
+        hero = _Character(row, x, y, jump, intents.drop[row], bodies.grounded[row], abs(pull))
+        pressed = jump and not state.jump_held[row]
+        state.jump_held[row], state.just_jumped[row], state.wall_sliding[row] = jump, False, False
+        if x != 0 and state.kick_left[row] <= TIME_TOLERANCE:
+            state.facing[row] = 1 if x > 0 else -1
+        if pull == 0:
+            state.climbing[row] = state.weightless[row] = False
+            _walk(hero, settings, state, bodies, True, 1.0, dt)
             continue
-        _count_down(hero, pressed, dt)
-        _take_ladder(hero)
-        if hero.climbing:
-            _climb(hero, dt)
-        elif hero.kick_left <= TIME_TOLERANCE:
-            grip = 1.0 if hero.grounded else hero.air_control
-            hero.run, side = _walk(hero, 0.0 if flat else hero.side, 0.0 if flat else hero.want_y, grip, dt)
-            hero.side = hero.side if flat else side
-        _leave_ground(hero, pressed)
-        _slide_down_wall(hero, dt)
+        up = -1.0 if pull > 0 else 1.0
+        _count_down(hero, settings, state, pressed, dt)
+        rise = _take_ladder(hero, settings, state, bodies.velocity_up[row] * up)
+        if state.climbing[row]:
+            rise = _climb(hero, settings, state, bodies, dt)
+        elif state.kick_left[row] <= TIME_TOLERANCE:
+            _walk(
+                hero,
+                settings,
+                state,
+                bodies,
+                not flat,
+                1.0 if hero.grounded else settings.air_control[row],
+                dt,
+            )
+        rise = _jump_or_drop(hero, settings, state, bodies, pressed, rise)
+        bodies.velocity_up[row] = _slide_down_wall(hero, settings, state, rise, dt) * up
 
 
 @inline
-def _count_down(hero: Character, pressed: bool, dt: float) -> None:
-    hero.buffer_left = hero.jump_buffer if pressed else max(hero.buffer_left - dt, -1.0)
-    hero.coyote_left = (
-        hero.coyote_time if hero.grounded or hero.climbing else max(hero.coyote_left - dt, -1.0)
-    )
-    hero.drop_left = DROP_TIME if hero.want_drop else max(hero.drop_left - dt, 0.0)
-    hero.kick_left = 0.0 if hero.grounded else max(hero.kick_left - dt, 0.0)
+def _count_down(hero: _Character, settings: Settings, state: State, pressed: bool, dt: float) -> None:
+    row = hero.row
+    held_up = hero.grounded or state.climbing[row]
+    state.buffer_left[row] = settings.jump_buffer[row] if pressed else max(state.buffer_left[row] - dt, -1.0)
+    state.coyote_left[row] = settings.coyote_time[row] if held_up else max(state.coyote_left[row] - dt, -1.0)
+    state.drop_left[row] = DROP_TIME if hero.want_drop else max(state.drop_left[row] - dt, 0.0)
+    state.kick_left[row] = 0.0 if hero.grounded else max(state.kick_left[row] - dt, 0.0)
 
 
-@helper
-def _walk(hero: Character, side: float, want_side: float, grip: float, dt: float) -> tuple[float, float]:
-    """The velocity along the ground, a step nearer to the wanted one. Diagonals are no quicker."""
-    lean = math.hypot(hero.want_x, want_side)
-    top = (hero.crouch_speed if hero.crouching else hero.speed) / max(lean, 1.0)
-    goal_run, goal_side = hero.want_x * top, want_side * top
-    lack_run, lack_side = goal_run - hero.run, goal_side - side
-    braking = lack_run * hero.run + lack_side * side < 0
-    rate, lack = hero.deceleration if braking else hero.acceleration, math.hypot(lack_run, lack_side)
+@inline
+def _walk(
+    hero: _Character, settings: Settings, state: State, bodies: Bodies, along_y: bool, grip: float, dt: float
+) -> None:
+    """Bring the velocity along the ground nearer to the wanted one. Diagonals are no quicker."""
+    row = hero.row
+    x, y = bodies.velocity_x[row], bodies.velocity_y[row] if along_y else 0.0
+    want_y = hero.want_y if along_y else 0.0
+    speed = settings.crouch_speed[row] if state.crouching[row] else settings.speed[row]
+    top = speed / max(math.hypot(hero.want_x, want_y), 1.0)
+    goal_x, goal_y = hero.want_x * top, want_y * top
+    lack_x, lack_y = goal_x - x, goal_y - y
+    rate = settings.deceleration[row] if lack_x * x + lack_y * y < 0 else settings.acceleration[row]
     change = (rate * grip * dt if rate < math.inf else math.inf) if grip > 0 else 0.0
-    if lack <= change:
-        return goal_run, goal_side
-    return hero.run + lack_run * change / lack, side + lack_side * change / lack
+    lack = math.hypot(lack_x, lack_y)
+    bodies.velocity_x[row] = goal_x if lack <= change else x + lack_x * change / lack
+    if along_y:
+        bodies.velocity_y[row] = goal_y if lack <= change else y + lack_y * change / lack
 
 
 @inline
-def _take_ladder(hero: Character) -> None:
+def _take_ladder(hero: _Character, settings: Settings, state: State, rise: float) -> float:
+    """Start or stop climbing. This and the functions below return the new upward speed."""
+    row, ladder = hero.row, state.ladder[hero.row]
     up, down = hero.want_y >= FIRM_PRESS, hero.want_y <= -FIRM_PRESS
-    if hero.climbing:
-        at_bottom = hero.grounded and not up
-        if hero.ladder == NO_LADDER or at_bottom or (hero.ladder == ATOP_LADDER and not down):
-            hero.climbing, hero.rise = False, min(hero.rise, 0.0)
-    elif hero.climb_speed > 0 and not (hero.rising and hero.rise > hero.climb_speed):
-        in_reach = hero.ladder == ON_LADDER and (up or (down and not hero.grounded))
-        hero.climbing = in_reach or (hero.ladder == ATOP_LADDER and down)
+    if state.climbing[row]:
+        if ladder == NO_LADDER or (hero.grounded and not up) or (ladder == ATOP_LADDER and not down):
+            state.climbing[row] = False
+            return min(rise, 0.0)
+    elif settings.climb_speed[row] > 0 and not (state.rising[row] and rise > settings.climb_speed[row]):
+        in_reach = ladder == ON_LADDER and (up or (down and not hero.grounded))
+        state.climbing[row] = in_reach or (ladder == ATOP_LADDER and down)
+    return rise
 
 
 @inline
-def _climb(hero: Character, dt: float) -> None:
-    hero.rising, hero.rise = False, min(max(hero.want_y, -1.0), 1.0) * hero.climb_speed
-    hero.run = min(max(hero.want_x, -1.0), 1.0) * hero.climb_speed
+def _climb(hero: _Character, settings: Settings, state: State, bodies: Bodies, dt: float) -> float:
+    row, speed = hero.row, settings.speed[hero.row]
+    state.rising[row] = False
+    bodies.velocity_x[row] = min(max(hero.want_x, -1.0), 1.0) * settings.climb_speed[row]
     if hero.want_x == 0 and hero.want_y != 0 and dt > 0:
         # Drawn to the middle, so that it fits through a hatch no wider than the ladder.
-        hero.run = min(max((hero.ladder_x - hero.x) / dt, -hero.speed), hero.speed)
+        bodies.velocity_x[row] = min(max((state.ladder_x[row] - bodies.x[row]) / dt, -speed), speed)
     if hero.want_y < 0:
-        hero.drop_left = max(hero.drop_left, TIME_TOLERANCE)
+        state.drop_left[row] = max(state.drop_left[row], TIME_TOLERANCE)
+    return float(min(max(hero.want_y, -1.0), 1.0) * settings.climb_speed[row])
 
 
 @inline
-def _leave_ground(hero: Character, pressed: bool) -> None:
-    footing = hero.grounded or hero.climbing or hero.coyote_left > TIME_TOLERANCE
-    kick = not footing and hero.wall != 0 and hero.wall_jump_speed > 0
-    if hero.want_drop and hero.on_one_way and hero.rise <= 0:
-        hero.rise, hero.coyote_left, hero.buffer_left = min(hero.rise, hero.lift_speed), 0.0, 0.0
-    elif (pressed or hero.buffer_left > TIME_TOLERANCE) and (footing or kick) and hero.jump_height > 0:
-        hero.rise = math.sqrt(2 * hero.gravity * hero.jump_height) + max(hero.lift_speed, 0.0)
-        hero.just_jumped = hero.rising = True
-        hero.climbing, hero.coyote_left, hero.buffer_left = False, 0.0, 0.0
+def _jump_or_drop(
+    hero: _Character, settings: Settings, state: State, bodies: Bodies, pressed: bool, rise: float
+) -> float:
+    row, wall, height = hero.row, state.wall[hero.row], settings.jump_height[hero.row]
+    footing = hero.grounded or state.climbing[row] or state.coyote_left[row] > TIME_TOLERANCE
+    kick = not footing and wall != 0 and settings.wall_jump_speed[row] > 0
+    if hero.want_drop and state.on_one_way[row] and rise <= 0:
+        rise = min(rise, state.lift_speed[row])
+        state.coyote_left[row] = state.buffer_left[row] = 0.0
+    elif (pressed or state.buffer_left[row] > TIME_TOLERANCE) and (footing or kick) and height > 0:
+        rise = math.sqrt(2 * hero.gravity * height) + max(state.lift_speed[row], 0.0)
+        state.just_jumped[row], state.rising[row], state.climbing[row] = True, True, False
+        state.coyote_left[row] = state.buffer_left[row] = 0.0
         if kick:
-            hero.run, hero.facing, hero.kick_left = -hero.wall * hero.wall_jump_speed, -hero.wall, KICK_TIME
-    if hero.rising and (hero.rise <= 0 or not hero.want_jump):
-        hero.rise *= 1 - hero.jump_cut if hero.rise > 0 else 1.0
-        hero.rising = False
+            bodies.velocity_x[row] = -wall * settings.wall_jump_speed[row]
+            state.facing[row], state.kick_left[row] = -wall, KICK_TIME
+    if state.rising[row] and (rise <= 0 or not hero.want_jump):
+        rise *= 1 - settings.jump_cut[row] if rise > 0 else 1.0
+        state.rising[row] = False
+    return rise
 
 
 @inline
-def _slide_down_wall(hero: Character, dt: float) -> None:
-    clinging = hero.wall_slide_speed > 0 and hero.want_x * hero.wall >= FIRM_PRESS
-    hero.wall_sliding = clinging and hero.rise < 0 and not hero.grounded and not hero.climbing
-    hero.weightless = hero.climbing
-    if hero.wall_sliding and hero.rise - hero.gravity * dt < -hero.wall_slide_speed:
-        hero.rise, hero.weightless = -hero.wall_slide_speed, True
+def _slide_down_wall(hero: _Character, settings: Settings, state: State, rise: float, dt: float) -> float:
+    row, limit = hero.row, settings.wall_slide_speed[hero.row]
+    clinging = limit > 0 and hero.want_x * state.wall[row] >= FIRM_PRESS
+    state.wall_sliding[row] = clinging and rise < 0 and not hero.grounded and not state.climbing[row]
+    at_limit = state.wall_sliding[row] and rise - hero.gravity * dt < -limit
+    state.weightless[row] = state.climbing[row] or at_limit
+    return float(-limit) if at_limit else rise

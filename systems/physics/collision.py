@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_engine.components.body import Body
 from ecs_engine.components.controller import Controller
-from ecs_engine.components.placement import Gravity, Velocity
+from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Rows
@@ -72,6 +72,11 @@ class CollisionSystem(System):
         crushed = solver.store_bodies(
             context, rows, inputs.busy, inputs.columns, inputs.velocities, space.places(), space.trips
         )
+        moved = rows[inputs.busy[rows] & self._bodies["changed"][rows]]
+        velocities = self.world.table(Velocity)
+        self.world.table(Transform).write(moved)
+        velocities.write(moved[velocities.has(moved)])
+        self.world.table(Controller).write(self._steered)
         self._emit(context, crushed)
 
     def _bind(self, store: Store, rows: Rows) -> None:
