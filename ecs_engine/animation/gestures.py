@@ -3,15 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ecs_engine.components.rig import Pose
 from ecs_engine.core.errors import EntityError, did_you_mean
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import text_of
-from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World
+from ecs_engine.tables import Array, Rows, Table, name_of, owner_of
 
 SAMPLE_RATE = 240
 """Samples a second. Steps at 30, 60, 120 and 240 Hz land on samples; other times are interpolated."""
@@ -49,21 +48,22 @@ class SampledGesture:
 
 
 class Gestures:
-    """Code, like a system, and so no part of the state: components refer to a gesture by name."""
+    """The resource that holds gestures. They are code, not state, so components refer to them by name."""
 
     def __init__(self) -> None:
         self.by_name: dict[str, SampledGesture] = {}
 
-    def playing(self, table: Storage) -> Iterator[tuple[SampledGesture, Rows]]:
+    def playing(self, table: Table[Any]) -> Iterator[tuple[SampledGesture, Rows]]:
         """Each gesture that a table's `name` column holds, in order of name, with the rows that play it."""
         rows = table.rows
         codes = table["name"][rows]
-        for code in sorted(set(codes.tolist()), key=text_of):
-            name, players = text_of(code), rows[codes == code]
+        for name, code in sorted((name_of(code) or "", code) for code in set(codes.tolist())):
+            players = rows[codes == code]
             if name not in self.by_name:
                 known = ", ".join(sorted(self.by_name)) or "none (add one with define_gesture)"
+                entity = owner_of(table.component(players[0]))
                 raise EntityError(
-                    f"entity {table.entity_at(players[0])} plays the gesture {name!r}, but this world has: "
+                    f"entity {entity} plays the gesture {name!r}, but this world has: "
                     f"{known}.{did_you_mean(name, self.by_name)}"
                 )
             yield self.by_name[name], players

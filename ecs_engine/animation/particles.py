@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ecs_engine.components.particles import ParticleEffect, Range, as_numbers
-from ecs_engine.core.fields import Array
 from ecs_engine.core.world import World
+from ecs_engine.tables import Array
 
 MAX_PARTICLES = 1_000_000
 """Of one effect, about 100 MB. Beyond it new ones are left out, so that a wild rate cannot use up memory."""

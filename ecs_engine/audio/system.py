@@ -6,7 +6,6 @@ from ecs_engine.audio.mixer import Mixer, Track
 from ecs_engine.audio.recording import Recording, read_recording
 from ecs_engine.components.audio import Music, TriggerSounds, Volumes
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.events.animation import MarkerTriggered
 from ecs_engine.events.audio import PlaySound
 
@@ -21,6 +20,9 @@ class AudioSystem(System):
 
     def __init__(self, mixer: Mixer | None = None) -> None:
         self._mixer = mixer or Mixer(silent=True)
+
+    def setup(self) -> None:
+        self._trigger_sounds, self._music = self.world.table(TriggerSounds), self.world.table(Music)
 
     def process(self, dt: float) -> None:
         volumes = self.world.resource(Volumes)
@@ -37,7 +39,7 @@ class AudioSystem(System):
         self._mixer.forget(self)
 
     def _triggered(self) -> list[PlaySound]:
-        if not len(store_of(self.world).table(TriggerSounds)):
+        if not len(self._trigger_sounds):
             return []
         return [
             PlaySound(sounds.files[event.name], volume=sounds.volume)
@@ -46,7 +48,7 @@ class AudioSystem(System):
         ]
 
     def _track(self) -> Track | None:
-        if not len(store_of(self.world).table(Music)):
+        if not len(self._music):
             return None
         music = self.world.get(int(self.world.entities(Music)[-1]), Music)
         return Track(self._load(music.file), _level(music.volume, f"the volume of {music.file}"), music.loop)

@@ -1,19 +1,18 @@
 """Gives off particles and ages them."""
 
+from itertools import count
+
 import numpy as np
 
 from ecs_engine.animation.particles import AGE, LIFE, MAX_PARTICLES, Particles, launch
 from ecs_engine.components.particles import Emitter, ParticleEffect, as_numbers
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.selection import Selection
-from ecs_engine.core.storage import Storage
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
+from ecs_engine.core.world import World
 from ecs_engine.spatial.poses import world_poses
+from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 
 class ParticleSystem(System):
@@ -21,72 +20,94 @@ class ParticleSystem(System):
 
     phase = Phase.LATE
 
-    def __init__(self) -> None:
-        self._groups: dict[ParticleEffect, Rows] = {}
-        self._grouped: tuple[Selection, int] | None = None
-
     def setup(self) -> None:
         self.world.resource(Particles)
+        self._emitters, self._effects = self.world.table(Emitter), _EffectGroups(self.world)
 
     def process(self, dt: float) -> None:
         particles = self.world.resource(Particles)
         particles.last_dt = dt
         for swarm in particles.swarms:
             swarm.columns[AGE] += dt
-        if len(store_of(self.world).table(Emitter)):
+        if len(self._emitters):
             self._emit(dt)
         if particles.swarms:
             _retire(particles)
 
     def _emit(self, dt: float) -> None:
-        store = store_of(self.world)
-        table, emitters = store.table(Emitter), store.select(Emitter, Transform)
-        if self._grouped != (emitters, table.edits):
-            self._groups = _by_effect(table, emitters.rows)
-            self._grouped = emitters, table.edits
-        rate = table["rate"][emitters.index]
-        require(
-            table,
-            "rate",
-            emitters.index,
-            (rate >= 0) & (rate < np.inf),
-            "it must be finite, and zero or more",
-        )
-        table["_owed"][emitters.index] += rate * table["active"][emitters.index] * dt
-        for effect, rows in self._groups.items():
-            rows = rows[table["active"][rows] & (table["rate"][rows] > 0)]
-            due = np.floor(table["_owed"][rows] + table["rate"][rows] * TIME_TOLERANCE)
+        table, emitters = self._emitters, self.world.select(Emitter, Transform).rows
+        groups = self._effects.current(emitters)
+        rate, active = table["rate"], table["active"]
+        valid = (rate[emitters] >= 0) & (rate[emitters] < np.inf)
+        table.require("rate", emitters, valid, "it must be finite, and zero or more")
+        for effect, members in groups.items():
+            rows = members[active[members] & (rate[members] > 0)]
+            owed = table.write(rows)["_owed"]
+            owed[rows] += rate[rows] * dt
+            due = np.floor(owed[rows] + rate[rows] * TIME_TOLERANCE)
             if due.any():
-                table["_owed"][rows] -= due
-                self._launch(table, effect, rows[due > 0], due[due > 0])
+                owed[rows] -= due
+                self._launch(effect, rows[due > 0], due[due > 0])
+        self._effects.watch.poll()  # The writes above changed no effect.
 
-    def _launch(self, table: Storage, effect: ParticleEffect, rows: Rows, due: Array) -> None:
-        """Each starts at the age that it would have had with tiny steps, so a stream does not clump."""
-        rate = table["rate"][rows]
+    def _launch(self, effect: ParticleEffect, rows: Rows, due: Array) -> None:
+        """Start each particle at the age that it would have had with tiny steps, so that none clump."""
+        rate = self._emitters["rate"][rows]
         still_alive = np.ceil(rate * max(as_numbers(effect.life)))
         counts = np.minimum(np.minimum(due, still_alive), max(MAX_PARTICLES // len(rows), 1)).astype(np.intp)
         source = np.repeat(np.arange(len(rows)), counts)
         born_later = np.cumsum(counts)[source] - 1 - np.arange(len(source))
-        ages = np.maximum(table["_owed"][rows][source] + born_later, 0) / rate[source]
+        ages = np.maximum(self._emitters["_owed"][rows][source] + born_later, 0) / rate[source]
         poses = world_poses(self.world, rows)
         headings = np.degrees(np.arctan2(poses.yx, poses.xx))
         launch(self.world, effect, np.array([poses.x, poses.y, poses.z])[:, source], headings[source], ages)
 
 
-def _by_effect(table: Storage, rows: Rows) -> dict[ParticleEffect, Rows]:
-    groups: dict[ParticleEffect, list[int]] = {}
-    by_identity: dict[int, list[int]] = {}
-    for row in rows.tolist():
-        effect = table.objects["effect"][row]
-        if id(effect) not in by_identity:
-            if not isinstance(effect, ParticleEffect):
-                raise EntityError(
-                    f"entity {table.entity_at(row)} has Emitter.effect = {effect!r}, "
-                    "but it must be a ParticleEffect"
-                )
-            by_identity[id(effect)] = groups.setdefault(effect, [])
-        by_identity[id(effect)].append(row)
-    return {effect: np.array(members, np.intp) for effect, members in groups.items()}
+class _EffectGroups:
+    """Sorts emitters by effect. An effect is a Python object, so it is read only when its row changes."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._table, self._transforms = world, world.table(Emitter), world.table(Transform)
+        self.watch = world.watch(Emitter, presence=Transform)
+        self._numbers: dict[ParticleEffect, int] = {}
+        self._unused_numbers = count()
+        self._number_in_row: Array = np.zeros(0, np.int64)
+        self._grouped: Rows = NO_ROWS
+        self._groups: dict[ParticleEffect, Rows] = {}
+
+    def current(self, emitters: Rows) -> dict[ParticleEffect, Rows]:
+        """The rows among `emitters` that have each effect. Both effects and rows are in spawn order."""
+        changed = self.watch.poll()
+        changed = changed[self._table.has(changed) & self._transforms.has(changed)]
+        if changed.size or emitters is not self._grouped:
+            self._read_effects(changed)
+            numbers = self._number_in_row[emitters]
+            firsts = np.sort(np.unique(numbers, return_index=True)[1])
+            self._groups = {self._effect(emitters[at]): emitters[numbers == numbers[at]] for at in firsts}
+            self._numbers = {effect: self._numbers[effect] for effect in self._groups}
+            self._grouped = emitters
+        return self._groups
+
+    def _read_effects(self, rows: Rows) -> None:
+        if len(self._number_in_row) < len(self._table["rate"]):
+            self._number_in_row = grown(self._number_in_row, len(self._table["rate"]))
+        effects = [self._effect(row) for row in rows.tolist()]
+        # Hashing an effect is slow, and many emitters share one object.
+        distinct = dict(zip(map(id, effects), effects, strict=True))
+        numbers = {
+            key: self._numbers.setdefault(e, next(self._unused_numbers)) for key, e in distinct.items()
+        }
+        self._number_in_row[rows] = [numbers[id(effect)] for effect in effects]
+
+    def _effect(self, row: int) -> ParticleEffect:
+        effect = self._table.component(row).effect
+        if not isinstance(effect, ParticleEffect):
+            self.watch.rewind()
+            raise EntityError(
+                f"entity {self._world.row_entities[row]} has Emitter.effect = {effect!r}, "
+                "but it must be a ParticleEffect"
+            )
+        return effect
 
 
 def _retire(particles: Particles) -> None:

@@ -54,7 +54,9 @@ class AnimationSystem(System):
         finished = [self._advance(_rows(index, (rate > 0) & used_up), 1)]
         if rate.min(initial=0) < 0:
             finished.append(self._advance(_rows(index, (rate < 0) & (elapsed <= TIME_TOLERANCE)), -1))
-        self._sprites["frame"][index] = animators["_sheet_frame"][index]
+        self.world.table(Animator).write(index)
+        rows = _rows(index, self._sprites["frame"][index] != animators["_sheet_frame"][index])
+        self.world.table(Sprite).write(rows)["frame"][rows] = animators["_sheet_frame"][rows]
         self._report(np.concatenate(finished))
 
     def _show_latecomers(self) -> None:
@@ -63,7 +65,7 @@ class AnimationSystem(System):
         if not animators.count or self._members == animators.version + self._sprites.version:
             return
         rows, frames = opening_frames(self.world)
-        self._sprites["frame"][rows] = frames
+        self.world.table(Sprite).write(rows)["frame"][rows] = frames
 
     def _follow_changes(self, selection: Selection) -> None:
         animators, index = self._animators, selection.unordered

@@ -3,25 +3,25 @@
 import numpy as np
 
 from ecs_engine.components.lifetime import Lifetime
-from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 
 
 class LifetimeSystem(System):
-    """Reads and writes Lifetime, and despawns in spawn order."""
+    """Reads and writes Lifetime. Those that run out in one step are despawned together, in spawn order."""
 
     phase = Phase.LATE
 
+    def setup(self) -> None:
+        self._lifetimes = self.world.table(Lifetime)
+
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        table = store.table(Lifetime)
+        table, world = self._lifetimes, self.world
         if not len(table):
             return
-        living = store.select(Lifetime)
+        living = world.select(Lifetime)
         seconds = table["seconds"][living.index] - dt
-        require(table, "seconds", living.index, ~np.isnan(seconds), "it must be a number")
-        table["seconds"][living.index] = seconds
-        for entity in store.entities[living.rows[seconds <= TIME_TOLERANCE]].tolist():
-            self.world.despawn(entity)
+        table.require("seconds", living.index, ~np.isnan(seconds), "it must be a number")
+        table.write(living.index)["seconds"][living.index] = seconds
+        if (expired := living.rows[seconds <= TIME_TOLERANCE]).size:
+            world.despawn_many(world.row_entities[expired])

@@ -1,12 +1,10 @@
-"""Timers."""
+"""Counts timers up, and fires those that are due."""
 
 import numpy as np
 
 from ecs_engine.components.timer import Timer
-from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.animation import TimerFired
 
 SHORTEST_REPEAT = 1e-6
@@ -21,26 +19,29 @@ class TimerSystem(System):
 
     phase = Phase.TIMER
 
+    def setup(self) -> None:
+        self._timers = self.world.table(Timer)
+
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        timers = store.table(Timer)
-        if not timers.count:
+        timers, world = self._timers, self.world
+        if not len(timers):
             return
-        index = store.select(Timer).index
+        index = world.select(Timer).index
         interval, repeat, active = timers["interval"][index], timers["repeat"][index], timers["active"][index]
         rule = f"it must be {SHORTEST_REPEAT:f} seconds or more (or 0, for a timer that does not repeat)"
-        require(timers, "interval", index, interval >= repeat * SHORTEST_REPEAT, rule)
-        require_finite(timers, index, "elapsed")
+        timers.require("interval", index, interval >= repeat * SHORTEST_REPEAT, rule)
+        timers.require_finite(index, "elapsed")
 
-        elapsed = timers["elapsed"][index] = (timers["elapsed"][index] + dt) * active
+        columns = timers.write(index)
+        elapsed = columns["elapsed"][index] = (timers["elapsed"][index] + dt) * active
         due = np.flatnonzero(active & (elapsed + TIME_TOLERANCE >= interval))
         if not len(due):
             return
         rows, elapsed, interval, repeat = timers.rows[due], elapsed[due], interval[due], repeat[due]
         rule = f"it would fire more than {MAX_FIRINGS:,} times in this step"
-        require(timers, "interval", rows, ~repeat | (elapsed <= interval * MAX_FIRINGS), rule)
+        timers.require("interval", rows, ~repeat | (elapsed <= interval * MAX_FIRINGS), rule)
         firings = np.ones(len(due), np.int64)
         firings[repeat] = (elapsed[repeat] + TIME_TOLERANCE) // interval[repeat]
-        timers["elapsed"][rows] = (elapsed - firings * interval) * repeat
-        timers["active"][rows] = repeat
-        log_of(self.world).emit_many(TimerFired, {"entity": store.entities[rows].repeat(firings)})
+        columns["elapsed"][rows] = (elapsed - firings * interval) * repeat
+        columns["active"][rows] = repeat
+        world.emit_many(TimerFired, entity=world.row_entities[rows].repeat(firings))

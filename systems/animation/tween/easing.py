@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ecs_engine.components.tween import Ease
-from ecs_engine.core.fields import Array
+from ecs_engine.tables import Array
 
 BACK_PULL = 1.70158
 """Makes BACK overshoot by a tenth of the way."""

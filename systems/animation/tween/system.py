@@ -1,20 +1,19 @@
 """Advances tweens."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import esper
 import numpy as np
 
 from ecs_engine.components.tween import END_COLOR, END_UNSET, Tween
-from ecs_engine.core.checks import require
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.store import NO_ENTITY, Store
+from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.tween import TweenFinished
 from ecs_engine.systems.animation.tween.easing import eased
-from ecs_engine.systems.animation.tween.tracks import Track, find_tracks, refuse_missing_component
+from ecs_engine.systems.animation.tween.tracks import Track
+from ecs_engine.tables import Array, Rows, Table, name_of
 
 
 class TweenSystem(System):
@@ -22,72 +21,84 @@ class TweenSystem(System):
 
     phase = Phase.ANIMATION
 
-    def __init__(self) -> None:
-        self._tracks: list[Track] = []
-        self._tracked: tuple[int, Array, Array] | None = None
+    def setup(self) -> None:
+        self._tweens = self.world.table(Tween)
+        self._tracks: dict[int, list[Track]] = {}
+        """By the code of a name such as "Transform.x". Several classes may have one name."""
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        table = store.table(Tween)
+        world, table = self.world, self._tweens
         if not len(table):
             return
-        tweens = store.select(Tween)
+        tweens = world.select(Tween)
         rows, index = tweens.rows, tweens.index
-        _check(table, index)
-        holders, codes = store.entities[rows], table["field"][rows]
-        targets = np.where(table["target"][index] == NO_ENTITY, holders, table["target"][index])
-        tracks = self._find_tracks(store, codes, targets)
-        orphaned = _orphans(store, rows, targets, tracks)
+        for field in ("duration", "delay", "times"):
+            values = table[field][index]
+            table.require(
+                field, index, (values >= 0) & (values < np.inf), "it must be finite, and zero or more"
+            )
+        holders, codes = world.row_entities[rows], table["field"][rows]
+        targets, target_rows = holders.copy(), rows.copy()
+        if (aimed := np.flatnonzero(table["target"][index])).size:
+            targets[aimed] = table["target"][rows[aimed]]
+            target_rows[aimed] = world.rows_of(targets[aimed])
+        groups = list(self._group(rows, codes, target_rows))
 
-        table["_elapsed"][index] += dt
+        table.write(index)["_elapsed"][index] += dt
         played = table["_elapsed"][index] - table["delay"][index]
         fraction, finished = _timing(table, index, played)
         progress = eased(table["ease"][index], fraction)
-        for track in tracks:
-            _play(table, track, rows[track.places], played[track.places], progress[track.places])
+        orphaned = np.ones(len(rows), bool)
+        for track, places in groups:
+            orphaned[places] = False
+            _play(table, track, rows[places], target_rows[places], played[places], progress[places])
 
-        finished &= ~orphaned
-        log_of(self.world).emit_many(
-            TweenFinished, {"entity": targets[finished], "field": codes[finished], "tween": holders[finished]}
-        )
-        self._remove(store, holders[finished | orphaned].tolist())
+        if (done := finished & ~orphaned).any():
+            world.emit_many(TweenFinished, entity=targets[done], field=codes[done], tween=holders[done])
+        self._remove(holders[finished | orphaned].tolist())
 
-    def _find_tracks(self, store: Store, codes: Array, targets: Array) -> list[Track]:
-        version, known = store.version + store.restores, self._tracked
-        if not (known and known[0] == version and (known[1] == codes).all() and (known[2] == targets).all()):
-            self._tracks = find_tracks(store, codes, targets)
-            self._tracked = version, codes, targets
-        return self._tracks
+    def _group(self, rows: Rows, codes: Array, target_rows: Rows) -> Iterator[tuple[Track, Rows]]:
+        """Each track, with the places in `rows` of its tweens. One that has lost its target is in none."""
+        for code in np.flatnonzero(np.bincount(codes)).tolist():
+            places = np.flatnonzero((codes == code) & (target_rows >= 0))
+            tracks, tried = self._tracks.setdefault(code, []), 0
+            while places.size:
+                if tried == len(tracks) and not self._add_track(
+                    code, rows[places[0]], target_rows[places[0]]
+                ):
+                    places = places[1:]
+                    continue
+                found = tracks[tried].table.has(target_rows[places])
+                if found.any():
+                    yield tracks[tried], places[found]
+                places, tried = places[~found], tried + 1
 
-    def _remove(self, store: Store, holders: list[int]) -> None:
+    def _add_track(self, code: int, row: int, target_row: int) -> bool:
+        """Look for the named class on a tween's target. To lack it from the start is a mistake."""
+        entities, name = self.world.row_entities, name_of(code) or ""
+        target, (kind_name, _, field) = int(entities[target_row]), name.partition(".")
+        owned = {type(each).__name__: type(each) for each in esper.components_for_entity(target)}
+        if kind_name in owned:
+            self._tracks[code].append(Track(self.world.table(owned[kind_name]), field, target, target_row))
+        elif self._tweens["_elapsed"][row] == 0:
+            raise EntityError(
+                f"entity {entities[row]} tweens {name!r}, but entity {target} has: {', '.join(owned)}. "
+                f"Name a field like 'Transform.x'.{did_you_mean(kind_name, owned)}"
+            )
+        return kind_name in owned
+
+    def _remove(self, holders: list[int]) -> None:
+        """Take the Tween off each entity, and despawn those that hold nothing else."""
         for entity in holders:
             if self.world.try_get(entity, Tween) is None:
                 continue
-            if len(store.components(entity)) == 1:
+            if len(esper.components_for_entity(entity)) == 1:
                 self.world.despawn(entity)
             else:
                 self.world.remove(entity, Tween)
 
 
-def _check(table: Storage, index: slice | Rows) -> None:
-    for field in ("duration", "delay", "times"):
-        values = table[field][index]
-        require(table, field, index, (values >= 0) & (values < np.inf), "it must be finite, and zero or more")
-
-
-def _orphans(store: Store, rows: Rows, targets: Array, tracks: list[Track]) -> Array:
-    """Which tweens have lost what they write. To lack it from the start is a mistake."""
-    orphaned = np.ones(len(rows), bool)
-    for track in tracks:
-        orphaned[track.places] = False
-    for place in np.flatnonzero(orphaned).tolist():
-        row, target = int(rows[place]), int(targets[place])
-        if store.table(Tween)["_elapsed"][row] == 0 and target in store.row_of:
-            refuse_missing_component(store, row, target)
-    return orphaned
-
-
-def _timing(table: Storage, index: slice | Rows, played: Array) -> tuple[Array, Array]:
+def _timing(table: Table[Any], index: slice | Rows, played: Array) -> tuple[Array, Array]:
     """The fraction of the way from start to end, before easing, and whether each tween is over."""
     duration, times, yoyo = table["duration"][index], table["times"][index], table["yoyo"][index]
     legs = 1 + yoyo
@@ -100,32 +111,33 @@ def _timing(table: Storage, index: slice | Rows, played: Array) -> tuple[Array, 
     return np.where(finished | (duration == 0), ~yoyo, fraction), finished
 
 
-def _play(table: Storage, track: Track, rows: Rows, played: Array, progress: Array) -> None:
+def _play(table: Table[Any], track: Track, rows: Rows, targets: Rows, played: Array, progress: Array) -> None:
+    """Write one track's values. A tween without a start takes its target's value as it begins."""
     starts, ends = table["start"], table["to"]
     start_kinds = starts[:, 0][rows]
     noun = "colour" if track.end_kind == END_COLOR else "number"
     rule = f"{track.table.kind.__name__}.{track.field} is a {noun}"
-    require(table, "to", rows, ends[:, 0][rows] == track.end_kind, rule)
-    require(table, "start", rows, (start_kinds == track.end_kind) | (start_kinds == END_UNSET), rule)
+    table.require("to", rows, ends[:, 0][rows] == track.end_kind, rule)
+    table.require("start", rows, (start_kinds == track.end_kind) | (start_kinds == END_UNSET), rule)
 
-    for turn in _turns(track, played):
-        unset = turn[start_kinds[turn] == END_UNSET]
-        if len(unset):
-            starts[rows[unset], 0], starts[rows[unset], 1] = track.end_kind, track.read(unset)
-        track.write(turn, starts[:, 1][rows[turn]], ends[:, 1][rows[turn]], progress[turn])
+    for turn in _turns(targets, played):
+        if (unset := turn[start_kinds[turn] == END_UNSET]).size:
+            column = table.write(rows[unset])["start"]
+            column[rows[unset], 0], column[rows[unset], 1] = track.end_kind, track.read(targets[unset])
+        track.write(targets[turn], starts[:, 1][rows[turn]], ends[:, 1][rows[turn]], progress[turn])
 
 
-def _turns(track: Track, played: Array) -> Iterator[Rows]:
+def _turns(targets: Rows, played: Array) -> Iterator[Rows]:
     """The tweens that have begun, in groups that share no target, in the order in which they began.
 
     Several of a chain may fall in one step, and each must start from where the one before it ended.
     """
     waiting = np.flatnonzero(played >= -TIME_TOLERANCE)
-    if not track.contested:
+    if np.diff(np.sort(targets, kind="stable")).all():
         yield waiting
         return
     waiting = waiting[np.argsort(-played[waiting], kind="stable")]
     while len(waiting):
-        _, first = np.unique(track.targets[waiting], return_index=True)
+        _, first = np.unique(targets[waiting], return_index=True)
         yield waiting[first]
         waiting = np.delete(waiting, first)
