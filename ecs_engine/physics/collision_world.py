@@ -1,4 +1,19 @@
-"""Keeps a world's shapes and their grid up to date. It is a cache: no result depends on its history."""
+"""The collision world: every shape, and an index to find them by. No result depends on its history.
+
+A system that tests shapes in a kernel of its own needs three things:
+
+- `collision_world_of(world).after_motion()` returns `Colliders` with every shape where this step's motion
+  began, and in `move_x`, `move_y` and `move_z` how far it has gone since: it is now at their sum.
+  `at_rest()` has every shape where it is now, with no move. Either is good until the next call of one.
+- `finding.find_shapes(colliders, EVERY_SHAPE, (left, bottom, right, top))` fills `colliders.found` with the
+  indices of the shapes that may touch a rectangle on their way, in no fixed order, and returns how many.
+- `colliders.shapes[index]` is a `geometry.shape.Shape`. An entity's is at its row, if it has a shape. The
+  pieces of a level come after all rows, and name their owner as `entity`. A polygon's corners are
+  `colliders.corners[first_corner:][:corner_count]`, from its centre.
+
+`describe()` returns `Colliders` in which only sizes and settings are current, which costs nothing for shapes
+that merely moved. `offsets[row]` is then how far the centre of a shape lies from its entity's position.
+"""
 
 from enum import IntEnum
 
@@ -19,7 +34,7 @@ from ecs_engine.physics import placing
 from ecs_engine.physics.catalog import WATCHED, Catalog, CornerPool, Proxies
 from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.physics.pieces import LevelPieces, as_bytes
-from ecs_engine.physics.placing import AT_REST, Places
+from ecs_engine.physics.placing import AFTER_SOLVING, AT_REST, Places
 from ecs_engine.physics.records import ABSENT, DYNAMIC, MOVING, STATIC, Colliders
 from ecs_engine.physics.travel import Travel
 
@@ -85,6 +100,23 @@ class CollisionWorld:
         )
         self._items = Item.zeros(size)
         self._stale_from: int = Tier.LEVEL
+
+    def describe(self) -> Colliders:
+        self._update_lists()
+        return self.colliders
+
+    def at_rest(self) -> Colliders:
+        return self._placed(AT_REST)
+
+    def after_motion(self) -> Colliders:
+        return self._placed(AFTER_SOLVING)
+
+    def _placed(self, moment: int) -> Colliders:
+        self.update()
+        self.place_movers(moment)
+        self.insert_movers()
+        self.colliders.grid.levels["count"][self.levels[-1] :] = 0
+        return self.colliders
 
     def has_sensors(self) -> bool:
         self._update_lists()

@@ -4,6 +4,9 @@ from ecs_engine.core.kernels import inline, kernel
 from ecs_engine.geometry.grid import Rectangle, search, search_onward
 from ecs_engine.physics.records import Colliders, Pairs
 
+EVERY_SHAPE = 96
+"""Makes `find_shapes` search static, moving and dynamic shapes."""
+
 PAIRS_PER_BODY = 16
 """Each body is sure of this many. Twelve equal balls can touch one, so only a heap on one spot needs more."""
 

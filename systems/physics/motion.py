@@ -1,133 +1,159 @@
 """Velocity and gravity."""
 
 import math
-
-import numpy as np
+import sys
+from typing import NamedTuple
 
 from ecs_engine.components.controller import Controller
 from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.components.shapes import SHAPES
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.selection import Selection
-from ecs_engine.core.store import Store
+from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
-from ecs_engine.physics.travel import Travel
+from ecs_engine.physics.travel import Travel, Trips
+from ecs_engine.tables import Rows
 
-Index = slice | Rows
+_TINY = sys.float_info.min
+
+
+class Vectors(NamedTuple):
+    x: Floats
+    y: Floats
+    z: Floats
+
+
+class Pulls(NamedTuple):
+    x: Floats
+    y: Floats
+    z: Floats
+    max_fall: Floats
 
 
 class MotionSystem(System):
     """Moves every Transform by its Velocity, and speeds that up by its Gravity, exactly for any step.
 
     Reads Gravity, and whether a Controller is holding on to a ladder or wall. Writes Transform and
-    Velocity, and notes where each shape came from, so that collision and sensors can sweep it.
+    Velocity, and records where each shape came from, so that collision and sensors can sweep it.
     """
 
     phase = Phase.MOTION
 
     def setup(self) -> None:
-        self._axes = "xyz"[: self.world.dimensions]
-        self._travel = self.world.resource(Travel)
-        self._built_for = -1
-        self._shaped: Index | None = None
-        self._falling: Index | None = None
-        self._moving: Index | None = None
+        world = self.world
+        self._transforms, self._velocities = world.table(Transform), world.table(Velocity)
+        self._gravities, self._controllers = world.table(Gravity), world.table(Controller)
+        self._shapes = [world.table(kind) for kind in SHAPES]
+        self._travel = world.resource(Travel)
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        if self._built_for != store.version + store.restores:
-            self._select(store)
-        if self._moving is None:
+        world = self.world
+        if not len(self._velocities):
             return
-        transforms, velocities, shaped = store.table(Transform), store.table(Velocity), self._shaped
-        if shaped is not None:
-            trips = self._travel.trips(self.world)
-            trips.entity[shaped] = store.entities[shaped]
-            self._note(store, trips.start, shaped)
-        moving = self._moving
-        for axis in "xyz":
-            speed = velocities[axis][moving]
-            if axis == "z" and not _any(speed):
-                continue
-            moved = speed * dt
-            moved += transforms[axis][moving]
-            if not math.isfinite(np.add.reduce(moved)):
-                require_finite(velocities, moving, axis)
-                require_finite(transforms, moving, axis)
-            transforms[axis][moving] = moved
-        if self._falling is not None:
-            _fall(store, _weighed_down(store, self._falling), dt)
-        if shaped is not None:
-            self._note(store, trips.end, shaped)
+        moving = world.select(Velocity, Transform)
+        rows, positions = moving.rows, self._transforms.write_as(Vectors, moving.unordered)
+        # An entity without a shape is recorded too, since a child of it may have one.
+        trips = self._travel.trips(world) if any(map(len, self._shapes)) else None
+        velocities, flat = self._velocities.read_as(Vectors), world.dimensions == 2
+        if trips:
+            _record_starts(trips, rows, world.row_entities, positions, flat)
+        stopped = _move(rows, positions, velocities, dt)
+        try:
+            if stopped:
+                self._velocities.require_finite(rows, "x", "y", "z")
+                self._transforms.require_finite(rows, "x", "y", "z")
+            if len(self._gravities):
+                self._fall(positions, dt)
+        finally:
+            if trips:
+                _record(trips.end, rows, positions, flat)
 
-    def _note(self, store: Store, points: Array, index: Index) -> None:
-        transforms = store.table(Transform)
-        for axis, name in enumerate(self._axes):
-            points[axis][index] = transforms[name][index]
-
-    def _select(self, store: Store) -> None:
-        self._built_for = store.version + store.restores
-        moving = store.select(Velocity, Transform)
-        self._moving = _index(moving)
-        self._falling = _index(store.select(Gravity, Velocity, Transform))
-        self._shaped = None
-        if self._moving is not None and any(len(store.table(kind)) for kind in SHAPES):
-            # Shapes on children move with their ancestors, which may have none. A slice is cheap to copy.
-            self._shaped = self._moving
+    def _fall(self, positions: Vectors, dt: float) -> None:
+        gravities, controllers = self._gravities, self._controllers
+        rows = self.world.select(Gravity, Velocity, Transform).rows
+        if len(controllers):
+            rows = _without_weightless(rows, controllers.has(rows), controllers["_weightless"])
+        pulls = gravities.read_as(Pulls)
+        valid, axes = _survey(rows, pulls)
+        if not valid:
+            gravities.require_finite(rows, "x", "y", "z")
+            rule = "it is a speed, so it must be zero or more"
+            gravities.require("max_fall", rows, pulls.max_fall[rows] >= 0, rule)
+        _fall(rows, positions, self._velocities.write_as(Vectors, rows), pulls, axes, dt)
 
 
-def _any(values: Array) -> bool:
-    """Several times quicker than `values.any()`, since numpy counts whole numbers in bulk."""
-    return bool(np.count_nonzero(values.view(np.int64)))
+def _without_weightless(rows: Rows, steered: Bools, weightless: Bools) -> Rows:
+    return rows[~(steered & weightless.take(rows, mode="clip"))]
 
 
-def _index(selection: Selection) -> Index | None:
-    return selection.unordered if len(selection) else None
+@kernel
+def _record_starts(trips: Trips, rows: Ints, entities: Ints, positions: Vectors, flat: bool) -> None:
+    for row in rows:
+        trips.entity[row] = entities[row]
+    _record(trips.start, rows, positions, flat)
 
 
-def _weighed_down(store: Store, falling: Index) -> Index:
-    controllers = store.table(Controller)
-    if not len(controllers):
-        return falling
-    rows = controllers.rows
-    held = rows[controllers["_weightless"][rows]]
-    return (
-        np.setdiff1d(np.arange(len(store.entities))[falling], held, assume_unique=True)
-        if len(held)
-        else falling
-    )
+@kernel
+def _record(points: Floats, rows: Ints, positions: Vectors, flat: bool) -> None:
+    for row in rows:
+        points[0, row], points[1, row] = positions.x[row], positions.y[row]
+        if not flat:
+            points[2, row] = positions.z[row]
 
 
-def _fall(store: Store, index: Index, dt: float) -> None:
+@kernel
+def _move(rows: Ints, positions: Vectors, velocities: Vectors, dt: float) -> bool:
+    """Move each row by its velocity. Returns whether any was left alone, for having no finite place to go."""
+    stopped = False
+    for row in rows:
+        x, y = velocities.x[row] * dt + positions.x[row], velocities.y[row] * dt + positions.y[row]
+        z = velocities.z[row] * dt + positions.z[row] if velocities.z[row] != 0 else 0.0
+        if not abs(x) + abs(y) + abs(z) < math.inf:
+            stopped = True
+            continue
+        positions.x[row], positions.y[row] = x, y
+        if velocities.z[row] != 0:
+            positions.z[row] = z
+    return stopped
+
+
+@kernel
+def _survey(rows: Ints, pulls: Pulls) -> tuple[bool, tuple[bool, bool, bool]]:
+    """Whether every Gravity is valid, and along which axes any of them pulls."""
+    valid, along_x, along_y, along_z = True, False, False, False
+    for row in rows:
+        x, y, z = pulls.x[row], pulls.y[row], pulls.z[row]
+        valid = valid and abs(x) + abs(y) + abs(z) < math.inf and pulls.max_fall[row] >= 0
+        along_x, along_y, along_z = along_x or x != 0, along_y or y != 0, along_z or z != 0
+    return valid, (along_x, along_y, along_z)
+
+
+@kernel
+def _fall(
+    rows: Ints,
+    positions: Vectors,
+    velocities: Vectors,
+    pulls: Pulls,
+    axes: tuple[bool, bool, bool],
+    dt: float,
+) -> None:
     """Add what gravity does over `dt` to entities that were moved at their old velocity."""
-    gravities, transforms, velocities = store.table(Gravity), store.table(Transform), store.table(Velocity)
-    pulls = {}
-    for axis in "xyz":
-        pull = gravities[axis][index]
-        if _any(pull):
-            if not math.isfinite(np.add.reduce(pull)):
-                require_finite(gravities, index, axis)
-            pulls[axis] = pull
-    if not pulls:
-        return
-    limit = gravities["max_fall"][index]
-    lowest = np.minimum.reduce(limit)
-    if not lowest >= 0:
-        require(gravities, "max_fall", index, limit >= 0, "it is a speed, so it must be zero or more")
-    pulled: Array | float = dt
-    if lowest < math.inf:
-        pulled = _time_to_top_speed(pulls, {axis: velocities[axis][index] for axis in pulls}, limit, dt)
-    lag = pulled * (dt - pulled / 2)
-    for axis, pull in pulls.items():
-        transforms[axis][index] += pull * lag
-        velocities[axis][index] += pull * pulled
+    for row in rows:
+        pulled = dt if pulls.max_fall[row] == math.inf else _time_to_top_speed(row, velocities, pulls, dt)
+        lag = pulled * (dt - pulled / 2)
+        if axes[0]:
+            positions.x[row] += pulls.x[row] * lag
+            velocities.x[row] += pulls.x[row] * pulled
+        if axes[1]:
+            positions.y[row] += pulls.y[row] * lag
+            velocities.y[row] += pulls.y[row] * pulled
+        if axes[2]:
+            positions.z[row] += pulls.z[row] * lag
+            velocities.z[row] += pulls.z[row] * pulled
 
 
-def _time_to_top_speed(pulls: dict[str, Array], speeds: dict[str, Array], limit: Array, dt: float) -> Array:
+@inline
+def _time_to_top_speed(row: int, velocities: Vectors, pulls: Pulls, dt: float) -> float:
     """How much of the step gravity acts for. It never slows what was thrown down faster than the limit."""
-    squared = np.maximum(sum(pull * pull for pull in pulls.values()), np.finfo(float).tiny)
-    falling = sum(pull * speeds[axis] for axis, pull in pulls.items())
-    seconds: Array = (limit * np.sqrt(squared) - falling) / squared
-    return np.minimum(np.maximum(seconds, 0), dt)
+    x, y, z = pulls.x[row], pulls.y[row], pulls.z[row]
+    squared = max(x * x + y * y + z * z, _TINY)
+    falling = x * velocities.x[row] + y * velocities.y[row] + z * velocities.z[row]
+    return float(min(max((pulls.max_fall[row] * math.sqrt(squared) - falling) / squared, 0.0), dt))
