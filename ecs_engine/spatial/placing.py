@@ -3,9 +3,9 @@
 import numpy as np
 
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.spatial.teleports import announce_teleport
+from ecs_engine.tables import Array, Rows
 
 STILL = 1e-6
 """Pixels. Less than this in a step is rounding, not walking."""
@@ -21,13 +21,14 @@ def place_newcomer(world: World, entity: int, x: float, y: float, rotation: floa
         announce_teleport(world, entity)
 
 
-def face(world: World, rows: slice | Rows, rightward: Array) -> None:
+def face(world: World, rows: Rows, rightward: Array) -> None:
     """Mirror the Transforms whose `rightward` is negative, and unmirror those where it is positive."""
-    scale = store_of(world).table(Transform)["scale_x"]
+    scale = world.table(Transform)["scale_x"]
     now = scale[rows]
     turning = np.where(np.signbit(now), rightward, -rightward) > STILL
     if turning.any():
-        scale[rows] = np.where(turning, -now, now)
+        turned = rows[turning]
+        world.table(Transform).write(turned)["scale_x"][turned] *= -1
 
 
 def shorter_way(gap: Array, around: Array | float = 360.0) -> Array:

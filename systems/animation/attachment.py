@@ -6,13 +6,11 @@ from ecs_engine.animation.markers import local_markers
 from ecs_engine.components.animation import Attached
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.spatial.poses import sprite_points, world_poses
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
+from ecs_engine.tables import Array, Rows
 
 
 class AttachmentSystem(System):
@@ -21,9 +19,9 @@ class AttachmentSystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        store = store_of(self.world)
-        self._attached, self._transforms = store.table(Attached), store.table(Transform)
-        self._sprites, self._parents = store.table(Sprite), store.table(Parent)
+        world = self.world
+        self._attached, self._transforms = world.table(Attached), world.table(Transform)
+        self._sprites, self._parents = world.table(Sprite), world.table(Parent)
         self._teleported: set[int] = set()
         self.world.resource(Teleports).listeners.append(self._teleported.add)
 
@@ -31,11 +29,11 @@ class AttachmentSystem(System):
         self.world.resource(Teleports).listeners.remove(self._teleported.add)
 
     def process(self, dt: float) -> None:
-        if self._attached.count:
-            rows = store_of(self.world).select(Attached, Transform).rows
-            require_finite(self._attached, rows, "angle")
+        if len(self._attached):
+            rows = self.world.select(Attached, Transform).rows
+            self._attached.require_finite(rows, "angle")
             finite = np.isfinite(self._attached["fallback"][rows].sum(axis=1))
-            require(self._attached, "fallback", rows, finite, "it must be two finite numbers")
+            self._attached.require("fallback", rows, finite, "it must be two finite numbers")
             for riders, holders in self._in_order(rows):
                 self._place(riders, holders)
                 self._announce_jumps(riders)
@@ -49,7 +47,7 @@ class AttachmentSystem(System):
         while len(rows):
             waiting = self._moved_by(holders, rows) | self._moved_by(self._parents_of(rows), rows)
             if waiting.all():
-                entity = self._attached.entity_at(rows[0])
+                entity = self.world.row_entities[rows[0]]
                 raise EntityError(f"entity {entity} is Attached to a chain of entities that forms a cycle")
             groups.append((rows[~waiting], holders[~waiting]))
             rows, holders = rows[waiting], holders[waiting]
@@ -61,7 +59,7 @@ class AttachmentSystem(System):
         is_unplaced = np.zeros(len(self._transforms["x"]) + 1, bool)
         is_unplaced[unplaced] = True
         moved: Array = is_unplaced[rows]
-        for _ in range(self._parents.count):
+        for _ in range(len(self._parents)):
             rows = self._parents_of(rows)
             if (rows < 0).all():
                 break
@@ -70,7 +68,7 @@ class AttachmentSystem(System):
 
     def _parents_of(self, rows: Rows) -> Rows:
         parents = np.full(len(rows), -1, np.intp)
-        if self._parents.count:
+        if len(self._parents):
             children = self._parents.has(rows)
             parents[children] = self._transforms.find(self._parents["entity"][rows[children]])
         return parents
@@ -91,7 +89,7 @@ class AttachmentSystem(System):
         axes = np.array([[pose.xx, pose.xy], [pose.yx, pose.yy]]).transpose(2, 0, 1)
         self._make_local(rows, points, axes)
         for axis, field in enumerate("xyz"[: self.world.dimensions]):
-            self._transforms[field][rows] = points[:, axis]
+            self._transforms.write(rows)[field][rows] = points[:, axis]
         turning = attached["turn"][rows]
         self._turn(rows[turning], axes[turning], flips[turning])
 
@@ -111,9 +109,12 @@ class AttachmentSystem(System):
         side = np.where(mirrored, -1, 1)
         rotation = np.degrees(np.arctan2(side * axes[:, 1, 0], side * axes[:, 0, 0]))
         angle = self._attached["angle"][rows]
-        self._transforms["rotation"][rows] = rotation + np.where(flips[:, 0] ^ flips[:, 1], -angle, angle)
+        self._transforms.write(rows)["rotation"][rows] = rotation + np.where(
+            flips[:, 0] ^ flips[:, 1], -angle, angle
+        )
         drawn = self._sprites.has(rows)
-        self._sprites["flip_x"][rows[drawn]], self._sprites["flip_y"][rows[drawn]] = flips[drawn].T
+        sprites = self._sprites.write(rows[drawn])
+        sprites["flip_x"][rows[drawn]], sprites["flip_y"][rows[drawn]] = flips[drawn].T
 
     def _announce_jumps(self, rows: Rows) -> None:
         """A rider that is new to its holder, or whose holder teleported, is not drawn flying there."""
@@ -121,6 +122,6 @@ class AttachmentSystem(System):
         jumped = holders != self._attached["_holder"][rows]
         if self._teleported:
             jumped |= np.isin(holders, list(self._teleported))
-        self._attached["_holder"][rows] = holders
-        for entity in store_of(self.world).entities[rows[jumped]].tolist():
+        self._attached.write(rows)["_holder"][rows] = holders
+        for entity in self.world.row_entities[rows[jumped]].tolist():
             announce_teleport(self.world, entity)

@@ -8,13 +8,11 @@ from ecs_engine.components.body import Body
 from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
 from ecs_engine.components.planet import Walker
 from ecs_engine.components.rig import WalkCycle
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.rig import Footstep
 from ecs_engine.spatial.placing import STILL, face, wrapped
 from ecs_engine.spatial.teleports import Teleports
+from ecs_engine.tables import Array, Rows
 
 STRIDES_PER_CYCLE = 4
 """Each foot in turn is planted while it goes from one stride ahead to one stride behind."""
@@ -34,61 +32,66 @@ class WalkCycleSystem(System):
         self.world.resource(Teleports).listeners.remove(self._forget)
 
     def before_step(self) -> None:
-        store = store_of(self.world)
-        cycle = store.table(WalkCycle)
+        world = self.world
+        cycle = world.table(WalkCycle)
         if len(cycle):
-            rows = store.select(WalkCycle, Transform).rows
+            rows = world.select(WalkCycle, Transform).rows
             tracked = cycle["_tracked"].take(rows)
             if not tracked.all():
-                new, transform = rows[~tracked], store.table(Transform)
+                new, transform = rows[~tracked], world.table(Transform)
+                cycle = cycle.write(new)
                 cycle["_x"][new], cycle["_y"][new] = transform["x"][new], transform["y"][new]
                 cycle["_frame"][new], cycle["_tracked"][new] = self._frames(new), True
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        cycle = store.table(WalkCycle)
+        world = self.world
+        cycle = world.table(WalkCycle)
         if not len(cycle) or not dt:
             return
-        rows = store.select(WalkCycle, Transform).rows
+        rows = world.select(WalkCycle, Transform).rows
         phase, weight, blend = (cycle[field].take(rows) for field in ("phase", "weight", "blend"))
         if not isfinite((phase + weight + blend).sum()):
-            require_finite(cycle, rows, "phase", "weight", "blend")
+            cycle.require_finite(rows, "phase", "weight", "blend")
         length = self._lengths(rows)
         forward, covered = self._movement(rows, dt)
         walked, grounded, was_grounded = covered, self._grounded(rows), cycle["_was_grounded"].take(rows)
         if not (grounded & was_grounded).all():
             # The fall that ends in a landing is no part of the walk.
             walked = np.where(was_grounded, covered, np.abs(forward)) * grounded
-            cycle["_was_grounded"][rows] = grounded
+            cycle.write(rows)["_was_grounded"][rows] = grounded
 
         face(self.world, rows, forward * cycle["turns"].take(rows))
-        scale = store.table(Transform)["scale_x"].take(rows)
+        scale = world.table(Transform)["scale_x"].take(rows)
         walking = (walked > STILL) & (scale != 0)
         signed = np.where(forward * np.sign(scale) < -STILL, -walked, walked)
         cycles = np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking)
         self._advance(rows, phase, phase + cycles)
         change = dt / np.maximum(blend, dt)
         weight += np.where(walking, change, -change)
-        cycle["weight"][rows] = np.minimum(np.maximum(weight, 0), 1)
+        cycle.write(rows)["weight"][rows] = np.minimum(np.maximum(weight, 0), 1)
 
     def _lengths(self, rows: Rows) -> Array:
-        cycle = store_of(self.world).table(WalkCycle)
+        cycle = self.world.table(WalkCycle)
         given, stride = cycle["length"].take(rows), cycle["stride"].take(rows)
         if not given.any() and stride.min(initial=1) > 0:
             return STRIDES_PER_CYCLE * stride
-        require(cycle, "length", rows, given >= 0, "it must be 0 or more")
-        require(
-            cycle, "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
+        cycle.require("length", rows, given >= 0, "it must be 0 or more")
+        cycle.require(
+            "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
         )
         return np.where(given > 0, given, STRIDES_PER_CYCLE * stride)
 
     def _movement(self, rows: Rows, dt: float) -> tuple[Array, Array]:
         """Pixels moved along the entity's own unmirrored x axis, and pixels moved in all."""
-        store = store_of(self.world)
-        cycle, transform, velocity = store.table(WalkCycle), store.table(Transform), store.table(Velocity)
+        world = self.world
+        cycle, transform, velocity = (
+            world.table(WalkCycle).write(rows),
+            world.table(Transform),
+            world.table(Velocity),
+        )
         x, y, rotation = (transform[field].take(rows) for field in ("x", "y", "rotation"))
         if not np.isfinite(x + y + rotation).all():
-            require_finite(transform, rows, "x", "y", "rotation")
+            transform.require_finite(rows, "x", "y", "rotation")
         frames = self._frames(rows)
         known = cycle["_tracked"].take(rows) & (cycle["_frame"].take(rows) == frames)
         dx, dy = x - cycle["_x"].take(rows), y - cycle["_y"].take(rows)
@@ -96,9 +99,9 @@ class WalkCycleSystem(System):
         if not known.all():
             dx, dy = dx * known, dy * known
             cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
-        if len(store.table(Body)):
+        if len(world.table(Body)):
             # A body also moves with the platform that it rides, which its Velocity leaves out.
-            bodies = store.table(Body).has(rows) & velocity.has(rows)
+            bodies = world.table(Body).has(rows) & velocity.has(rows)
             dx[bodies], dy[bodies] = velocity["x"][rows[bodies]] * dt, velocity["y"][rows[bodies]] * dt
         forward = dx
         if rotation.any():
@@ -107,11 +110,11 @@ class WalkCycleSystem(System):
 
     def _grounded(self, rows: Rows) -> Array:
         """Whatever cannot fall counts as on the ground."""
-        store = store_of(self.world)
-        body, walker = store.table(Body), store.table(Walker)
+        world = self.world
+        body, walker = world.table(Body), world.table(Walker)
         grounded = np.ones(len(rows), np.bool_)
         if len(body):
-            falls = body.has(rows) & store.table(Gravity).has(rows)
+            falls = body.has(rows) & world.table(Gravity).has(rows)
             grounded[falls] = body["grounded"][rows[falls]]
         if len(walker):
             walks = walker.has(rows)
@@ -119,18 +122,18 @@ class WalkCycleSystem(System):
         return grounded
 
     def _advance(self, rows: Rows, before: Array, after: Array) -> None:
-        store = store_of(self.world)
-        store.table(WalkCycle)["phase"][rows] = wrapped(after, 1.0)
+        world = self.world
+        world.table(WalkCycle).write(rows)["phase"][rows] = wrapped(after, 1.0)
         # A foot comes down at phases 1/4 and 3/4.
         landed = np.floor(2 * before + 0.5) != np.floor(2 * after + 0.5)
-        log_of(self.world).emit_many(Footstep, {"entity": store.entities[rows[landed]]})
+        self.world.emit_many(Footstep, entity=world.row_entities[rows[landed]])
 
     def _frames(self, rows: Rows) -> Array | int:
         """Each row's parent, or 0."""
-        store = store_of(self.world)
-        if not len(store.select(WalkCycle, Parent)):
+        world = self.world
+        if not len(world.select(WalkCycle, Parent)):
             return 0
-        parents = store.table(Parent)
+        parents = world.table(Parent)
         nested = parents.has(rows)
         return np.where(nested, parents["entity"].take(rows, mode="clip"), 0)
 

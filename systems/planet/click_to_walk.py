@@ -10,14 +10,12 @@ from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.planet import ClickToWalk, Interactable, Walker, WalkTo
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import text_of
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.input.state import Input
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import screen_to_world
 from ecs_engine.systems.planet.ground import planets_under, required_planets
+from ecs_engine.tables import Array, Rows, name_of
 
 
 class ClickToWalkSystem(System):
@@ -28,64 +26,64 @@ class ClickToWalkSystem(System):
     phase = Phase.INPUT
 
     def process(self, dt: float) -> None:
-        world, store = self.world, store_of(self.world)
-        table = store.table(ClickToWalk)
+        world = self.world
+        table = world.table(ClickToWalk)
         if not len(table):
             return
-        rows = store.select(ClickToWalk, Walker).rows
+        rows = world.select(ClickToWalk, Walker).rows
         planets = required_planets(world, rows)
         point = screen_to_world(world, world.resource(Input).mouse)
-        table["hovered"][rows] = self._hovered(point, rows, planets)
+        table.write(rows)["hovered"][rows] = self._hovered(point, rows, planets)
         clicked = self._clicked(rows)
         if clicked.any():
             self._send(rows[clicked], planets[clicked], point)
 
     def _clicked(self, rows: Rows) -> Array:
-        table = store_of(self.world).table(ClickToWalk)
+        table = self.world.table(ClickToWalk)
         actions, clicked = table["action"][rows], np.zeros(len(rows), np.bool_)
         for action in dict.fromkeys(actions.tolist()):
             try:
-                clicked[actions == action] = self.world.resource(Input).pressed(text_of(action))
+                clicked[actions == action] = self.world.resource(Input).pressed(name_of(action))
             except ValueError as error:
-                entity = table.entity_at(rows[actions == action][0])
+                entity = self.world.row_entities[rows[actions == action][0]]
                 raise EntityError(f"entity {entity} has a ClickToWalk that cannot be used: {error}") from None
         return clicked
 
     def _send(self, rows: Rows, planets: Rows, point: tuple[float, float]) -> None:
-        store = store_of(self.world)
+        world = self.world
         x, y = self._in_frames(planets, point)
-        targets = store.table(ClickToWalk)["hovered"][rows].tolist()
+        targets = world.table(ClickToWalk)["hovered"][rows].tolist()
         angles = np.degrees(np.arctan2(y, x)).tolist()
-        for entity, angle, target in zip(store.entities[rows].tolist(), angles, targets, strict=True):
+        for entity, angle, target in zip(world.row_entities[rows].tolist(), angles, targets, strict=True):
             if math.isfinite(angle) and self.world.alive(entity):
                 self.world.add(entity, WalkTo(angle % 360, target=target))
 
     def _hovered(self, point: tuple[float, float], walkers: Rows, planets: Rows) -> Array:
         """For each walker, the topmost other Interactable of its planet that is under the point, or 0."""
-        store = store_of(self.world)
-        rows = store.select(Interactable, Transform, Parent).rows
+        world = self.world
+        rows = world.select(Interactable, Transform, Parent).rows
         hits = self._under(point, rows) if len(rows) else rows
         if not len(hits):
             return np.zeros(len(walkers), np.int64)
         wanted = (planets[:, None] == planets_under(self.world, hits)) & (walkers[:, None] != hits)
-        return np.where(wanted.any(axis=1), store.entities[hits[wanted.argmax(axis=1)]], 0)
+        return np.where(wanted.any(axis=1), world.row_entities[hits[wanted.argmax(axis=1)]], 0)
 
     def _under(self, point: tuple[float, float], rows: Rows) -> Rows:
         """The rows that the point touches, topmost first."""
-        store = store_of(self.world)
-        sprites = store.table(Sprite)
+        world = self.world
+        sprites = world.table(Sprite)
         x, y = self._in_frames(rows, point)
         gap, layers = np.hypot(x, y), np.zeros(len(rows))
         drawn = sprites.has(rows)
         if drawn.any():
             gap[drawn] = self._gap_to_frames(rows[drawn], x[drawn], y[drawn])
             layers[drawn] = sprites["layer"][rows[drawn]]
-        hit = gap <= store.table(Interactable)["margin"][rows]
+        hit = gap <= world.table(Interactable)["margin"][rows]
         return rows[hit][np.argsort(layers[hit], kind="stable")[::-1]]
 
     def _gap_to_frames(self, rows: Rows, x: Array, y: Array) -> Array:
         """Pixels from a local point to each sprite's frame: 0 inside it, and infinite if it is hidden."""
-        sprites = store_of(self.world).table(Sprite)
+        sprites = self.world.table(Sprite)
         slots = shown_slots(self.world, rows)
         frames, (pivot_x, pivot_y) = clip_library(self.world).slots, pivots_of(self.world, rows, slots)
         across = pivot_x + np.where(sprites["flip_x"][rows], -x, x)

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from ecs_engine.components.placement import Parent
 from ecs_engine.components.planet import Planet, Polar
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.spatial.placing import wrapped
+from ecs_engine.tables import Array, Rows, Watch
 
 MIN_SEGMENTS = 720
 """Ground is measured in pieces of half a degree or less, over which its radius is as good as constant."""
@@ -30,13 +29,13 @@ class Grounds:
     """Every planet's outline, end to end. `planets` arguments are rows of the Planet table."""
 
     def __init__(self) -> None:
-        self._built_for: tuple[int, int, bytes] | None = None
+        self._watch: Watch | None = None
 
-    def refresh(self, table: Storage) -> None:
-        built_for = table.version, table.edits, table["radius"][table.rows].tobytes()
-        if built_for != self._built_for and len(table):
-            self._build(table)
-            self._built_for = built_for
+    def refresh(self, world: World) -> None:
+        watch, self._watch = self._watch or world.watch(Planet), None
+        if len(watch.poll()) and len(world.table(Planet)):
+            self._build(world)
+        self._watch = watch
 
     def lap(self, planets: Rows) -> Array:
         """Pixels of ground all the way round."""
@@ -66,9 +65,10 @@ class Grounds:
         between: Array = values[point] + (values[point + 1] - values[point]) * (place - segment)
         return between
 
-    def _build(self, table: Storage) -> None:
+    def _build(self, world: World) -> None:
+        table = world.table(Planet)
         rows, size = table.rows, len(table["radius"])
-        outlines = [_outline_of(table.entity_at(row), table.instances[row]) for row in rows]
+        outlines = [_outline_of(world.row_entities[row], table.component(row)) for row in rows]
         points = np.array([len(outline.along) for outline in outlines])
         self._first: Rows = np.zeros(size, np.intp)
         self._segments: Rows = np.zeros(size, np.intp)
@@ -81,17 +81,16 @@ class Grounds:
 
 def grounds_of(world: World) -> Grounds:
     grounds = world.resource(Grounds)
-    grounds.refresh(store_of(world).table(Planet))
+    grounds.refresh(world)
     return grounds
 
 
 def planets_under(world: World, rows: Rows) -> Rows:
     """The row of the planet that each row stands on, by its Parent and Polar, or -1. Rows may be -1."""
-    store = store_of(world)
-    parents = store.table(Parent)
+    parents = world.table(Parent)
     planets = np.full(len(rows), -1, np.intp)
-    standing = parents.has(rows) & store.table(Polar).has(rows)
-    planets[standing] = store.table(Planet).find(parents["entity"][rows[standing]])
+    standing = parents.has(rows) & world.table(Polar).has(rows)
+    planets[standing] = world.table(Planet).find(parents["entity"][rows[standing]])
     return planets
 
 
@@ -99,7 +98,7 @@ def required_planets(world: World, rows: Rows) -> Rows:
     """Like `planets_under`, for walkers, which cannot do without."""
     planets = planets_under(world, rows)
     if (planets < 0).any():
-        walker = int(store_of(world).entities[rows[np.argmin(planets)]])
+        walker = int(world.row_entities[rows[np.argmin(planets)]])
         raise EntityError(
             f"entity {walker} is not on a planet: give it a Polar, and a Parent that has a Planet"
         )

@@ -6,9 +6,7 @@ import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import Polar
-from ecs_engine.core.checks import require_finite
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.spatial.placing import place_newcomer
 
 
@@ -26,14 +24,15 @@ class PolarSystem(System):
         self._unsubscribe()
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        polar, transform = store.table(Polar), store.table(Transform)
+        world = self.world
+        polar = world.table(Polar)
         if not len(polar):
             return
-        index = store.select(Polar, Transform).unordered
-        require_finite(polar, index, "angle", "distance")
+        index = world.select(Polar, Transform).unordered
+        polar.require_finite(index, "angle", "distance")
         angle, distance = polar["angle"][index], polar["distance"][index]
         radians = np.radians(angle)
+        transform = world.table(Transform).write(index)
         transform["x"][index] = distance * np.cos(radians)
         transform["y"][index] = distance * np.sin(radians)
         transform["rotation"][index] = angle - 90

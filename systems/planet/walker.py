@@ -6,14 +6,13 @@ import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import Interactable, Planet, Polar, Walker, WalkTo
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import World, log_of, store_of
+from ecs_engine.core.world import World
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
 from ecs_engine.spatial.placing import STILL, face, shorter_way
 from ecs_engine.systems.planet.ground import Grounds, grounds_of, planets_under, required_planets
+from ecs_engine.tables import Array, Rows
 
 
 class Errands(NamedTuple):
@@ -36,8 +35,8 @@ class WalkerSystem(System):
     phase = Phase.MOTION
 
     def process(self, dt: float) -> None:
-        world, store = self.world, store_of(self.world)
-        walker, polar = store.table(Walker), store.table(Polar)
+        world = self.world
+        walker, polar = world.table(Walker), world.table(Polar)
         if not len(walker):
             return
         rows = walker.rows
@@ -51,7 +50,7 @@ class WalkerSystem(System):
         pace = walker["speed"][rows] * dt * ground / np.maximum(distance, ground)
         heading = -np.clip(walker["move"][rows], -1, 1)
         step = heading * pace
-        errands = self._errands(rows, planets, along) if len(store.table(WalkTo)) else None
+        errands = self._errands(rows, planets, along) if len(world.table(WalkTo)) else None
         if errands:
             going = ~errands.abandoned
             sent = errands.walkers[going]
@@ -59,28 +58,28 @@ class WalkerSystem(System):
             heading[sent] = errands.gap[going]
 
         angle = np.where(step != 0, grounds.angle(planets, along + step), angle)
-        polar["angle"][rows] = angle
+        polar.write(rows)["angle"][rows] = angle
         self._rise_and_fall(rows, planets, standing, ground, grounds.radius(planets, angle), dt)
-        placed = store.table(Transform).has(rows)
+        placed = world.table(Transform).has(rows)
         face(world, rows[placed], -heading[placed])
         if errands:
             self._finish(rows[errands.walkers], errands, step[errands.walkers])
 
     def _check(self, rows: Rows) -> None:
-        store = store_of(self.world)
-        walker, planet = store.table(Walker), store.table(Planet)
-        require_finite(store.table(Polar), rows, "angle", "distance")
-        require_finite(walker, rows, "move", "rise")
+        world = self.world
+        walker, planet = world.table(Walker), world.table(Planet)
+        world.table(Polar).require_finite(rows, "angle", "distance")
+        walker.require_finite(rows, "move", "rise")
         for table, field in ((walker, "speed"), (walker, "jump_height"), (planet, "gravity")):
             values = table[field][table.rows]
-            require(table, field, table.rows, (values >= 0) & (values < np.inf), "it must be 0 or more")
+            table.require(field, table.rows, (values >= 0) & (values < np.inf), "it must be 0 or more")
 
     def _rise_and_fall(
         self, rows: Rows, planets: Rows, standing: Array, left_ground: Array, ground: Array, dt: float
     ) -> None:
-        store = store_of(self.world)
-        walker, polar = store.table(Walker), store.table(Polar)
-        gravity = store.table(Planet)["gravity"][planets]
+        world = self.world
+        walker, polar = world.table(Walker).write(rows), world.table(Polar).write(rows)
+        gravity = world.table(Planet)["gravity"][planets]
         jumping = standing & walker["jump"][rows]
         rise = np.where(jumping, np.sqrt(2 * gravity * walker["jump_height"][rows]), walker["rise"][rows])
         distance = np.maximum(polar["distance"][rows], left_ground) + (rise - gravity * dt / 2) * dt
@@ -92,54 +91,51 @@ class WalkerSystem(System):
         walker["grounded"][rows], walker["jump"][rows] = grounded, False
 
     def _errands(self, rows: Rows, planets: Rows, along: Array) -> Errands:
-        world, store = self.world, store_of(self.world)
-        order, polar, interactable = store.table(WalkTo), store.table(Polar), store.table(Interactable)
+        world = self.world
+        order, polar, interactable = world.table(WalkTo), world.table(Polar), world.table(Interactable)
         walkers = np.flatnonzero(order.has(rows))
         rows, planets = rows[walkers], planets[walkers]
         targets = polar.find(order["target"][rows])
         present = planets_under(world, targets) == planets
-        require_finite(polar, targets[present], "angle")
-        order["angle"][rows[present]] = polar["angle"][targets[present]]
-        require_finite(order, rows, "angle")
+        polar.require_finite(targets[present], "angle")
+        order.write(rows[present])["angle"][rows[present]] = polar["angle"][targets[present]]
+        order.require_finite(rows, "angle")
 
         interacts = present & interactable.has(targets)
         reach = np.zeros(len(rows))
         reach[interacts] = interactable["reach"][targets[interacts]]
-        require(interactable, "reach", targets[interacts], reach[interacts] >= 0, "it must be 0 or more")
+        interactable.require("reach", targets[interacts], reach[interacts] >= 0, "it must be 0 or more")
         gap = _gap(grounds_of(world), planets, along[walkers], order["angle"][rows])
         lost = (order["target"][rows] != 0) & ~present
-        steered = store.table(Walker)["move"][rows] != 0
+        steered = world.table(Walker)["move"][rows] != 0
         return Errands(walkers, gap, gap - np.clip(gap, -reach, reach), interacts, lost | steered)
 
     def _finish(self, rows: Rows, errands: Errands, step: Array) -> None:
-        store, log = store_of(self.world), log_of(self.world)
+        world = self.world
         there = np.abs(errands.remaining - step) <= STILL
-        arrived = there & store.table(Walker)["grounded"][rows] & ~errands.abandoned
+        arrived = there & world.table(Walker)["grounded"][rows] & ~errands.abandoned
         ended, met = arrived | errands.abandoned, arrived & errands.interacts
-        entities = store.entities[rows]
-        log.emit_many(WalkFinished, {"entity": entities[ended], "arrived": arrived[ended]})
-        log.emit_many(
-            Interacted, {"entity": entities[met], "target": store.table(WalkTo)["target"][rows[met]]}
-        )
+        entities = world.row_entities[rows]
+        world.emit_many(WalkFinished, entity=entities[ended], arrived=arrived[ended])
+        world.emit_many(Interacted, entity=entities[met], target=world.table(WalkTo)["target"][rows[met]])
         for entity in entities[ended].tolist():
             self.world.remove(entity, WalkTo)
 
 
 def nearest_interactable(world: World, entity: int, within: float) -> int | None:
     """The nearest Interactable on an entity's planet, up to `within` pixels away along the ground."""
-    store = store_of(world)
     angle = world.get(entity, Polar).angle
-    own_row = np.array([store.row_of[entity]], np.intp)
+    own_row = np.array([world.rows_of([entity])[0]], np.intp)
     planet = required_planets(world, own_row)
-    rows = store.table(Interactable).rows
+    rows = world.table(Interactable).rows
     rows = rows[(planets_under(world, rows) == planet) & (rows != own_row)]
     if not len(rows):
         return None
-    require_finite(store.table(Polar), np.append(own_row, rows), "angle")
+    world.table(Polar).require_finite(np.append(own_row, rows), "angle")
     grounds = grounds_of(world)
     here = grounds.along(planet, np.array([angle]))
-    gaps = np.abs(_gap(grounds, planet, here, store.table(Polar)["angle"][rows]))
-    return int(store.entities[rows[np.argmin(gaps)]]) if gaps.min() <= within else None
+    gaps = np.abs(_gap(grounds, planet, here, world.table(Polar)["angle"][rows]))
+    return int(world.row_entities[rows[np.argmin(gaps)]]) if gaps.min() <= within else None
 
 
 def _gap(grounds: Grounds, planets: Rows, along: Array, angle: Array) -> Array:

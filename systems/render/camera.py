@@ -5,7 +5,6 @@ import math
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.spatial.cameras import aim_of, check_camera, confine
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 
@@ -22,14 +21,14 @@ class CameraSystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        self._cameras = store_of(self.world).table(Camera)
+        self._cameras = self.world.table(Camera)
         self.world.resource(Teleports).listeners.append(self._unsettle)
 
     def close(self) -> None:
         self.world.resource(Teleports).listeners.remove(self._unsettle)
 
     def process(self, dt: float) -> None:
-        if not self._cameras.count:
+        if not len(self._cameras):
             return
         for entity, (camera,) in self.world.query(Camera):
             check_camera(self.world, entity, camera)
@@ -57,9 +56,10 @@ class CameraSystem(System):
         place.x, place.y, place.z = confine(self.world, camera, goal, camera.zoom, place.rotation)
 
     def _unsettle(self, entity: int) -> None:
-        if self._cameras.count:
+        if len(self._cameras):
             rows = self._cameras.rows
-            self._cameras["_settled"][rows[self._cameras["follow"][rows] == entity]] = False
+            rows = rows[self._cameras["follow"][rows] == entity]
+            self._cameras.write(rows)["_settled"][rows] = False
 
 
 def _remaining(dt: float, seconds: float) -> float:

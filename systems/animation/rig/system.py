@@ -5,15 +5,13 @@ import numpy as np
 from ecs_engine.animation.gestures import Gestures, SampledGesture
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.rig import FadingGesture, Gesture, RigPart, WalkCycle
-from ecs_engine.core.checks import require_finite
 from ecs_engine.core.errors import EntityError, did_you_mean
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import code_of, text_of
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import store_of
 from ecs_engine.spatial.placing import place_newcomer
 from ecs_engine.systems.animation.rig.skeletons import Skeletons
 from ecs_engine.systems.animation.rig.walk import swings_of
+from ecs_engine.tables import Array, Rows, code_of, name_of
 
 
 class RigSystem(System):
@@ -24,7 +22,7 @@ class RigSystem(System):
     phase = Phase.RESOLVE
 
     def setup(self) -> None:
-        self._skeletons = Skeletons()
+        self._skeletons = Skeletons(self.world)
         self._unsubscribe = self.world.on_add(RigPart, self._place)
         for entity, (part,) in self.world.query(RigPart):
             self._place(entity, part)
@@ -33,8 +31,8 @@ class RigSystem(System):
         self._unsubscribe()
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        part, cycle, transform = store.table(RigPart), store.table(WalkCycle), store.table(Transform)
+        world = self.world
+        part, cycle = world.table(RigPart), world.table(WalkCycle)
         if not len(part):
             return
         skeletons = self._skeletons
@@ -46,19 +44,20 @@ class RigSystem(System):
         y += part["y"].take(rows)
         rotation += part["rotation"].take(rows)
         if not np.isfinite(pose.sum()):
-            require_finite(part, rows, "x", "y", "rotation", "swing")
+            part.require_finite(rows, "x", "y", "rotation", "swing")
         self._blend_gestures(dt, x, y, rotation)
         if swings.bob.any():
             y += swings.bob.take(skeletons.bob_cells)
+        transform = world.table(Transform).write(rows)
         transform["x"][rows], transform["y"][rows], transform["rotation"][rows] = x, y, rotation
 
     def _blend_gestures(self, dt: float, *pose: Array) -> None:
-        store = store_of(self.world)
-        for table in (store.table(FadingGesture), store.table(Gesture)):
+        world = self.world
+        for table in (world.table(FadingGesture), world.table(Gesture)):
             if not len(table):
                 continue
-            require_finite(table, table.rows, "time")
-            for gesture, rigs in self.world.resource(Gestures).playing(table):
+            table.require_finite(table.rows, "time")
+            for gesture, rigs in self.world.resource(Gestures).playing(store_of(world).table(table.kind)):
                 time = table["time"][rigs]
                 weight = gesture.weight(time) if table.kind is Gesture else table["weight"][rigs]
                 if table.kind is Gesture:
@@ -68,11 +67,11 @@ class RigSystem(System):
     def _blend(
         self, gesture: SampledGesture, rigs: Rows, time: Array, weight: Array, pose: tuple[Array, ...]
     ) -> None:
-        store, skeletons = store_of(self.world), self._skeletons
-        player_of_row = np.full(len(store.entities), -1, np.intp)
+        world, skeletons = self.world, self._skeletons
+        player_of_row = np.full(len(world.row_entities), -1, np.intp)
         player_of_row[rigs] = np.arange(len(rigs))
         players = player_of_row[skeletons.roots]
-        part = store.table(RigPart)
+        part = world.table(RigPart)
         rests = part["x"][skeletons.rows], part["y"][skeletons.rows], np.zeros(len(players))
         for track, name in enumerate(gesture.parts):
             moved = np.flatnonzero((players >= 0) & (skeletons.names == code_of(name)))
@@ -89,9 +88,9 @@ class RigSystem(System):
                 raise self._no_such_part(gesture, name, starting[np.argmin(found)])
 
     def _no_such_part(self, gesture: SampledGesture, name: str, rig: int) -> EntityError:
-        names = sorted(set(map(text_of, self._skeletons.names[self._skeletons.roots == rig].tolist())))
+        names = sorted(set(map(name_of, self._skeletons.names[self._skeletons.roots == rig].tolist())))
         return EntityError(
-            f"entity {store_of(self.world).entities[rig]} plays the gesture {gesture.name!r}, which moves "
+            f"entity {self.world.row_entities[rig]} plays the gesture {gesture.name!r}, which moves "
             f"{name!r}, but its parts are: {', '.join(names) or 'none'}.{did_you_mean(name, names)}"
         )
 

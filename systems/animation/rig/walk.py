@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
+from ecs_engine.components.rig import WalkCycle
 from ecs_engine.geometry.angles import cos_sin
+from ecs_engine.tables import Array, Rows, Table
 
 LIMBS = ("left_leg", "right_leg", "left_arm", "right_arm")
 LEFT_LEG, RIGHT_LEG, LEFT_ARM, RIGHT_ARM, NO_LIMB = range(5)
@@ -24,10 +23,10 @@ class Swings(NamedTuple):
     """By rig."""
 
 
-def swings_of(cycle: Storage, rows: Rows) -> Swings:
+def swings_of(cycle: Table[WalkCycle], rows: Rows) -> Swings:
     settings = np.array([cycle[field].take(rows) for field in _SETTINGS])
     if not np.isfinite(settings).all():
-        require_finite(cycle, rows, *_SETTINGS)
+        cycle.require_finite(rows, *_SETTINGS)
     phase, weight, stride, lift, arm_swing, dip, length = settings
     cos, sin = cos_sin(phase)
     swings = Swings(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
@@ -43,7 +42,7 @@ def swings_of(cycle: Storage, rows: Rows) -> Swings:
     bob[:] = -weight * dip * sin * sin
 
     if length.any():
-        require(cycle, "leg_length", rows, length >= 0, "it must be 0 or more")
+        cycle.require("leg_length", rows, length >= 0, "it must be 0 or more")
         _turn_legs(x[LEGS], y[LEGS], rotation[LEGS], length)
     return swings
 
