@@ -20,7 +20,9 @@ from benchmarks.report import Study
 RACES = (
     storage.MOVE,
     storage.CHURN,
+    storage.SPAWN,
     storage.QUERY,
+    storage.QUERY_AFTER_SPAWN,
     crowd.CROWD,
     walkers.WALKERS,
     walkers.FEW_WALKERS,

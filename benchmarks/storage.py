@@ -39,6 +39,17 @@ def describe(count: int, *, churn: bool = False) -> Scene:
     return {"movers": movers.tolist(), "victims": victims}
 
 
+def describe_turnover(count: int) -> Scene:
+    """Every mover is replaced in every step."""
+    return describe(count) | {"victims": [list(range(count))]}
+
+
+def check_turnover(scene: Scene, steps: int, outcome: tuple[int, Numbers]) -> None:
+    newest, positions = outcome
+    assert newest == len(positions) * (steps + 1)
+    np.testing.assert_equal(positions, np.array(scene["movers"])[:, :2])
+
+
 def check(scene: Scene, steps: int, positions: Numbers) -> None:
     movers, victims = np.array(scene["movers"]), scene["victims"]
     ages = np.full(len(movers), steps)
@@ -76,6 +87,23 @@ def with_objects(movers: Numbers, victims: list[list[int]]) -> Trial:
     return _engine(World([MoveObjects()]), movers, victims)
 
 
+def spawning(movers: Numbers, victims: list[list[int]]) -> Trial:
+    world = World()
+    trial = _engine(world, movers, victims)
+    return trial._replace(outcome=lambda: (int(world.entities(Transform)[-1]), trial.outcome()))
+
+
+def spawning_in_esper(movers: Numbers, victims: list[list[int]]) -> Trial:
+    trial = _esper(movers, victims)
+    return trial._replace(outcome=lambda: (max(esper.get_entities()), trial.outcome()))
+
+
+def after_unrelated_spawns(movers: Numbers, victims: list[list[int]]) -> Trial:
+    """Each loop follows the coming and going of an entity that shares only its Transform with the movers."""
+    world = World([MoveObjects()])
+    return _engine(world, movers, victims)._replace(before=lambda: world.despawn(world.spawn(Transform())))
+
+
 def _engine(world: World, movers: Numbers, victims: list[list[int]]) -> Trial:
     return _trial(
         movers,
@@ -89,6 +117,10 @@ def _engine(world: World, movers: Numbers, victims: list[list[int]]) -> Trial:
 
 def with_esper(movers: Numbers, victims: list[list[int]]) -> Trial:
     esper.add_processor(MoveDataclasses())
+    return _esper(movers, victims)
+
+
+def _esper(movers: Numbers, victims: list[list[int]]) -> Trial:
     return _trial(
         movers,
         victims,
@@ -147,6 +179,28 @@ QUERY = replace(
     title="A per-object `query` loop over {}",
     size=10_000,
     engine=with_objects,
-    must=1 / 7,
+    must=1 / 2.2,
     goal=1 / 2,
+)
+SPAWN = replace(
+    MOVE,
+    name="spawn",
+    title="Despawn and spawn {} entities, one at a time",
+    size=1000,
+    describe=describe_turnover,
+    engine=spawning,
+    peer=Side(spawning_in_esper),
+    check=check_turnover,
+    must=1 / 2.5,
+    goal=None,
+)
+QUERY_AFTER_SPAWN = replace(
+    QUERY,
+    name="query-after-spawn",
+    title="The same loop over {}, after an unrelated spawn",
+    engine=after_unrelated_spawns,
+    peer_name="the plain loop",
+    peer=Side(with_objects),
+    must=1 / 1.3,
+    goal=None,
 )

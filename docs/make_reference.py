@@ -23,6 +23,7 @@ colour is RGB or RGBA from 0 to 255. Arguments after `*` are given by name. `ALL
 collision mask that meets every layer.
 """
 MADE_BY_THE_ENGINE = ("Drawing", "Input", "MapObject", "Renderer", "Scenes", "Sheet", "Snapshot")
+MADE_BY_THE_ENGINE += ("Columns", "EventColumns", "Selection", "Table", "Watch")
 
 
 def reference() -> str:
@@ -46,6 +47,12 @@ def reference() -> str:
                 systems,
             ),
             _section("Functions", "`from ecs_engine.systems import ...`", functions),
+            _section(
+                "Working in bulk",
+                "`from ecs_engine.tables import ...`, which also has `NO_ROWS`, `Array`, `Rows`, "
+                "and the field types `Entity`, `Owner`, `Int32`, `Name` and `OptionalName`.",
+                _public("ecs_engine.tables"),
+            ),
             _section("The test kit", "`from ecs_engine.testing import ...`", _public("ecs_engine.testing")),
         ]
     )
@@ -53,7 +60,8 @@ def reference() -> str:
 
 def _public(package: str) -> list[Any]:
     module = importlib.import_module(package)
-    return [getattr(module, name) for name in module.__all__ if callable(getattr(module, name))]
+    values = [getattr(module, name) for name in module.__all__]
+    return [value for value in values if inspect.isclass(value) or inspect.isroutine(value)]
 
 
 def _section(title: str, lead: str, values: Iterable[Any]) -> str:

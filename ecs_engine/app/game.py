@@ -25,13 +25,13 @@ class Game:
     def over(self) -> bool:
         return self.stack.ended or self.interrupted
 
-    def step(self, *, hashed: bool = False) -> str | None:
-        """Step the top scene, then change scene if it asked. Returns its hash when recording or `hashed`."""
-        digest = self._step_world(self.stack.top, hashed)
+    def step(self, *, hash_version: int | None = None) -> str | None:
+        """Step the top scene, then change scene if it asked. Returns that version of its hash, if any."""
+        digest = self._step_world(self.stack.top, hash_version)
         self.stack.obey()
         return digest
 
-    def _step_world(self, world: World, hashed: bool) -> str | None:
+    def _step_world(self, world: World, hash_version: int | None) -> str | None:
         if self._bot:
             self._bot(world)
         self.steps += 1
@@ -40,10 +40,13 @@ class Game:
         finally:
             if self.recording:
                 self.recording.add_input(self.stack.feed.reading)
-        if not self.recording:
-            return world.state_hash() if hashed else None
-        self.recording.hashes.append(world.state_hash())
-        return self.recording.hashes[-1]
+        if self.recording:
+            self.recording.hashes.append(world.state_hash())
+        if hash_version is None:
+            return None
+        from ecs_engine.core.state.digest import state_hash
+
+        return state_hash(world, hash_version)
 
 
 def play_headless(game: Game, frames: int | None) -> None:
@@ -59,7 +62,7 @@ def play_replay(game: Game, replay: "Replay", frames: int | None) -> str | None:
             if game.stack.ended:
                 return f"differs at step {game.steps + 1} of {replay.steps}: the game ended before it"
             feed.scripted = changes.get(game.steps + 1, feed.scripted)
-            digest = game.step(hashed=True)
+            digest = game.step(hash_version=replay.hash_version)
             if game.steps <= len(replay.hashes) and digest != (recorded := replay.hashes[game.steps - 1]):
                 return (
                     f"differs at step {game.steps} of {replay.steps}: "

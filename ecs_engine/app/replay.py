@@ -10,7 +10,8 @@ from ecs_engine.core.errors import SaveError
 from ecs_engine.input.feed import Reading
 
 KIND = "replay"
-VERSION = 1
+VERSION = 2
+"""The versions differ only in the hash: each holds the one of the same number."""
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Level = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -35,6 +36,7 @@ class Replay(msgspec.Struct):
     steps: Count = 0
     inputs: list[_Change] = []
     hashes: list[str] = []
+    hash_version: int = VERSION
 
     def add_input(self, reading: Reading) -> None:
         self.steps += 1
@@ -47,15 +49,17 @@ class Replay(msgspec.Struct):
 
 
 def write_replay(path: str | os.PathLike[str], replay: Replay) -> None:
-    write_document(path, KIND, VERSION, msgspec.to_builtins(replay))
+    fields = msgspec.to_builtins(replay)
+    write_document(path, KIND, fields.pop("hash_version"), fields)
 
 
 def read_replay(path: str | os.PathLike[str]) -> Replay:
-    _, payload = read_document(path, KIND, VERSION)
+    version, payload = read_document(path, KIND, VERSION)
     try:
         replay = msgspec.convert(payload, Replay)
     except msgspec.ValidationError as error:
         raise SaveError(f"{os.fspath(path)} is damaged: {error}") from None
+    replay.hash_version = version
     if replay.steps - len(replay.hashes) not in (0, 1):
         raise SaveError(
             f"{os.fspath(path)} is damaged: it has {replay.steps} steps but {len(replay.hashes)} hashes"

@@ -96,8 +96,8 @@ class ColumnBlock:
 
     def __enter__(self) -> tuple[Columns, ...]:
         self._loans = self._lend()
-        self._columns = tuple(map(Columns, self._loans))
-        return self._columns
+        self._columns = [Columns(loan) for loan in self._loans]
+        return tuple(self._columns)
 
     def __exit__(self, *_: object) -> None:
         self._take_back(self._loans)

@@ -72,6 +72,53 @@ class _MembersByType(dict[type, _Members]):
         return self[kind]
 
 
+class WholeStep(esper.Processor):
+    """The one processor that `esper.process` meets. It runs the world's own step, and times each system."""
+
+    def __init__(self) -> None:
+        self.run: Callable[..., dict[esper.Processor, float]] = lambda *_: {}
+        self.seconds: dict[esper.Processor, float] = {}
+
+    def process(self, *args: Any, **kwargs: Any) -> None:
+        self.seconds = self.run((args, kwargs))
+
+
+class _Processors(list[esper.Processor]):
+    """Stands in for esper's list of processors. It notes edits, and a loop over it meets a `WholeStep`."""
+
+    def __init__(self, step: WholeStep) -> None:
+        self._step = step
+        self.is_edited = False
+        self.removals = 0
+        self._removed: list[esper.Processor] = []
+
+    def __iter__(self) -> Iterator[esper.Processor]:
+        yield self._step
+
+    def append(self, processor: esper.Processor) -> None:
+        super().append(processor)
+        self.is_edited = True
+
+    def remove(self, processor: esper.Processor) -> None:
+        super().remove(processor)
+        self._removed.append(processor)
+        self.is_edited, self.removals = True, self.removals + 1
+
+    def take_removed(self) -> list[esper.Processor]:
+        removed, self._removed, self.is_edited = self._removed, [], False
+        return removed
+
+
+class _Times(dict[str, int]):
+    """Stands in for `esper.process_times`, and lists each system in place of the `WholeStep`."""
+
+    def __init__(self, step: WholeStep) -> None:
+        self._step = step
+
+    def __setitem__(self, name: str, milliseconds: int) -> None:
+        self.update({type(system).__name__: int(1000 * took) for system, took in self._step.seconds.items()})
+
+
 class Index(Protocol):
     """Who has a type of component, as of the last change that was seen."""
 
@@ -106,12 +153,14 @@ class EsperContext:
         self._members = _MembersByType(self)
         self.doomed: set[int] = set()
         """Entities given to `esper.delete_entity`, which defers."""
-        self.processors: list[esper.Processor] = []
+        self.in_step = False
+        """While it is set, the doomed stay, as they do during `esper.process`."""
+        self.step = WholeStep()
+        self.processors = _Processors(self.step)
         self.processor_by_type: dict[type, esper.Processor] = {}
         self._single_cache: dict[Any, Any] = {}
         self._multi_cache: dict[Any, Any] = {}
-        self._token: list[Any] = []
-        self._times_and_handlers: tuple[dict[str, int], dict[str, Any]] = ({}, {})
+        self._times_and_handlers: tuple[dict[str, int], dict[str, Any]] = (_Times(self.step), {})
         self.mark_seen()
         _contexts[self.name] = self
 
@@ -123,7 +172,7 @@ class EsperContext:
         )
 
     def changed_behind_back(self) -> bool:
-        if self._single_cache.get(_Sentinel) is not self._token or self.doomed:
+        if _Sentinel not in self._single_cache or (self.doomed and not self.in_step):
             return True
         if esper._entities is self.entities:
             return esper._cache_dirty
@@ -134,13 +183,14 @@ class EsperContext:
         """Drop esper's cached queries, and watch for the next raw change."""
         self._single_cache.clear()
         self._multi_cache.clear()
-        self._single_cache[_Sentinel] = self._token
+        self._single_cache[_Sentinel] = ()
 
     def take_raw_changes(self) -> bool:
         """Carry out deferred deletes and reset the watch. Returns whether `clear_database` restarted ids."""
         with self.made_current():
             self.doomed.intersection_update(self.entities)
-            esper.clear_dead_entities()
+            if not self.in_step:
+                esper.clear_dead_entities()
             esper._cache_dirty = False
             counter: Any = esper._entity_count
             restarted = counter is not self.ids

@@ -1,8 +1,9 @@
 """The event log. Events stay in arrays until someone asks for objects."""
 
-from collections.abc import Container
+from collections import deque
+from collections.abc import Callable, Container, Iterator
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ecs_engine.core.handlers import Handlers
 
 BEFORE_SYSTEMS = -1
 """The turn of events emitted between steps."""
+
+LAST_TURN = 2**31
 
 MAX_CHAIN = 10_000
 """How many times in a row handlers may answer events with more events, before that counts as endless."""
@@ -46,6 +49,14 @@ class Batch:
         if self.arrays is None:
             return []
         return [field.name for field in fields_of(self.kind) if field.stored is ENTITY]
+
+
+class Missed(NamedTuple):
+    """Events of a step that was cut short, for the systems from turn `first` to turn `last` of the next."""
+
+    batch: Batch
+    first: int
+    last: int
 
 
 def _decoded(field: Field, column: Array) -> list[Any]:
@@ -120,15 +131,34 @@ class EventLog:
         """The events of the last whole step."""
         self.current: list[Batch] = []
         """The events of this step or, between steps, those waiting for the next."""
+        self.missed: list[Missed] = []
+        self.has_news = False
+        """Whether any event has yet to be offered to the handlers."""
         self._alive = alive
-        self._delivered = 0
+        self._undelivered: deque[Iterator[tuple[Callable[..., object], object]]] = deque()
 
     def emit(self, event: object) -> None:
-        self.current.append(Batch(type(event), self.turn, made=[event]))
+        self._add(Batch(type(event), self.turn, made=[event]))
 
     def emit_many(self, kind: type, arrays: dict[str, Array]) -> None:
         if len(next(iter(arrays.values()))):
-            self.current.append(Batch(kind, self.turn, arrays))
+            self._add(Batch(kind, self.turn, arrays))
+
+    def pending(self) -> tuple[list[Batch], list[Batch], list[Missed]]:
+        """`last`, `current` and `missed`, as they would be if the step ended now."""
+        if not self.in_step:
+            return self.last.copy(), self.current.copy(), self.missed.copy()
+        first = self.turn + 1
+        unseen = [*self.missed, *(Missed(batch, 0, batch.turn) for batch in self.last)]
+        unseen += [Missed(batch, 0, LAST_TURN) for batch in self.current]
+        missed = [each._replace(first=max(each.first, first)) for each in unseen if each.last >= first]
+        return self.current.copy(), [], missed
+
+    def restore(self, last: list[Batch], waiting: list[Batch], missed: list[Missed]) -> None:
+        self.last, self.current, self.missed = last.copy(), [], missed.copy()
+        self._undelivered.clear()
+        for batch in waiting:
+            self._add(batch)
 
     def begin_step(self, new_turns: list[int]) -> None:
         """`new_turns` renumbers the last step's, so that each system still sees each event once."""
@@ -139,24 +169,39 @@ class EventLog:
                 for batch in self.last
             ]
 
-    def end_step(self) -> None:
-        self.last, self.current = self.current, []
-        self.in_step, self.turn, self._delivered = False, BEFORE_SYSTEMS, 0
+    def end_step(self, finished: bool) -> None:
+        self.last, self.current, self.missed = (self.current, [], []) if finished else self.pending()
+        self.in_step, self.turn = False, BEFORE_SYSTEMS
 
     def deliver(self) -> None:
-        """Call handlers for what was emitted since the last delivery, and for what they emit."""
+        """Call handlers for each new event, and for those that they emit.
+
+        If one raises, the next delivery goes on from the call after it.
+        """
+        queue = self._undelivered
         for _ in range(MAX_CHAIN):
-            waiting = self.current[self._delivered :]
-            if not waiting:
+            if not queue:
+                self.has_news = False
                 return
-            self._delivered = len(self.current)
-            for batch in waiting:
-                if batch.kind in self.handlers:
-                    names = batch.entity_fields()
-                    for event in batch.objects():
-                        if self._names_the_living(event, names):
-                            self.handlers.call(batch.kind, event)
+            for _ in range(len(queue)):
+                for handler, event in queue[0]:
+                    handler(event)
+                queue.popleft()
+        queue.clear()
         raise RuntimeError(f"handlers keep answering {self.current[-1].kind.__name__} with more events")
+
+    def _add(self, batch: Batch) -> None:
+        self.current.append(batch)
+        self._undelivered.append(self._calls(batch))
+        self.has_news = True
+
+    def _calls(self, batch: Batch) -> Iterator[tuple[Callable[..., object], object]]:
+        if batch.kind in self.handlers:
+            names = batch.entity_fields()
+            for event in batch.objects():
+                if self._names_the_living(event, names):
+                    for handler in self.handlers.of(batch.kind):
+                        yield handler, event
 
     def read(self, kind: type) -> list[Any]:
         events: list[Any] = []
@@ -178,7 +223,10 @@ class EventLog:
         """Between steps, the last step's. In a system, all since it last ran, so it sees each event once."""
         if not self.in_step:
             return [batch for batch in self.last if batch.kind is kind]
-        earlier = [batch for batch in self.last if batch.kind is kind and batch.turn >= self.turn]
+        earlier = [
+            batch for batch, first, last in self.missed if batch.kind is kind and first <= self.turn <= last
+        ]
+        earlier += [batch for batch in self.last if batch.kind is kind and batch.turn >= self.turn]
         return earlier + [batch for batch in self.current if batch.kind is kind and batch.turn < self.turn]
 
     def _names_the_living(self, event: object, fields: list[str]) -> bool:

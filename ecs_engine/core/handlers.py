@@ -1,6 +1,6 @@
 """Ordered, strongly held callbacks, by type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 
 class _Subscription:
@@ -26,6 +26,9 @@ class Handlers(dict[type, tuple[_Subscription, ...]]):
                 self.pop(kind, None)
 
         return unsubscribe
+
+    def of(self, kind: type) -> Iterator[Callable[..., object]]:
+        return (subscription.handler for subscription in self.get(kind, ()) if subscription.active)
 
     def call(self, kind: type, *arguments: object) -> None:
         for subscription in self.get(kind, ()):

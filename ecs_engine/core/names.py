@@ -18,6 +18,7 @@ _codes: dict[str | None, int] = {None: NO_NAME}
 
 
 def code_of(name: str | os.PathLike[str] | None) -> int:
+    """The number that stands for a name in a column, for as long as this process lasts."""
     text = name if name is None else os.fspath(name)
     code = _codes.get(text)
     if code is None:
@@ -27,6 +28,7 @@ def code_of(name: str | os.PathLike[str] | None) -> int:
 
 
 def name_of(code: int) -> str | None:
+    """The name that a code stands for."""
     return _names[code]
 
 

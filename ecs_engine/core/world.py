@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import is_dataclass
 from functools import partial
-from time import perf_counter
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import esper
@@ -22,10 +22,10 @@ from ecs_engine.core.events import EventColumns, EventLog, as_columns
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.scenes import Scenes
-from ecs_engine.core.schedule import Schedule, Turn
+from ecs_engine.core.schedule import Arguments, Schedule
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.store import Store
-from ecs_engine.core.system import System
+from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.input.state import Input
 
@@ -78,13 +78,10 @@ class World:
         self._log = EventLog(self._store.row_of)
         self._tables: dict[type, Table[Any]] = {}
         self._resources: dict[type, Any] = {}
-        self._schedule = Schedule(self._store.context, self._begin_step, self._end_step)
-        self._timings: dict[esper.Processor, float] | None = None
-        """Seconds that each system last took, while someone is watching."""
-        self._changes_since: int | None = None
-        """While a system runs: when it last began to."""
+        self._schedule = Schedule(self._store)
+        self._store.context.step.run = self._raw_step
         self._rendered_at = 0.0
-        self._stepping = False
+        self._after_resolve: list[Callable[[], None]] = []
         self._after_step: list[Callable[[], None]] = []
         self.input = self.add_resource(Input())
         self.scenes = self.add_resource(Scenes())
@@ -217,12 +214,12 @@ class World:
         It may also list those that a writable `columns` block lent. Writes to a class that is not a
         `@component` cannot be seen, so unless it is frozen or has no fields, all that have one are listed.
         """
-        if self._changes_since is None:
+        if self._schedule.changes_since is None:
             raise RuntimeError("changed() is for use inside a system's process: elsewhere, use watch()")
         store = self._store
         store.catch_up()
         storage = store.table(kind)
-        rows = rows_changed((storage.writes,), self._changes_since if storage.sees_writes else 0)
+        rows = rows_changed((storage.writes,), self._schedule.changes_since if storage.sees_writes else 0)
         return np.sort(store.entities[rows[storage.has(rows)]])
 
     # Rows
@@ -334,7 +331,7 @@ class World:
 
     def add_system(self, system: esper.Processor) -> None:
         """Add a `System`, or a plain `esper.Processor`, which runs in the UPDATE phase."""
-        if not isinstance(system, esper.Processor):
+        if isinstance(system, type) or not callable(getattr(system, "process", None)):
             raise TypeError(f"expected an instance of a System or an esper.Processor, but got {system!r}")
         if system in self._schedule.processors or (isinstance(system, System) and hasattr(system, "world")):
             raise ValueError(f"this {type(system).__name__} already belongs to a world: make a new one")
@@ -354,22 +351,8 @@ class World:
         """Run every phase but RENDER once, for `dt` seconds."""
         if not 0 <= dt < math.inf:
             raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
-        if self._stepping:
-            raise RuntimeError("step() was called during a step of the same world")
-        log, store, dt = self._log, self._store, float(dt)
-        with store.context.made_current():
-            if log.in_step:  # A raw `esper.process` raised, and so never ended its step.
-                self._finish_step(0)
-            self._stepping = True
-            try:
-                self._begin_step(dt)
-                for log.turn, turn in enumerate(self._schedule.running):
-                    self._run(turn, dt)
-                    store.sync()
-                    log.deliver()
-            finally:
-                self._stepping = False
-                self._finish_step(dt)
+        with self._store.context.made_current():
+            self._run_step(float(dt), None)
 
     def render(self, alpha: float = 1.0) -> None:
         """Run the RENDER phase, drawing `alpha` of the way from the previous step to the last."""
@@ -378,9 +361,7 @@ class World:
         self.alpha = alpha
         elapsed, self._rendered_at = max(self.time - self._rendered_at, 0.0), self.time
         with self._store.context.made_current():
-            self._adopt_systems()
-            for turn in self._schedule.rendering:
-                self._run(turn, elapsed)
+            self._run_render(elapsed, None)
 
     def activate(self) -> None:
         """Make this esper's current world, for raw esper calls. It always is during its own step."""
@@ -399,7 +380,11 @@ class World:
         """Copy everything that affects the future."""
         from ecs_engine.core.state.snapshot import take_snapshot
 
-        return take_snapshot(self)
+        if not self._motion_is_unresolved():
+            return take_snapshot(self)
+        snapshot = take_snapshot(self)
+        self._after_resolve.append(lambda: vars(snapshot).update(vars(take_snapshot(self))))
+        return snapshot
 
     def restore(self, snapshot: "Snapshot") -> None:
         """Go back to a snapshot. Called during a step, this takes effect when the step ends."""
@@ -417,30 +402,16 @@ class World:
         """Write the state to a file. If that fails, an earlier file at `path` stays whole."""
         from ecs_engine.core.state.saves import save_world
 
-        save_world(self, path)
+        if self._motion_is_unresolved():
+            self._after_resolve.append(partial(save_world, self, path))
+        else:
+            save_world(self, path)
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Restore the state in a file. If that fails, the world stays as it was."""
         from ecs_engine.core.state.saves import load_world
 
         load_world(self, path)
-
-    def _run(self, turn: Turn, dt: float) -> None:
-        store = self._store
-        if store.context.changed_behind_back():
-            store.rescan()
-        outer, began = self._changes_since, store.clock.advance()
-        self._changes_since = turn.began
-        try:
-            if self._timings is None:
-                turn.run(dt)
-            else:
-                start = perf_counter()
-                turn.run(dt)
-                self._timings[turn.processor] = perf_counter() - start
-            turn.began = began
-        finally:
-            self._changes_since = outer
 
     def _adopt_systems(self) -> None:
         for system in self._schedule.refresh():
@@ -454,26 +425,68 @@ class World:
         if isinstance(system, System):
             system.close()
 
-    def _begin_step(self, dt: float) -> None:
+    def _run_step(self, dt: float, raw: Arguments | None) -> None:
+        """A step that raises still ends. The systems that it did not reach see its events in the next."""
+        log, schedule, context = self._log, self._schedule, self._store.context
+        if log.in_step:
+            raise RuntimeError("step() was called during a step of the same world")
         self.input._begin_step()
         self._adopt_systems()
         self._store.sync()
-        self._log.begin_step(self._schedule.begin_step())
-        for system in self._schedule.preparing:
-            system.before_step()
-        self._log.deliver()
+        log.begin_step(schedule.begin_step())
+        context.in_step, finished = True, False
+        try:
+            for system in schedule.preparing:
+                system.before_step()
+            log.deliver()
+            self._store.sync()
+            for number, turn in enumerate(schedule.running):
+                if self._after_resolve and turn.phase > Phase.RESOLVE:
+                    _call_all(self._after_resolve)
+                log.turn = number
+                schedule.run(turn, dt, raw)
+                if log.has_news:
+                    log.deliver()
+                    self._store.sync()
+            finished = True
+        finally:
+            context.in_step = False
+            context.doomed -= {entity for entity in context.doomed if entity not in context.entities}
+            log.end_step(finished)
+            self.time += dt
+            self.steps += 1
+            _call_all(self._after_resolve)
+            _call_all(self._after_step)
 
-    def _end_step(self, dt: float) -> None:
+    def _run_render(self, elapsed: float, raw: Arguments | None) -> None:
+        self._adopt_systems()
         self._store.sync()
-        self._log.deliver()
-        self._finish_step(float(dt))
+        for turn in self._schedule.rendering:
+            self._schedule.run(turn, elapsed, raw)
 
-    def _finish_step(self, dt: float) -> None:
-        self._log.end_step()
-        self.time += dt
-        self.steps += 1
-        while self._after_step:
-            self._after_step.pop(0)()
+    def _raw_step(self, raw: Arguments) -> dict[esper.Processor, float]:
+        """`esper.process` runs every phase, and its first argument counts as `dt` if it is a number."""
+        first = raw[0][0] if raw[0] else raw[1].get("dt")
+        dt = float(first) if isinstance(first, Real) else 0.0
+        watched = self._schedule.timings
+        timings = self._schedule.timings = {} if watched is None else watched
+        try:
+            self._run_step(dt, raw)
+            if self._schedule.rendering:
+                self._run_render(dt, raw)
+        finally:
+            self._schedule.timings = watched
+        return timings
+
+    def _motion_is_unresolved(self) -> bool:
+        """Whether bodies may have moved in this step without having been stopped yet."""
+        log, running = self._log, self._schedule.running
+        return log.in_step and log.turn >= 0 and Phase.MOTION <= running[log.turn].phase < Phase.RESOLVE
+
+
+def _call_all(actions: list[Callable[[], None]]) -> None:
+    while actions:
+        actions.pop(0)()
 
 
 def store_of(world: World) -> Store:

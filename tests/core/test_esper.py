@@ -12,7 +12,7 @@ from ecs_engine import EntityError, World
 from ecs_engine.components import Timer, Transform, Velocity
 from ecs_engine.core import esper_context
 from ecs_engine.events import TimerFired
-from ecs_engine.systems import TimerSystem
+from ecs_engine.systems import MotionSystem, TimerSystem
 
 
 @dataclass
@@ -194,3 +194,74 @@ def test_a_world_steps_on_after_a_raw_process_raised():
     world.get(timer, Timer).interval = 1
     world.step(1)
     assert world.events(TimerFired) == [TimerFired(timer)]
+
+
+def processor(action):
+    class Mine(esper.Processor):
+        def process(self, *arguments, **named):
+            action(*arguments, **named)
+
+    return Mine()
+
+
+def test_a_deferred_delete_waits_for_the_next_step_as_in_esper():
+    read = []
+    kill = processor(lambda dt: esper.delete_entity(1) if not read else None)
+    world = World([kill, processor(lambda dt: read.append(esper.try_component(1, Plain)))])
+    world.spawn(Plain(7))
+    world.step()
+    world.step()
+    assert read == [Plain(7), None]
+
+
+def test_an_entity_both_deleted_and_despawned_in_a_step_breaks_no_raw_process():
+    world = World(
+        [processor(lambda dt: [(esper.delete_entity(e), world.despawn(e)) for e in world.entities(Plain)])]
+    )
+    world.spawn(Plain(1))
+    esper.process(1)
+    esper.process(1)
+    assert (len(world), world.time) == (0, 2)
+
+
+@pytest.mark.parametrize("first", [[], "menu", None])
+def test_raw_process_passes_on_any_arguments_and_then_takes_no_time(first):
+    world, got = World(), []
+    esper.add_processor(processor(lambda *arguments, **named: got.append((arguments, named))))
+    esper.process(first, 0.5, level=2)
+    assert (got, world.time, world.steps) == ([((first, 0.5), {"level": 2})], 0, 1)
+
+
+def test_a_raw_processor_runs_in_the_update_phase_under_raw_process():
+    world = World([MotionSystem()])
+    ship = world.spawn(Transform(), Velocity())
+    esper.add_processor(processor(lambda dt: setattr(world.get(ship, Velocity), "x", 10)))
+    esper.process(1)
+    assert world.get(ship, Transform).x == 10
+
+
+def test_a_processor_removed_raw_does_not_run_later_in_that_step():
+    world, ran = World(), []
+    later = processor(ran.append)
+    esper.add_processor(later, priority=1)
+    esper.add_processor(processor(lambda dt: esper.remove_processor(type(later))), priority=2)
+    world.step()
+    assert ran == []
+
+
+def test_esper_lists_and_times_only_the_games_processors():
+    World()
+    esper.add_processor(mine := processor(lambda dt: None))
+    esper.timed_process(0.1)
+    assert (set(esper.process_times), len(esper._processors), esper._processors[0]) == ({"Mine"}, 1, mine)
+
+
+def test_any_object_with_a_process_method_is_a_processor():
+    class Counter:
+        runs = 0
+
+        def process(self):
+            self.runs += 1
+
+    World([counter := Counter()]).step()
+    assert counter.runs == 1

@@ -127,7 +127,7 @@ class Inspector:
         stack = self._game.stack
         for scene in stack.scenes:
             watched = self.open and scene.world is stack.top
-            scene.world._timings = (scene.world._timings or {}) if watched else None
+            scene.world._schedule.timings = (scene.world._schedule.timings or {}) if watched else None
             if self._passes is not None:
                 scene.world.resource(Drawing).passes = self._passes
 

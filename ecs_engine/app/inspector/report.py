@@ -33,7 +33,7 @@ class Timings:
     def update(self, world: World) -> None:
         self._frames.append(perf_counter())
         latest: dict[str, float] = {}
-        for system, seconds in (world._timings or {}).items():
+        for system, seconds in (world._schedule.timings or {}).items():
             name = type(system).__name__.removesuffix("System") or "System"
             latest[name] = latest.get(name, 0.0) + seconds
         self._seconds = {

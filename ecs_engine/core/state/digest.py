@@ -1,7 +1,8 @@
 """A hash of the state, which two processes can compare.
 
 Defaults add nothing to it, so that a field or a resource that is added to a game, and left alone, does not
-spoil its recorded replays.
+spoil its recorded replays. Version 1, which replays of that version hold, leaves out only the numeric fields
+of a `@component` and whole resources.
 """
 
 import dataclasses
@@ -15,7 +16,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ecs_engine.core.fields import NAME, Array, fields_of
+from ecs_engine.core.fields import NAME, Array, fields_of, per_class
 from ecs_engine.core.names import name_hashes
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.encoding import Encoder
@@ -24,11 +25,26 @@ from ecs_engine.core.state.snapshot import default_of, state_resources
 from ecs_engine.core.storage import Storage
 from ecs_engine.core.world import World, store_of
 
+VERSION = 2
+
 _SCALARS = {bool, int, float, str, type(None)}
 
 
 class _Describer(Encoder):
     """Takes any value, and tells what it can about it."""
+
+    def __init__(self, version: int) -> None:
+        super().__init__()
+        self.version = version
+
+    def defaults(self, kind: type) -> dict[str, Any]:
+        """The described value of each field that is left out when it has that value."""
+        return _described_defaults(kind) if self.version > 1 else {}
+
+    def fields(self, value: Any) -> dict[str, Any]:
+        defaults = self.defaults(type(value))
+        described = super().fields(value).items()
+        return {name: held for name, held in described if name not in defaults or held != defaults[name]}
 
     def name(self, kind: type) -> list[Any]:
         return [kind.__name__]
@@ -39,8 +55,8 @@ class _Describer(Encoder):
         return ["object", self.name(type(value)), self.fields(value)]
 
 
-def state_hash(world: World) -> str:
-    store, describe = store_of(world), _Describer()
+def state_hash(world: World, version: int = VERSION) -> str:
+    store, describe = store_of(world), _Describer(version)
     parts = [_digest([world.dimensions, world.time, store.context.ids.next, store.living().data])]
     parts.append(_digest(describe(world.random.bit_generator.state)))
     parts += sorted(
@@ -49,7 +65,7 @@ def state_hash(world: World) -> str:
         if table.count
     )
     resources = [
-        (describe(value), _described_default(kind)) for kind, value in state_resources(world).items()
+        (describe(value), _described_default(kind, version)) for kind, value in state_resources(world).items()
     ]
     parts += sorted(_digest(described) for described, default in resources if described != default)
     return _digest(parts).hex()[:32]
@@ -65,24 +81,29 @@ def _table_parts(
     yield entities[selection.rows].data
     if not table.columnar:
         instances = list(map(table.instances.__getitem__, selection.rows.tolist()))
-        yield _flat_records(table.kind, instances) or list(map(describe, instances))
+        yield _flat_records(table.kind, instances, describe) or list(map(describe, instances))
         return
     defaults = _stored_defaults(table.kind)
     for field in sorted(table.fields, key=lambda field: field.name):
         if not field.stored:
             values = list(map(table.objects[field.name].__getitem__, selection.rows.tolist()))
-            yield field.name, list(map(describe, values))
+            described, usual = list(map(describe, values)), describe.defaults(table.kind)
+            if field.name not in usual or described.count(usual[field.name]) < len(described):
+                yield field.name, described
             continue
         column = table[field.name][selection.index]
         if field.name not in defaults or (column != defaults[field.name]).any():
             yield field.name, (name_hashes()[column] if field.stored is NAME else column).tobytes()
 
 
-def _flat_records(kind: type, instances: list[Any]) -> bytes | None:
+def _flat_records(kind: type, instances: list[Any], describe: _Describer) -> bytes | None:
     """A quick way for the usual dataclass, which holds only numbers and text."""
     if not has_only_a_dict(kind) or is_shared(kind) or issubclass(kind, tuple):
         return None
     records = list(map(vars, instances))
+    for name, default in describe.defaults(kind).items():
+        if all(describe(record.get(name)) == default for record in records):
+            records = [{key: record[key] for key in record if key != name} for record in records]
     with suppress(OverflowError, TypeError):
         held = set(map(type, chain.from_iterable(record.values() for record in records)))
         if all(issubclass(other, np.generic) for other in held - _SCALARS):
@@ -101,5 +122,17 @@ def _stored_defaults(kind: type) -> dict[str, Any]:
 
 
 @cache
-def _described_default(kind: type) -> Any:
-    return _Describer()(default_of(kind))
+def _described_default(kind: type, version: int) -> Any:
+    return _Describer(version)(default_of(kind))
+
+
+@per_class
+def _described_defaults(kind: type) -> dict[str, Any]:
+    """Only the plain containers' factories are called, since a game's own might count or draw lots."""
+    describe, defaults = _Describer(VERSION), {}
+    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        if field.default is not dataclasses.MISSING:
+            defaults[field.name] = describe(field.default)
+        elif (factory := field.default_factory) in (list, dict, set, tuple):
+            defaults[field.name] = describe(factory())  # type: ignore[operator]
+    return defaults

@@ -11,7 +11,7 @@ import numpy as np
 
 from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.errors import SaveError
-from ecs_engine.core.events import Batch
+from ecs_engine.core.events import Batch, Missed
 from ecs_engine.core.fields import Field
 from ecs_engine.core.state.encoding import Decoder, Encoder, encode_array
 from ecs_engine.core.state.snapshot import restore_snapshot, state_resources, take_snapshot
@@ -46,10 +46,12 @@ class _Save(msgspec.Struct):
     random: Any
     last_events: list[_Events]
     waiting_events: list[_Events]
+    missed_events: list[tuple[_Events, int, int]] = []
 
 
 def save_world(world: World, path: str | os.PathLike[str]) -> None:
     store, log, encode = store_of(world), log_of(world), Encoder()
+    last, waiting, missed = log.pending()
     try:
         save = _Save(
             world.dimensions,
@@ -63,8 +65,9 @@ def save_world(world: World, path: str | os.PathLike[str]) -> None:
                 for kind, value in state_resources(world).items()
             ],
             encode(world.random.bit_generator.state),
-            _encode_events(log.last, encode),
-            _encode_events([] if log.in_step else log.current, encode),
+            _encode_events(last, encode),
+            _encode_events(waiting, encode),
+            [(group, *turns) for batch, *turns in missed for group in _encode_events([batch], encode)],
         )
     except TypeError as error:
         raise SaveError(f"{os.fspath(path)} was not written: {error}") from None
@@ -137,10 +140,12 @@ def _stage(save: _Save, target: World) -> World:
             world.add_resource(resource)
     world.random.bit_generator.state = decode(save.random)
     world.time, world.steps, store.context.ids.next = save.time, save.steps, save.next_id
-    log.last, log.current = (
-        _decode_events(save.last_events, decode),
-        _decode_events(save.waiting_events, decode),
-    )
+    missed = [
+        Missed(batch, *turns)
+        for group, *turns in save.missed_events
+        for batch in _decode_events([group], decode)
+    ]
+    log.restore(_decode_events(save.last_events, decode), _decode_events(save.waiting_events, decode), missed)
     return world
 
 

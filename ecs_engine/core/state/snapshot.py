@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_engine.core.events import Batch
+from ecs_engine.core.events import Batch, Missed
 from ecs_engine.core.fields import Array
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.layout import Layout, Layouts
@@ -53,8 +53,7 @@ class Snapshot:
     _seed: int
     _random: Mapping[str, Any] | None
     """None while it is still as seeded."""
-    _last_events: list[Batch]
-    _waiting_events: list[Batch]
+    _events: tuple[list[Batch], list[Batch], list[Missed]]
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self._layout.entities)} entities after {self.steps} steps>"
@@ -98,8 +97,7 @@ def take_snapshot(world: World) -> Snapshot:
         },
         world._seed,
         random.bit_generator.state if random else None,
-        log.last.copy(),
-        [] if log.in_step else log.current.copy(),
+        log.pending(),
     )
 
 
@@ -129,7 +127,7 @@ def restore_snapshot(world: World, snapshot: Snapshot) -> None:
     store.context.ids.next = snapshot._next_id
     store.restores += 1
     world.time, world.steps = snapshot.time, snapshot.steps
-    log.last, log.current = snapshot._last_events.copy(), snapshot._waiting_events.copy()
+    log.restore(*snapshot._events)
 
 
 def _copier(world: World, layout: Layout) -> Copier:

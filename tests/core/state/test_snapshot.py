@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ecs_engine import World
+from ecs_engine import World, component
 from ecs_engine.components import Sprite, Transform
 from tests.core.state import game
 from tests.core.state.game import Bag, Bumps, Score
@@ -180,3 +180,17 @@ def test_what_can_change_inside_named_tuples_and_frozen_dataclasses_is_restored(
     assert (other.state_hash(), route.stops) == (before, [1, 2])
     world.restore(snapshot)
     assert world.state_hash() == before
+
+
+@pytest.mark.parametrize("make", [component, dataclass])
+@pytest.mark.parametrize("held", [2.0, [2.0]], ids=["flat", "nested"])
+@pytest.mark.parametrize("kind, default, other", [(str, "", "a"), (tuple, (), (1,)), (int, 0, 1)])
+@pytest.mark.parametrize("put", [World.spawn, World.add_resource])
+def test_a_new_field_changes_the_hash_only_once_it_leaves_its_default(make, held, kind, default, other, put):
+    def hash_of(*values, **extra):
+        body = {"__annotations__": {"a": object, **dict.fromkeys(extra, kind)}, "a": 1.0, **extra}
+        world = World()
+        put(world, make(type("Thing", (), body))(*values))
+        return world.state_hash()
+
+    assert hash_of(held) == hash_of(held, b=default) != hash_of(held, other, b=default)
