@@ -3,8 +3,9 @@
 from ecs_engine.animation.gestures import define_gesture
 from ecs_engine.animation.particles import burst
 from ecs_engine.physics.queries import CastHit, Overlap, overlapping, ray_cast, shape_cast
-from ecs_engine.spatial.hierarchy import HierarchySystem, reparent, to_local, to_world, world_position
+from ecs_engine.spatial.coordinates import reparent, to_local, to_world, world_position
 from ecs_engine.spatial.history import drawn_position
+from ecs_engine.spatial.poses import Poses, world_transforms
 from ecs_engine.spatial.teleports import teleport
 from ecs_engine.spatial.views import screen_to_floor, screen_to_world, world_to_screen
 from ecs_engine.systems.animation.attachment import AttachmentSystem
@@ -35,6 +36,7 @@ from ecs_engine.systems.planet.turning import TurningSystem
 from ecs_engine.systems.planet.walker import WalkerSystem, nearest_interactable
 from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.render.system import RenderSystem
+from ecs_engine.systems.spatial.hierarchy import HierarchySystem
 from ecs_engine.systems.standard import standard_systems
 from ecs_engine.systems.tilemap import TileMapSystem, Tiles, object_sprite, register_object
 from ecs_engine.systems.time.lifetime import LifetimeSystem
@@ -70,6 +72,7 @@ __all__ = [
     "PathFollowerSystem",
     "PlayerInputSystem",
     "PolarSystem",
+    "Poses",
     "RenderSystem",
     "RigSystem",
     "SensorSystem",
@@ -100,4 +103,5 @@ __all__ = [
     "to_world",
     "world_position",
     "world_to_screen",
+    "world_transforms",
 ]

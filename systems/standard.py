@@ -1,7 +1,6 @@
 """The built-in systems, in order."""
 
 from ecs_engine.core.system import System
-from ecs_engine.spatial.hierarchy import HierarchySystem
 from ecs_engine.systems.animation.attachment import AttachmentSystem
 from ecs_engine.systems.animation.gesture import GestureSystem
 from ecs_engine.systems.animation.markers import MarkerSystem
@@ -28,6 +27,7 @@ from ecs_engine.systems.planet.polar import PolarSystem
 from ecs_engine.systems.planet.turning import TurningSystem
 from ecs_engine.systems.planet.walker import WalkerSystem
 from ecs_engine.systems.render.camera import CameraSystem
+from ecs_engine.systems.spatial.hierarchy import HierarchySystem
 from ecs_engine.systems.tilemap import TileMapSystem
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ecs_engine.components.placement import Parent
 from ecs_engine.components.sprite import Pivot, ScreenAnchor
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
+from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.screen import Screen
-from ecs_engine.spatial.tree import tree_of
+from ecs_engine.tables import Array, Rows
 
 _NONE = -1
 _ACROSS = np.array([*(point.value[0] for point in Pivot), 0])
@@ -22,20 +21,8 @@ def screen_anchors(world: World, rows: Rows) -> tuple[Array, Array, Array]:
 
 def anchor_points(world: World, rows: Rows) -> Array:
     """The place in `Pivot` of each row's anchor, or -1."""
-    store = store_of(world)
-    table = store.table(ScreenAnchor)
-    if not len(table):
-        return np.full(len(rows), _NONE, np.int8)
-
-    def own(rows: Rows) -> Array:
-        return np.where(table.has(rows), table["point"].take(rows, mode="clip"), np.int8(_NONE))
-
-    points = own(rows)
-    if not len(store.table(Parent)):
-        return points
-    tree = tree_of(world)
-    # The spare last element is what a row without a parent reads, at -1.
-    inherited = np.append(own(tree.branches), np.int8(_NONE))
-    for lower, upper in tree.jumps:
-        inherited[lower] = np.where(inherited[lower] == _NONE, inherited[upper], inherited[lower])
-    return np.where(points == _NONE, inherited[tree.above[rows]], points)
+    table = world.table(ScreenAnchor)
+    if not table:
+        return np.full(rows.size, _NONE, np.int8)
+    anchors = hierarchy_of(world).nearest(rows, table.has)
+    return np.where(anchors >= 0, table["point"][anchors], np.int8(_NONE))

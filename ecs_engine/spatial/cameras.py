@@ -1,12 +1,15 @@
 """Where a camera wants to be, and where it may be."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.world import World, store_of
-from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.core.world import World
+from ecs_engine.spatial.history import history_of
+from ecs_engine.spatial.poses import require_finite_poses
 from ecs_engine.spatial.screen import Screen
 
 Point = tuple[float, float, float]
@@ -14,57 +17,55 @@ Point = tuple[float, float, float]
 _NUMBERS = ("zoom", "smoothing", "shake", "shake_time", "yaw", "pitch")
 
 
-def check_camera(world: World, entity: int, camera: Camera) -> None:
-    def require(field: str, valid: bool, rule: str) -> None:
-        if not valid:
-            raise EntityError(f"entity {entity} has Camera.{field} = {getattr(camera, field)}, but {rule}")
-
-    if world.try_get(entity, Transform) is None:
+def check_camera(world: World, entity: int, camera: Camera) -> Transform:
+    """Raise an EntityError unless a camera is usable. Returns its Transform."""
+    transform = world.try_get(entity, Transform)
+    if transform is None:
         raise EntityError(f"entity {entity} has a Camera but no Transform: spawn it with Transform() too")
-    for field in _NUMBERS:
-        require(field, math.isfinite(getattr(camera, field)), "it must be a finite number")
-    require("offset", math.isfinite(sum(camera.offset)), "its numbers must be finite")
-    require("zoom", camera.zoom > 0, "it must be above zero")
+    total = camera.zoom + camera.smoothing + camera.shake + camera.shake_time + camera.yaw + camera.pitch
+    if not math.isfinite(total):
+        world.table(Camera).require_finite(world.rows_of([entity]), *_NUMBERS)
     zone, bounds = camera.dead_zone, camera.bounds
-    valid = hasattr(zone, "__len__") and len(zone) == 2 and zone[0] >= 0 and zone[1] >= 0
-    require("dead_zone", valid, "it must be (width, height), neither of them negative")
-    if bounds is not None:
-        valid = (
-            hasattr(bounds, "__len__")
-            and len(bounds) == 4
-            and bounds[0] <= bounds[2]
-            and bounds[1] <= bounds[3]
-        )
-        require("bounds", valid, "it must be (left, bottom, right, top), or None")
-    if camera.follow:
-        require("follow", camera.follow != entity, "it cannot follow itself: leave `follow` out")
-        require(
-            "follow", world.try_get(entity, Parent) is None, "its Parent moves it too: use one or the other"
-        )
+    if not math.isfinite(sum(camera.offset)):
+        field, rule = "offset", "its numbers must be finite"
+    elif camera.zoom <= 0:
+        field, rule = "zoom", "it must be above zero"
+    elif not (_has_length(zone, 2) and zone[0] >= 0 and zone[1] >= 0):
+        field, rule = "dead_zone", "it must be (width, height), neither of them negative"
+    elif not (
+        bounds is None or (_has_length(bounds, 4) and bounds[0] <= bounds[2] and bounds[1] <= bounds[3])
+    ):
+        field, rule = "bounds", "it must be (left, bottom, right, top), or None"
+    elif camera.follow == entity:
+        field, rule = "follow", "it cannot follow itself: leave `follow` out"
+    elif camera.follow and world.try_get(entity, Parent) is not None:
+        field, rule = "follow", "its Parent moves it too: use one or the other"
+    else:
+        return transform
+    raise EntityError(f"entity {entity} has Camera.{field} = {getattr(camera, field)}, but {rule}")
 
 
-def place_and_turn(world: World, entity: int, alpha: float | None = None) -> tuple[Point, float]:
-    """An entity's world position and rotation: in a frame, as they are drawn."""
-    row = store_of(world).row_of[entity]
-    x, y, z, xx, xy, yx, yy = (
-        float(column[0]) for column in drawn_poses(world, slice(row, row + 1), alpha=alpha)
-    )
-    if not math.isfinite(x + y + z + xx + yy):
-        raise EntityError(
-            f"entity {entity} is at ({x}, {y}, {z}), but a camera needs a finite position and rotation"
-        )
-    # Of a mirrored pose, the up axis is the one that still tells which way up it is.
-    turn = math.atan2(yx, xx) if xx * yy > xy * yx else math.atan2(-xy, yy)
-    return (x, y, z), math.degrees(turn)
+def _has_length(value: Any, length: int) -> bool:
+    return hasattr(value, "__len__") and len(value) == length
 
 
-def aim_of(world: World, camera: Camera) -> Point | None:
-    """The point to keep in the middle, or None if there is nothing to follow."""
-    if not camera.follow or world.try_get(camera.follow, Transform) is None:
-        return None
-    (x, y, z), _ = place_and_turn(world, camera.follow)
+def poses_of(world: World, entities: list[int]) -> list[list[float]]:
+    """The fields of each entity's `Affine`: in a frame, as it is drawn. They are all finite."""
+    rows = world.rows_of(entities)
+    poses: list[list[float]] = history_of(world).poses(rows).T.tolist()
+    if not math.isfinite(sum(map(sum, poses))):
+        require_finite_poses(world, rows)
+    return poses
+
+
+def has_target(world: World, camera: Camera) -> bool:
+    return camera.follow != 0 and world.try_get(camera.follow, Transform) is not None
+
+
+def aim(camera: Camera, target: Sequence[float]) -> Point:
+    """The point to keep in the middle, given the pose of what the camera follows."""
     across, along, up = (*camera.offset, 0)[:3]
-    return x + across, y + along, z + up
+    return target[0] + across, target[1] + along, target[2] + up
 
 
 def confine(world: World, camera: Camera, center: Point, zoom: float, rotation: float) -> Point:
@@ -72,22 +73,18 @@ def confine(world: World, camera: Camera, center: Point, zoom: float, rotation: 
     if camera.bounds is None:
         return center
     left, bottom, right, top = camera.bounds
-    screen, radians = world.resource(Screen), math.radians(rotation)
-    cos, sin, half = (
-        abs(math.cos(radians)),
-        abs(math.sin(radians)),
-        0.5 / zoom if world.dimensions == 2 else 0,
-    )
-    across, up = (
-        (screen.width * cos + screen.height * sin) * half,
-        (screen.width * sin + screen.height * cos) * half,
-    )
-    return (
-        _between(center[0], left + across, right - across),
-        _between(center[1], bottom + up, top - up),
-        center[2],
-    )
+    across = up = 0.0
+    if world.dimensions == 2:
+        screen, half = world.resource(Screen), 0.5 / zoom
+        radians = math.radians(rotation)
+        cos, sin = (abs(math.cos(radians)), abs(math.sin(radians))) if rotation else (1.0, 0.0)
+        across = (screen.width * cos + screen.height * sin) * half
+        up = (screen.width * sin + screen.height * cos) * half
+    x, y, z = center
+    return _between(x, left + across, right - across), _between(y, bottom + up, top - up), z
 
 
 def _between(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high) if low <= high else (low + high) / 2
+    if low > high:
+        return (low + high) / 2
+    return low if value < low else high if value > high else value

@@ -1,162 +1,269 @@
-"""Where things were a step ago, so that a frame between two steps can draw them in between."""
+"""Where things were a step ago, so that a frame between two steps can draw them in between.
 
+history = history_of(world)
+history.remember()                   # as each step begins; it costs what changed
+with history.frame(world.alpha):
+    rows = watch.poll()              # a DrawnWatch(world): the rows to draw anew
+    drawn_poses(world, rows)         # it costs those rows and their ancestors
+"""
+
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.store import NO_ENTITY, Store
-from ecs_engine.core.world import World, log_of, store_of
-from ecs_engine.spatial.poses import Poses, world_poses
-
-_REMEMBERED = {
-    Transform: ("x", "y", "z", "rotation", "scale_x", "scale_y"),
-    Camera: ("zoom", "yaw", "pitch"),
-}
-_ANGLES = ("rotation", "yaw")
-_MIRRORS = ("scale_x", "scale_y")
-
-
-class _Past:
-    """Some columns of one table, as they were when the last step began."""
-
-    def __init__(self, table: Storage, fields: tuple[str, ...]) -> None:
-        self.table = table
-        self.columns: dict[str, Array] = {field: np.zeros(0) for field in fields}
-        self._owners: Array = np.zeros(0, np.int64)
-        self._version = -1
-
-    def remember(self, store: Store) -> None:
-        table = self.table
-        if not len(table) and self._version == table.version:
-            return
-        for field, column in self.columns.items():
-            if len(column) == len(table[field]):
-                column[:] = table[field]
-            else:
-                self.columns[field] = table[field].copy()
-        if self._version != table.version or len(self._owners) != len(table.instances):
-            self._owners, self._version = (
-                _by_row(store, table, store.entities, len(table.instances)),
-                table.version,
-            )
-
-    def catch_up(self, store: Store, jumped: list[int]) -> None:
-        """Give a past equal to the present to newcomers, and to rows that jumped."""
-        table, length = self.table, len(self.table.instances)
-        if len(self._owners) != length:
-            self._owners = np.pad(self._owners, (0, length - len(self._owners)))
-            self.columns = {field: np.resize(column, length) for field, column in self.columns.items()}
-        rows = np.array([row for row in jumped if row < length], np.intp)
-        if self._version != table.version:
-            shared = min(length, len(store.entities))
-            rows = np.concatenate([rows, np.flatnonzero(self._owners[:shared] != store.entities[:shared])])
-        if len(rows):
-            for field, column in self.columns.items():
-                column[rows] = table[field][rows]
+from ecs_engine.core.kernels import Floats, Ints, Record, inline, kernel
+from ecs_engine.core.world import World
+from ecs_engine.geometry.angles import SINES
+from ecs_engine.spatial.hierarchy import Hierarchy, Links, hierarchy_of
+from ecs_engine.spatial.poses import (
+    Affine,
+    Poses,
+    TransformColumns,
+    as_rows,
+    compose,
+    local_pose,
+    pose_at,
+    set_pose,
+)
+from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 
-def _by_row(store: Store, table: Storage, values: Array, length: int) -> Array:
-    """`values` where the table has a component, and NO_ENTITY elsewhere."""
-    spread = np.full(length, NO_ENTITY, np.int64)
-    index = store.select(table.kind).unordered
-    spread[index] = values[index]
-    return spread
+class Past(Record):
+    """A Transform as the last step began. `entity` is 0 if there was none, or if it has teleported since."""
+
+    entity: int
+    parent: int
+    x: float
+    y: float
+    z: float
+    rotation: float
+    scale_x: float
+    scale_y: float
+
+
+class Step(NamedTuple):
+    """The two ends of the last step, by row."""
+
+    past: Annotated[Array, Past]
+    now: TransformColumns
+    entities: Ints
+    links: Links
 
 
 class History:
-    """A world resource that the RenderSystem keeps. Without one, everything is drawn where it is."""
+    """A world resource that the RenderSystem feeds. Without one, everything is drawn where it is."""
 
-    def __init__(self) -> None:
-        self._pasts: dict[type, _Past] = {}
-        self._parents: Array = np.zeros(0, np.int64)
-        self._restores = -1
-        self._teleported: set[int] = set()
+    def __init__(self, world: World) -> None:
+        self._world, self._watch = world, world.watch(Transform, Parent)
+        self._transforms, self._cameras = world.table(Transform), world.table(Camera)
+        self._past, self._parent_poses = Past.zeros(0), Poses(*np.zeros((7, 0)))
+        self._lenses: dict[int, tuple[float, float, float]] = {}
+        self._restores = self._steps = -1
         self._alpha: float | None = None
+        """How far through the last step things are drawn, or None to draw them where they are."""
 
-    def remember(self, store: Store) -> None:
+    def remember(self) -> None:
         """Call as a step begins."""
-        if self._restores != store.restores:
-            self._pasts = {kind: _Past(store.table(kind), fields) for kind, fields in _REMEMBERED.items()}
-            self._restores = store.restores
-        for past in self._pasts.values():
-            past.remember(store)
-        self._parents = _parents_by_row(store)
-        self._teleported.clear()
+        world = self._world
+        self._restores, self._steps = world.restores, world.steps
+        if (rows := self._watch.poll()).size:
+            _remember(self.last_step(hierarchy_of(world)), rows)
+        cameras = world.query(Camera) if self._cameras else ()
+        self._lenses = {entity: (camera.zoom, camera.yaw, camera.pitch) for entity, (camera,) in cameras}
 
     def forget(self, entity: int) -> None:
-        self._teleported.add(entity)
+        """Draw an entity where it is, until the next step."""
+        self._lenses.pop(entity, None)
+        if 0 <= (row := self._world.rows_of([entity])[0]) < self._past.size:
+            self._past["entity"][row] = 0
 
     @contextmanager
-    def frame(self, store: Store, alpha: float) -> Iterator[None]:
-        """Inside this block, `read` looks `alpha` of the way through the last step."""
-        if self._restores == store.restores:
-            self._catch_up(store)
-            self._alpha = alpha
+    def frame(self, alpha: float) -> Iterator[None]:
+        """Draw `alpha` of the way through the last step, if one has ended since the last restore."""
+        outer, world = self._alpha, self._world
+        self._alpha = alpha if self._restores == world.restores and self._steps != world.steps else None
         try:
             yield
         finally:
-            self._alpha = None
+            self._alpha = outer
 
-    def _catch_up(self, store: Store) -> None:
-        jumped = [store.row_of[entity] for entity in self._teleported if entity in store.row_of]
-        before, now = self._parents, _parents_by_row(store)
-        if len(before) != len(now) or (len(now) and (before != now).any()):
-            # A local position under one parent says nothing of where it is under another.
-            length = max(len(before), len(now))
-            before, now = (np.pad(parents, (0, length - len(parents))) for parents in (before, now))
-            jumped += np.flatnonzero(before != now).tolist()
-        for past in self._pasts.values():
-            past.catch_up(store, jumped)
+    def poses(self, rows: Rows, snap: bool = False, alpha: float | None = None) -> Array:
+        """The fields of `Poses`, as a (7, n) array. In a frame, `alpha` picks another moment."""
+        alpha = 1.0 if self._alpha is None else self._alpha if alpha is None else alpha
+        hierarchy = hierarchy_of(self._world)
+        hierarchy.check()
+        step, block = self.last_step(hierarchy), np.empty((7, rows.size))
+        _interpolate(
+            step, SINES, alpha, snap, hierarchy.ancestors(rows), self._parent_poses, rows, Poses(*block)
+        )
+        return block
 
-    def read(self, table: Storage, field: str, index: slice | Rows, alpha: float | None = None) -> Array:
-        """A column as this frame shows it, or as it was `alpha` of the way through the step."""
-        now: Array = table[field][index]
-        alpha = self._alpha if alpha is None else alpha
-        if self._alpha is None or alpha is None or alpha >= 1:
+    def lens(self, entity: int, camera: Camera) -> tuple[float, float, float]:
+        """A camera's zoom, yaw and pitch, as they are drawn."""
+        zoom, yaw, pitch = now = camera.zoom, camera.yaw, camera.pitch
+        if self._alpha is None or (past := self._lenses.get(entity, now)) == now:
             return now
-        before = self._pasts[table.kind].columns[field][index]
-        if not np.count_nonzero(before != now):
-            return now
-        with np.errstate(invalid="ignore"):
-            back: Array = before - now
-            if field in _ANGLES:
-                back -= 360 * np.rint(back / 360)
-            elif field in _MIRRORS:
-                # Turning round by changing a sign is instant, not a squeeze through zero.
-                back[before * now < 0] = 0
-            if not np.isfinite(back.sum()):
-                back[~np.isfinite(back)] = 0
-        back *= 1 - alpha
-        back += now
-        return back
+        lag = 1 - self._alpha
+        return _lerp(past[0], zoom, lag), _lerp_angle(past[1], yaw, lag), _lerp(past[2], pitch, lag)
+
+    def last_step(self, hierarchy: Hierarchy) -> Step:
+        entities = self._world.row_entities
+        if self._past.size < entities.size:
+            self._past, self._parent_poses = (
+                grown(self._past, entities.size),
+                Poses(*np.empty((7, entities.size))),
+            )
+        return Step(self._past, self._transforms.read_as(TransformColumns), entities, hierarchy.links)
 
 
-def _parents_by_row(store: Store) -> Array:
-    table = store.table(Parent)
-    return _by_row(store, table, table["entity"], len(table["entity"])) if len(table) else table["entity"][:0]
+def history_of(world: World) -> History:
+    return world.try_resource(History) or world.add_resource(History(world))
 
 
-def drawn_poses(world: World, rows: slice | Rows, *, snap: bool = False, alpha: float | None = None) -> Poses:
+class DrawnWatch:
+    """Tells a drawer which rows to draw anew. `kinds` and `presence` are what else is inherited."""
+
+    def __init__(self, world: World, *kinds: type, presence: tuple[type, ...] = ()) -> None:
+        self._world, self._watch = world, world.watch(Transform, Parent, *kinds, presence=presence)
+        self._history, self._moving = history_of(world), NO_ROWS
+        self.rewind = self._watch.rewind
+
+    def poll(self) -> Rows:
+        """The rows whose drawn pose may differ from that at the last poll, descendants included, each once.
+
+        They are not in rising order. As with `Watch.poll`, a row may be empty by now: ask `Table.has`.
+        """
+        changed = self._watch.poll()
+        if not (most := changed.size + self._moving.size):
+            return changed
+        hierarchy, rows, moving = hierarchy_of(self._world), np.empty(most, np.intp), np.empty(most, np.intp)
+        count, moving_count = _merge(self._history.last_step(hierarchy), changed, self._moving, rows, moving)
+        self._moving = moving[:moving_count]
+        return hierarchy.subtrees(rows[:count])
+
+
+def drawn_poses(world: World, rows: slice | Rows, *, snap: bool = False) -> Poses:
     """World poses as the frame being drawn shows them. `snap` rounds each local position to whole units."""
-    history, table = world.resource(History), store_of(world).table(Transform)
-
-    def read(field: str, index: slice | Rows) -> Array:
-        values = history.read(table, field, index, alpha)
-        return np.floor(values + 0.5) if snap and field in ("x", "y", "z") else values
-
-    return world_poses(world, rows, read)
+    return Poses(*history_of(world).poses(as_rows(rows), snap))
 
 
 def drawn_position(world: World, entity: int) -> tuple[float, ...]:
     """Where this frame shows an entity, for a RENDER system that draws beside it. In a step: where it is."""
     world.get(entity, Transform)
-    store = store_of(world)
-    row = store.row_of[entity]
-    with world.resource(History).frame(store, 1 if log_of(world).in_step else world.alpha):
-        pose = drawn_poses(world, slice(row, row + 1))
-    return tuple(float(column[0]) for column in pose[: world.dimensions])
+    history = history_of(world)
+    with history.frame(world.alpha):
+        pose = history.poses(world.rows_of([entity]))
+    return tuple(pose[: world.dimensions, 0].tolist())
+
+
+@kernel
+def _remember(step: Step, rows: Ints) -> None:
+    now = step.now
+    for row in rows:
+        if row >= len(step.past):
+            break
+        past = step.past[row]
+        past.entity = 0
+        if step.links.has_transform[row]:
+            past.entity, past.parent = step.entities[row], step.links.parent[row]
+            past.x, past.y, past.z, past.rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
+            past.scale_x, past.scale_y = now.scale_x[row], now.scale_y[row]
+
+
+@kernel
+def _merge(step: Step, first: Ints, second: Ints, merged: Ints, moving: Ints) -> tuple[int, int]:
+    """Merge two rising lists of rows, and list apart those that the step moved. Returns both counts."""
+    i, j, count, moving_count, end = 0, 0, 0, 0, len(step.past)
+    while True:
+        a, b = first[i] if i < len(first) else end, second[j] if j < len(second) else end
+        row = min(a, b)
+        if row >= end:
+            return count, moving_count
+        i += int(a == row)
+        j += int(b == row)
+        merged[count] = row
+        count += 1
+        if step.links.has_transform[row] and _has_moved(step, row):
+            moving[moving_count] = row
+            moving_count += 1
+
+
+@inline
+def _has_moved(step: Step, row: int) -> bool:
+    past, now = step.past[row], step.now
+    # A local position under one parent says nothing of where it is under another.
+    if past.entity != step.entities[row] or past.parent != step.links.parent[row]:
+        return False
+    if past.x != now.x[row] or past.y != now.y[row] or past.z != now.z[row]:
+        return True
+    return (
+        past.rotation != now.rotation[row]
+        or past.scale_x != now.scale_x[row]
+        or past.scale_y != now.scale_y[row]
+    )
+
+
+@kernel
+def _interpolate(
+    step: Step,
+    sines: Floats,
+    alpha: float,
+    snap: bool,
+    ancestors: Ints,
+    parents: Poses,
+    rows: Ints,
+    out: Poses,
+) -> None:
+    """Put the poses of `ancestors` in `parents`, by row, and then those of `rows` in `out`, in order."""
+    now, links, lag = step.now, step.links, 1 - alpha
+    for index in range(-len(ancestors), len(rows)):
+        row = ancestors[len(ancestors) + index] if index < 0 else rows[index]
+        pose = Affine(0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0)
+        if links.has_transform[row]:
+            x, y, z, rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
+            scale_x, scale_y = now.scale_x[row], now.scale_y[row]
+            if lag > 0 and _has_moved(step, row):
+                past = step.past[row]
+                x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(past.z, z, lag)
+                rotation = _lerp_angle(past.rotation, rotation, lag)
+                scale_x, scale_y = (
+                    _lerp_scale(past.scale_x, scale_x, lag),
+                    _lerp_scale(past.scale_y, scale_y, lag),
+                )
+            if snap:
+                x, y, z = _rounded(x), _rounded(y), _rounded(z)
+            pose = local_pose(sines, x, y, z, rotation, scale_x, scale_y)
+            if links.parent[row] >= 0:
+                pose = compose(pose_at(parents, links.parent[row]), pose)
+        if index < 0:
+            set_pose(parents, row, pose)
+        else:
+            set_pose(out, index, pose)
+
+
+@inline
+def _lerp(past: float, now: float, lag: float) -> float:
+    """The value `lag` of the way back from `now` to `past`."""
+    return (past - now) * lag + now if past != now and math.isfinite(past - now) else now
+
+
+@inline
+def _lerp_angle(past: float, now: float, lag: float) -> float:
+    """An angle goes the shorter way round."""
+    return math.remainder(past - now, 360.0) * lag + now if past != now and math.isfinite(past - now) else now
+
+
+@inline
+def _lerp_scale(past: float, now: float, lag: float) -> float:
+    """Turning round by changing a sign is instant, not a squeeze through zero."""
+    return now if past * now < 0 else _lerp(past, now, lag)
+
+
+@inline
+def _rounded(value: float) -> float:
+    return float(math.floor(value + 0.5)) if abs(value) < 1e15 else value

@@ -1,93 +1,133 @@
-"""World poses, computed from Transforms and Parents whenever they are asked for, so never stale."""
+"""World transforms, or poses. They are cached by row, and a change costs that entity's subtree.
+
+    world_poses(world, rows)         # seven arrays, with an element for each of `rows`
+    poses = poses_by_row(world)      # the whole cache: index it by row, or pass it to a kernel...
+    pose_at(poses, row)              # ...which reads one `Affine` from it
+    SubtreeWatch(world, Transform)   # from hierarchy.py: tells a cache which rows' poses changed
+    require_finite_poses(world, rows)
+
+The arrays hold until a Transform or a Parent next changes. Rows without a Transform hold stale values.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ecs_engine.components.placement import Parent, Transform
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
-from ecs_engine.geometry.angles import cos_sin
-from ecs_engine.spatial.tree import tree_of
-
-ReadField = Callable[[str, slice | Rows], Array]
-"""Gives a Transform field for some rows."""
+from ecs_engine.core.errors import EntityError
+from ecs_engine.core.kernels import Floats, Ints, inline, kernel
+from ecs_engine.core.world import World
+from ecs_engine.geometry.angles import SINES, cos_sin_of
+from ecs_engine.spatial.hierarchy import Links, hierarchy_of
+from ecs_engine.tables import Array, Rows
 
 
 class Poses(NamedTuple):
-    """A local (u, v, w) lies at (x + xx*u + xy*v, y + yx*u + yy*v, z + w). Never write to these arrays."""
+    """World transforms as arrays. A local (u, v, w) lies at (x + xx*u + xy*v, y + yx*u + yy*v, z + w)."""
 
-    x: Array
-    y: Array
-    z: Array
-    xx: Array
-    xy: Array
-    yx: Array
-    yy: Array
+    x: Floats
+    y: Floats
+    z: Floats
+    xx: Floats
+    xy: Floats
+    yx: Floats
+    yy: Floats
 
     def take(self, index: slice | Array) -> "Poses":
-        return Poses(*(column[index] for column in self))
+        """The poses that an index picks."""
+        return Poses(*[column[index] for column in self])
 
 
-_IDENTITY = 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0
+class Affine(NamedTuple):
+    """One element of `Poses`."""
+
+    x: float
+    y: float
+    z: float
+    xx: float
+    xy: float
+    yx: float
+    yy: float
 
 
-def world_poses(world: World, rows: slice | Rows, read: ReadField | None = None) -> Poses:
-    """The poses of rows that have a Transform. `read` stands in for its columns, to interpolate."""
-    store = store_of(world)
-    table = store.table(Transform)
-    read = read or (lambda field, index: _gather(table[field], index))
-    if not len(store.table(Parent)):
-        return _local_poses(rows, read)
-    tree = tree_of(world)
-    above = _gather(tree.above, rows)
-    if above.max(initial=-1) < 0:
-        return _local_poses(rows, read)
-    # The spare last element is what a row without a parent reads, at -1.
-    block = np.empty((len(_IDENTITY), len(tree.branches) + 1))
-    block[:, :-1], block[:, -1] = _local_poses(tree.branches, read), _IDENTITY
-    frames = Poses(*block)
-    for lower, upper in tree.jumps:
-        for column, values in zip(frames, compose(frames.take(upper), frames.take(lower)), strict=True):
-            column[lower] = values
-    if not (frames.xy.any() or frames.yx.any()):
-        return _under_upright(frames, above, rows, read)
-    return _compose_into(Poses(*(column.take(above) for column in frames)), _local_poses(rows, read))
+class TransformColumns(NamedTuple):
+    x: Floats
+    y: Floats
+    z: Floats
+    rotation: Floats
+    scale_x: Floats
+    scale_y: Floats
 
 
-def _under_upright(frames: Poses, above: Rows, rows: slice | Rows, read: ReadField) -> Poses:
-    """Where no parent is turned, half the sums fall away, and more if parents only face left or right."""
-    inner, scale_x = _local_poses(rows, read), frames.xx.take(above)
-    x, y = frames.x.take(above), frames.y.take(above)
-    z = frames.z.take(above) + inner.z if frames.z.any() else inner.z
-    x += scale_x * inner.x
-    rise, yx, yy = inner.y, inner.yx, inner.yy
-    if (frames.yy != 1).any():
-        scale_y = frames.yy.take(above)
-        rise, yx, yy = scale_y * rise, scale_y * yx, scale_y * yy
-    y += rise
-    xy = scale_x * inner.xy
-    scale_x *= inner.xx
-    return Poses(x, y, z, scale_x, xy, yx, yy)
+class PoseCache:
+    """A world resource: the pose of every row that has a Transform."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._watch = world, world.watch(Transform, Parent)
+        self._transforms = world.table(Transform)
+        self._hold(np.zeros((7, 0)))
+
+    def update(self) -> None:
+        hierarchy = hierarchy_of(self._world)
+        hierarchy.check()
+        if (more := hierarchy.links.parent.size - self.block.shape[1]) > 0:
+            self._hold(np.pad(self.block, ((0, 0), (0, more))))
+        if (rows := self._watch.poll()).size:
+            columns = self._transforms.read_as(TransformColumns)
+            _propagate(hierarchy.links, columns, SINES, hierarchy.subtrees(rows), self._writable)
+
+    def _hold(self, block: Array) -> None:
+        self._writable, self.block = Poses(*block), block.view()
+        self.block.flags.writeable = False
+        self.poses = Poses(*self.block)
 
 
-def compose(outer: Poses, inner: Poses) -> Poses:
-    return _compose_into(Poses(*map(np.array, outer)), inner)
+def _cache_of(world: World) -> PoseCache:
+    cache = world.try_resource(PoseCache) or world.add_resource(PoseCache(world))
+    cache.update()
+    return cache
 
 
-def _compose_into(outer: Poses, inner: Poses) -> Poses:
-    """Overwrites `outer`: fresh arrays of this size cost more in page faults than the sums do."""
-    np.add(outer.z, inner.z, out=outer.z)
-    for origin, from_x, from_y in ((outer.x, outer.xx, outer.xy), (outer.y, outer.yx, outer.yy)):
-        origin += from_x * inner.x
-        origin += from_y * inner.y
-        sheared = from_x * inner.xy
-        from_x *= inner.xx
-        from_x += from_y * inner.yx
-        from_y *= inner.yy
-        from_y += sheared
-    return outer
+def poses_by_row(world: World) -> Poses:
+    """Every pose, in read-only arrays as long as `World.row_entities`."""
+    return _cache_of(world).poses
+
+
+def world_poses(world: World, rows: slice | Rows, read: Callable[[str, Rows], Array] | None = None) -> Poses:
+    """The poses of rows that have a Transform. `read(field, rows)` stands in for the Transform's columns."""
+    block = _cache_of(world).block if read is None else _supposed_poses(world, rows, read)
+    return Poses(*(block[:, rows] if isinstance(rows, slice) else block.take(rows, axis=1)))
+
+
+def _supposed_poses(world: World, rows: slice | Rows, read: Callable[[str, Rows], Array]) -> Array:
+    hierarchy, rows = hierarchy_of(world), as_rows(rows)
+    hierarchy.check()
+    lineage = np.concatenate([hierarchy.ancestors(rows), rows])
+    columns, block = np.split(np.empty((13, hierarchy.links.parent.size)), [6])
+    columns[:, lineage] = [read(field, lineage) for field in TransformColumns._fields]
+    _propagate(hierarchy.links, TransformColumns(*columns), SINES, lineage, Poses(*block))
+    return block
+
+
+def world_transforms(world: World, entities: ArrayLike) -> Poses:
+    """Where many entities are once all their parents are applied, as new arrays in the order given."""
+    entities = np.asarray(entities, np.int64).ravel()
+    rows = world.table(Transform).find(entities)
+    for entity in entities[rows < 0][:1].tolist():
+        world.get(entity, Transform)  # It raises, and says what the entity lacks.
+    return world_poses(world, rows)
+
+
+def require_finite_poses(world: World, rows: Rows) -> None:
+    """Raise an EntityError if a pose is not finite. It names the field at fault, which may be a parent's."""
+    faulty = rows[~np.isfinite(world_poses(world, rows)).all(axis=0)][:1]
+    if faulty.size:
+        lineage = np.append(hierarchy_of(world).ancestors(faulty), faulty)
+        world.table(Transform).require_finite(lineage, *TransformColumns._fields)
+        entity = world.row_entities[faulty[0]]
+        raise EntityError(f"entity {entity} has parents whose Transforms multiply to more than a float holds")
 
 
 def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
@@ -100,27 +140,58 @@ def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
         return np.column_stack(
             [pose.x + pose.xx * right + pose.xy * up, pose.y + pose.yx * right + pose.yy * up, pose.z]
         )
-    height = np.copysign(np.hypot(pose.xy, pose.yy), store_of(world).table(Transform)["scale_y"][rows])
+    height = np.copysign(np.hypot(pose.xy, pose.yy), world.table(Transform)["scale_y"][rows])
     return np.column_stack([pose.x + pose.xx * right, pose.y + pose.yx * right, pose.z + height * up])
 
 
-def _gather(column: Array, index: slice | Rows) -> Array:
-    """`take` is twice as quick as indexing by an array."""
-    return column[index] if isinstance(index, slice) else column.take(index)
+def as_rows(index: slice | Rows) -> Rows:
+    return np.arange(index.start, index.stop) if isinstance(index, slice) else np.ascontiguousarray(index)
 
 
-def _local_poses(rows: slice | Rows, read: ReadField) -> Poses:
-    x, y, z = read("x", rows), read("y", rows), read("z", rows)
-    rotation, scale_x, scale_y = read("rotation", rows), read("scale_x", rows), read("scale_y", rows)
-    turned = np.flatnonzero(rotation != 0)
-    if not len(turned):
-        zero = np.zeros(len(x))
-        return Poses(x, y, z, scale_x, zero, zero, scale_y)
-    if len(turned) == len(x):
-        cos, sin = cos_sin(rotation / 360)
-    else:
-        cos, sin = np.ones(len(x)), np.zeros(len(x))
-        cos[turned], sin[turned] = cos_sin(rotation.take(turned) / 360)
-    xx, xy = cos * scale_x, sin * scale_y
-    np.negative(xy, out=xy)
-    return Poses(x, y, z, xx, xy, np.multiply(sin, scale_x, out=sin), np.multiply(cos, scale_y, out=cos))
+@kernel
+def _propagate(links: Links, local: TransformColumns, sines: Floats, rows: Ints, poses: Poses) -> None:
+    """Work out the poses of `rows`, in which parents come before their children."""
+    for row in rows:
+        if row < len(links.parent) and links.has_transform[row]:
+            x, y, z = local.x[row], local.y[row], local.z[row]
+            pose = local_pose(sines, x, y, z, local.rotation[row], local.scale_x[row], local.scale_y[row])
+            if links.parent[row] >= 0:
+                pose = compose(pose_at(poses, links.parent[row]), pose)
+            set_pose(poses, row, pose)
+
+
+@inline
+def local_pose(
+    sines: Floats, x: float, y: float, z: float, rotation: float, scale_x: float, scale_y: float
+) -> Affine:
+    if rotation == 0:
+        return Affine(x, y, z, scale_x, 0.0, 0.0, scale_y)
+    cos, sin = cos_sin_of(sines, rotation / 360)
+    return Affine(x, y, z, cos * scale_x, -sin * scale_y, sin * scale_x, cos * scale_y)
+
+
+@inline
+def compose(outer: Affine, inner: Affine) -> Affine:
+    """The pose of `inner`, which is local to `outer`."""
+    return Affine(
+        outer.x + outer.xx * inner.x + outer.xy * inner.y,
+        outer.y + outer.yx * inner.x + outer.yy * inner.y,
+        outer.z + inner.z,
+        outer.xx * inner.xx + outer.xy * inner.yx,
+        outer.xx * inner.xy + outer.xy * inner.yy,
+        outer.yx * inner.xx + outer.yy * inner.yx,
+        outer.yx * inner.xy + outer.yy * inner.yy,
+    )
+
+
+@inline
+def pose_at(poses: Poses, row: int) -> Affine:
+    return Affine(
+        poses.x[row], poses.y[row], poses.z[row], poses.xx[row], poses.xy[row], poses.yx[row], poses.yy[row]
+    )
+
+
+@inline
+def set_pose(poses: Poses, row: int, pose: Affine) -> None:
+    poses.x[row], poses.y[row], poses.z[row] = pose.x, pose.y, pose.z
+    poses.xx[row], poses.xy[row], poses.yx[row], poses.yy[row] = pose.xx, pose.xy, pose.yx, pose.yy

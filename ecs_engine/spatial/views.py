@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from ecs_engine.components.camera import Camera
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.drawing import in_space
 from ecs_engine.graphics.view import STRAIGHT_DOWN, View, whole
-from ecs_engine.spatial.cameras import Point, aim_of, check_camera, confine, place_and_turn
-from ecs_engine.spatial.history import History
+from ecs_engine.spatial.cameras import aim, check_camera, confine, has_target, poses_of
+from ecs_engine.spatial.history import history_of
 from ecs_engine.spatial.scenery import ground_along
 from ecs_engine.spatial.screen import Screen
 
@@ -23,27 +21,35 @@ SAME_PACE = 0.05
 """A camera whose speed is within this fraction of its target's is keeping pace with it."""
 
 
+_view = lru_cache(maxsize=8)(View)
+"""A view that stays the same keeps the matrices that it has worked out."""
+
+
 def view_of(world: World, *, shaken: bool = False) -> View:
     """With no camera a unit is a pixel from the lower left, and a 3D world is seen level along +y."""
-    screen, table, flat = world.resource(Screen), store_of(world).table(Camera), world.dimensions == 2
-    row = next((row for row in table.rows.tolist()[::-1] if table.instances[row].active), None)
-    if row is None:
-        return _plain_view(screen.width, screen.height, flat)
-    entity, camera, history = table.entity_at(row), table.instances[row], world.resource(History)
+    screen, flat = world.resource(Screen), world.dimensions == 2
+    width, height = screen.width, screen.height
+    active = [(entity, camera) for entity, (camera,) in world.query(Camera) if camera.active]
+    if not active:
+        x, y = width / 2, height / 2
+        return _view(width, height, (x, y, 0)) if flat else _view(width, height, (x, 0, y), pitch=0)
+    entity, camera = active[-1]
     check_camera(world, entity, camera)
-    zoom, yaw, pitch = (
-        float(history.read(table, field, slice(row, row + 1))[0]) for field in ("zoom", "yaw", "pitch")
-    )
-    center, rotation = place_and_turn(world, entity)
-    if not camera._settled:
-        center = aim_of(world, camera) or center
+    zoom, yaw, pitch = history_of(world).lens(entity, camera)
+    following = (camera.pixel_snap or not camera._settled) and has_target(world, camera)
+    (x, y, z, xx, xy, yx, yy), *targets = poses_of(world, [entity, camera.follow] if following else [entity])
+    # Of a mirrored pose, the up axis is the one that still tells which way up it is.
+    rotation = math.degrees(math.atan2(yx, xx) if xx * yy > xy * yx else math.atan2(-xy, yy))
+    center = aim(camera, targets[0]) if following and not camera._settled else (x, y, z)
     center = confine(world, camera, center, zoom, rotation)
     snap = camera.pixel_snap and not rotation
     if snap:
-        center = _snapped(world, entity, camera, center)
+        origin = _snap_origin(world, entity, camera.follow, targets[0]) if following else (0, 0, 0)
+        x, y, z = [whole(start) + whole(along - start) for along, start in zip(center, origin, strict=True)]
+        center = x, y, z
     if flat:
         yaw, pitch = 0, STRAIGHT_DOWN
-    view = View(screen.width, screen.height, center, zoom, rotation, yaw, pitch, snap, center[:2])
+    view = _view(width, height, center, zoom, rotation, yaw, pitch, snap, center[:2])
     return _shaken(view, camera.shake, world.time) if shaken and camera.shake else view
 
 
@@ -76,25 +82,14 @@ def _on_screen(point: Sequence[float]) -> Sequence[float]:
     return point
 
 
-@lru_cache(maxsize=8)
-def _plain_view(width: int, height: int, flat: bool) -> View:
-    x, y = width / 2, height / 2
-    return View(width, height, (x, y, 0)) if flat else View(width, height, (x, 0, y), pitch=0)
-
-
-def _snapped(world: World, entity: int, camera: Camera, center: Point) -> Point:
-    """While it keeps pace with a target it rounds as the target does, or the target would tremble."""
-    base = np.zeros(3)
-    if camera.follow and aim_of(world, camera):
-        own, target = (
-            np.subtract(place_and_turn(world, one, 1)[0], place_and_turn(world, one, 0)[0])
-            for one in (entity, camera.follow)
-        )
-        base = np.where(abs(own - target) < SAME_PACE * abs(own), place_and_turn(world, camera.follow)[0], 0)
-    x, y, z = (
-        whole(start) + whole(along - start) for along, start in zip(center, base.tolist(), strict=True)
-    )
-    return x, y, z
+def _snap_origin(world: World, camera: int, target: int, position: list[float]) -> list[float]:
+    """What a camera rounds from: its target, on the axes where it keeps pace, or the target would tremble."""
+    history, rows = history_of(world), world.rows_of([camera, target])
+    moves = (history.poses(rows, alpha=1)[:3] - history.poses(rows, alpha=0)[:3]).tolist()
+    return [
+        along if abs(own - other) < SAME_PACE * abs(own) else 0
+        for (own, other), along in zip(moves, position, strict=False)
+    ]
 
 
 def _shaken(view: View, pixels: float, time: float) -> View:

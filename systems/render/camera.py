@@ -5,7 +5,7 @@ import math
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.system import Phase, System
-from ecs_engine.spatial.cameras import aim_of, check_camera, confine
+from ecs_engine.spatial.cameras import aim, check_camera, confine, has_target, poses_of
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 
 STILL = 0.05
@@ -28,21 +28,19 @@ class CameraSystem(System):
         self.world.resource(Teleports).listeners.remove(self._unsettle)
 
     def process(self, dt: float) -> None:
-        if not len(self._cameras):
+        if not self._cameras:
             return
         for entity, (camera,) in self.world.query(Camera):
-            check_camera(self.world, entity, camera)
+            place = check_camera(self.world, entity, camera)
             if camera.shake:
                 camera.shake *= _remaining(dt, camera.shake_time)
                 if abs(camera.shake) < STILL:
                     camera.shake = 0
-            self._follow(entity, camera, dt)
+            if has_target(self.world, camera):
+                self._follow(entity, camera, place, dt)
 
-    def _follow(self, entity: int, camera: Camera, dt: float) -> None:
-        goal = aim_of(self.world, camera)
-        if goal is None:
-            return
-        place = self.world.get(entity, Transform)
+    def _follow(self, entity: int, camera: Camera, place: Transform, dt: float) -> None:
+        goal = aim(camera, poses_of(self.world, [camera.follow])[0])
         if camera._settled:
             closed, (width, height) = 1 - _remaining(dt, camera.smoothing), camera.dead_zone
             goal = (
@@ -56,7 +54,7 @@ class CameraSystem(System):
         place.x, place.y, place.z = confine(self.world, camera, goal, camera.zoom, place.rotation)
 
     def _unsettle(self, entity: int) -> None:
-        if len(self._cameras):
+        if self._cameras:
             rows = self._cameras.rows
             rows = rows[self._cameras["follow"][rows] == entity]
             self._cameras.write(rows)["_settled"][rows] = False

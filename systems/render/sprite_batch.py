@@ -12,8 +12,8 @@ from ecs_engine.core.storage import GROWTH
 from ecs_engine.core.world import World, store_of
 from ecs_engine.graphics.batches import Mode, Quads
 from ecs_engine.graphics.view import View
+from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.poses import Poses
-from ecs_engine.spatial.tree import tree_of
 from ecs_engine.systems.render.frames import Frames
 from ecs_engine.systems.render.tints import faded
 
@@ -196,8 +196,8 @@ class SpriteBatch:
 
     def _finite(self, values: Array) -> Array:
         if not np.isfinite(values).all():
-            table, tree = self._store.table(Transform), tree_of(self._world)
-            for rows in (self.rows, tree.branches):
+            table, tree = self._store.table(Transform), hierarchy_of(self._world)
+            for rows in (self.rows, tree.ancestors(self.rows)):
                 require_finite(table, rows, *(field.name for field in table.fields))
         return values
 

@@ -5,12 +5,12 @@ from typing import Protocol
 
 from ecs_engine.components.color import pack_color, unpack_color
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import Call
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.drawing import Drawing, send_strokes_to
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
-from ecs_engine.spatial.history import History
+from ecs_engine.spatial.history import history_of
 from ecs_engine.spatial.screen import Screen
 from ecs_engine.spatial.teleports import Teleports
 from ecs_engine.spatial.views import view_of
@@ -66,14 +66,14 @@ class RenderSystem(System):
         world = self.world
         screen = world.resource(Screen)
         screen.width, screen.height = self.renderer.width, self.renderer.height
-        self._history = world.add_resource(History())
+        self._history = history_of(world)
         self._strokes = StrokeDrawer(world)
         self._drawers = [*(make(world) for make in DRAWERS), self._strokes]
         world.resource(Teleports).listeners.append(self._history.forget)
         send_strokes_to(world.resource(Drawing), self._strokes.receive)
 
     def before_step(self) -> None:
-        self._history.remember(store_of(self.world))
+        self._history.remember()
         self._strokes.begin_step()
 
     def process(self, dt: float) -> None:
@@ -90,7 +90,7 @@ class RenderSystem(System):
     def _prepare(self, scale: tuple[float, float]) -> list[Call]:
         """All of a frame's work that comes before the renderer's."""
         world = self.world
-        with self._history.frame(store_of(world), world.alpha):
+        with self._history.frame(world.alpha):
             view, passes = view_of(world, shaken=True), world.resource(Drawing).passes
             canvas = Canvas(view, passes, scale=scale, has_depth=world.dimensions == 3)
             for drawer in self._drawers:

@@ -6,7 +6,7 @@ from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.rig import RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.world import World
-from ecs_engine.spatial.tree import tree_of
+from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.systems.animation.rig.walk import LIMBS, NO_LIMB, RIGHT_LEG
 from ecs_engine.tables import Array, Rows, code_of
 
@@ -30,14 +30,12 @@ class Skeletons:
             raise EntityError(
                 f"entity {world.row_entities[loose[0]]} has a RigPart, but no Parent to be a part of"
             )
-        # It raises for a missing parent and for a cycle, so the climb to the roots ends.
-        tree_of(world)
+        hierarchy = hierarchy_of(world)
+        hierarchy.check()
         self.rows = rows = world.select(RigPart, Transform).rows
         self.names: Array = part["name"][rows]
-        parents = _parents(world, rows)
-        self.roots: Rows = parents.copy()
-        while (nested := part.has(self.roots)).any():
-            self.roots[nested] = _parents(world, self.roots[nested])
+        parents = hierarchy.links.parent[rows]
+        self.roots = hierarchy.nearest(rows, lambda lineage: ~part.has(lineage))
 
         limb = np.select([self.names == code_of(name) for name in LIMBS], range(len(LIMBS)), NO_LIMB)
         spare = len(cycle)
@@ -48,7 +46,3 @@ class Skeletons:
         """Where each part's offset is in a flattened array of `Swings`."""
         # A nested part already dips with its parent.
         self.bob_cells: Rows = np.where((limb > RIGHT_LEG) & (parents == self.roots), rig, spare)
-
-
-def _parents(world: World, rows: Rows) -> Rows:
-    return world.table(Transform).find(world.table(Parent)["entity"][rows])

@@ -8,7 +8,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.rig import FadingGesture, Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.rig import GestureCue, GestureFinished
-from ecs_engine.spatial.hierarchy import to_world
+from ecs_engine.spatial.coordinates import to_world
 from ecs_engine.testing import Sandbox
 from tests.systems.animation.rigs import add_parts, offset, rig_systems, walk
 

@@ -12,7 +12,7 @@ from ecs_engine.components.rig import RigPart, WalkCycle
 from ecs_engine.components.shapes import AABB
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.rig import Footstep
-from ecs_engine.spatial.hierarchy import reparent, to_world, world_position
+from ecs_engine.spatial.coordinates import reparent, to_world, world_position
 from ecs_engine.spatial.teleports import teleport
 from ecs_engine.systems.standard import standard_systems
 from ecs_engine.testing import Sandbox

@@ -8,7 +8,7 @@ from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
-from ecs_engine.spatial.hierarchy import to_world
+from ecs_engine.spatial.coordinates import to_world
 from ecs_engine.spatial.views import world_to_screen
 from ecs_engine.systems.planet.click_to_walk import ClickToWalkSystem
 from ecs_engine.testing import Sandbox

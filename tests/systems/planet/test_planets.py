@@ -11,7 +11,7 @@ from ecs_engine.components.planet import Interactable, KeepOnTop, Planet, Polar,
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
-from ecs_engine.spatial.hierarchy import to_world, world_position
+from ecs_engine.spatial.coordinates import to_world, world_position
 from ecs_engine.spatial.teleports import Teleports
 from ecs_engine.systems.planet.ground import ground_distance
 from ecs_engine.systems.planet.polar import PolarSystem

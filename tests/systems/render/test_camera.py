@@ -137,7 +137,7 @@ def test_a_followed_sprite_does_not_tremble_under_pixel_snap(stage, options):
         ((Transform(), Camera(dead_zone=4)), "Camera.dead_zone = 4"),
         ((Transform(), Camera(bounds=(9, 0, 0, 9))), r"\(left, bottom, right, top\)"),
         ((Transform(), Camera(follow=1)), "cannot follow itself"),
-        ((Transform(np.nan), Camera()), r"entity 1 is at \(nan"),
+        ((Transform(np.nan), Camera()), "entity 1 has Transform.x = nan"),
     ],
 )
 def test_a_bad_camera_is_named(components, message):

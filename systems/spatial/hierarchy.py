@@ -1,0 +1,18 @@
+"""The check of every Parent."""
+
+from ecs_engine.components.placement import Parent
+from ecs_engine.core.system import Phase, System
+from ecs_engine.spatial.hierarchy import hierarchy_of
+
+
+class HierarchySystem(System):
+    """Reads Parent, and raises on a cycle or a missing parent during the step that made it."""
+
+    phase = Phase.LATE
+
+    def setup(self) -> None:
+        self._parents = self.world.table(Parent)
+
+    def process(self, dt: float) -> None:
+        if self._parents:
+            hierarchy_of(self.world).check()
