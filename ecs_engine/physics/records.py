@@ -12,8 +12,6 @@ ABSENT, STATIC, MOVING, DYNAMIC = range(4)
 
 NO_ROW = -1
 
-NO_LADDER, ON_LADDER, ATOP_LADDER = range(3)
-
 
 class Pair(Record):
     """Two dynamic bodies that may meet. Each body's pairs form a linked list."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
-from ecs_engine.physics.records import ATOP_LADDER, NO_LADDER, ON_LADDER
+from ecs_engine.physics.mover.character import ATOP_LADDER, NO_LADDER, ON_LADDER
 
 FIRM_PRESS = 0.5
 """How far a stick must lean to take a ladder or cling to a wall, so that a slight tilt does neither."""

@@ -7,26 +7,30 @@ import numpy as np
 from ecs_engine.components.body import Body
 from ecs_engine.components.controller import Controller
 from ecs_engine.components.placement import Gravity, Transform, Velocity
-from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Rows
-from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.collision import Collision, Crushed
 from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.physics.candidates import Candidates
-from ecs_engine.physics.collision_world import Tier, collision_world_of
-from ecs_engine.physics.columns import columns_of, layout_of
-from ecs_engine.physics.records import NO_ROW
-from ecs_engine.physics.solver import crowding
-from ecs_engine.physics.solver import step as solver
-from ecs_engine.physics.solver.context import Contact, SolverBody, SolverContext, Status
-from ecs_engine.physics.solver.culling import drop_near_misses
-from ecs_engine.physics.solver.moving import MAX_CONTACTS
-from ecs_engine.physics.solver.step import BodyColumns, ControllerColumns, Inputs, Vectors
-
-_BOUND = Body, Velocity, Gravity, Controller
+from ecs_engine.physics.collision_world import collision_world_of
+from ecs_engine.physics.solver.context import SolverContext, Workspace
+from ecs_engine.physics.solver.pairs import drop_near_misses, solve_pairs
+from ecs_engine.physics.solver.slide import MAX_CONTACTS
+from ecs_engine.systems.physics.bodies import (
+    BodySettings,
+    BodyState,
+    Changes,
+    ControllerSettings,
+    ControllerState,
+    Inputs,
+    Vectors,
+    list_changes,
+    slide_bodies,
+    store_controllers,
+    store_motions,
+    store_states,
+)
+from ecs_engine.tables import Array, Rows
 
 
 class CollisionSystem(System):
@@ -40,126 +44,97 @@ class CollisionSystem(System):
     phase = Phase.RESOLVE
 
     def setup(self) -> None:
-        self._space, self._candidates = collision_world_of(self.world), self.world.resource(Candidates)
-        self._bodies, self._contacts, self._status = (
-            SolverBody.zeros(0),
-            Contact.zeros(0),
-            Status.zeros(1),
-        )
-        self._bound_to: tuple[int, ...] = ()
+        world, table = self.world, self.world.table
+        self._space, self._candidates = collision_world_of(world), world.resource(Candidates)
+        self._workspace = world.resource(Workspace)
+        self._bodies, self._controllers, self._transforms = table(Body), table(Controller), table(Transform)
+        self._velocities, self._gravities = table(Velocity), table(Gravity)
+        self._reserve(0)
+
+    def _reserve(self, rows: int) -> None:
+        self._active, self._supportable = np.zeros(rows, bool), np.zeros(rows, np.intp)
+        self._changes = Changes(*np.zeros((len(Changes._fields), rows), np.intp))
 
     def process(self, dt: float) -> None:
-        space, store = self._space, store_of(self.world)
-        self._candidates.take(self.world, space)
-        rows, pairs = space.proxies.bodies, self._candidates.pairs
-        if not len(rows):
-            return
-        if self._bound_to != layout_of(store, *_BOUND):
-            self._bind(store, rows)
-        context = self._scene(dt, MAX_CONTACTS * len(rows) + 2 * len(pairs))
-        inputs = self._inputs
-        if len(pairs):
-            pairs = pairs[
-                : drop_near_misses(space.colliders.shapes, inputs.columns.response, pairs, inputs.busy)
-            ]
-        weighty = solver.move_bodies(context, inputs, pairs, space.trips)
-        if weighty < 0:
-            _refuse_settings(store, rows)
-        if len(pairs):
-            crowding.solve_pairs(context, inputs.weighty[:weighty], pairs)
-        if len(self._steered):
-            solver.store_controllers(context, self._steered, inputs.controllers, inputs.columns.grounded)
-        crushed = solver.store_bodies(
-            context, rows, inputs.busy, inputs.columns, inputs.velocities, space.places(), space.trips
-        )
-        moved = rows[inputs.busy[rows] & self._bodies["changed"][rows]]
-        velocities = self.world.table(Velocity)
-        self.world.table(Transform).write(moved)
-        velocities.write(moved[velocities.has(moved)])
-        self.world.table(Controller).write(self._steered)
-        self._emit(context, crushed)
-
-    def _bind(self, store: Store, rows: Rows) -> None:
-        velocities, gravities, controllers = map(store.table, (Velocity, Gravity, Controller))
-        moving, steered = velocities.has(rows), controllers.has(rows)
-        falling = gravities.has(rows) & moving
-        self._steered = rows[steered]
-        self._inputs = Inputs(
-            rows,
-            columns_of(store.table(Body), BodyColumns),
-            Vectors(moving, velocities["x"], velocities["y"], velocities["z"]),
-            Vectors(falling, gravities["x"], gravities["y"], gravities["z"]),
-            steered,
-            columns_of(controllers, ControllerColumns),
-            np.zeros(self._space.row_count, bool),
-            np.empty_like(rows),
-        )
-        self._bound_to = layout_of(store, *_BOUND)
-
-    def _scene(self, dt: float, contacts: int) -> SolverContext:
         space = self._space
-        if len(self._bodies) < space.row_count:
-            self._bodies = SolverBody.zeros(space.row_count)
-        if len(self._contacts) < contacts:
-            self._contacts = Contact.zeros(2 * contacts)
-        flat = self.world.dimensions == 2
-        self._status[0] = (
-            dt,
-            0,
-            0,
-            0,
-            0,
-            space.levels[Tier.DYNAMIC],
-            NO_ROW,
-            0,
-            0,
-            NO_ROW,
-            NO_ROW,
-            flat,
-            False,
+        self._candidates.take(self.world, space)
+        if not len(self._bodies):
+            return
+        if self._active.size < space.row_count:
+            self._reserve(space.row_count)
+        inputs, pairs, active = self._read(), self._candidates.pairs, self._active
+        rows = inputs.rows
+        room = MAX_CONTACTS * rows.size + 2 * pairs.size
+        context = self._workspace.begin(space, self.world.dimensions == 2, dt, room)
+        if pairs.size:
+            pairs = pairs[: drop_near_misses(space.colliders.shapes, inputs.settings.response, pairs, active)]
+        slid = slide_bodies(context, inputs, pairs, space.trips, active, self._supportable)
+        if not slid.valid:
+            self._refuse_settings(rows)
+        if pairs.size:
+            solve_pairs(context, self._supportable[: slid.supportable], pairs)
+        if len(self._controllers):
+            steered = rows[inputs.has_controller]
+            state = self._controllers.write_as(ControllerState, steered)
+            store_controllers(context, steered, state, self._bodies["grounded"])
+        self._write(context, inputs)
+
+    def _read(self) -> Inputs:
+        rows = self._bodies.rows
+        return Inputs(
+            rows,
+            self._velocities.has(rows),
+            self._gravities.has(rows),
+            self._controllers.has(rows),
+            self._bodies.read_as(BodySettings),
+            self._velocities.read_as(Vectors),
+            self._gravities.read_as(Vectors),
+            self._controllers.read_as(ControllerSettings),
         )
-        return SolverContext(space.colliders, self._bodies, self._contacts, self._status[0])
 
-    def _emit(self, context: SolverContext, crushed: int) -> None:
-        log = log_of(self.world)
-        if count := int(self._status["contact_count"][0]):
-            words = self._contacts[:count].view(np.int64).reshape(count, -1).copy()
-            numbers = words.view(np.float64)
-            normals = numbers[:, 3 : 3 + self.world.dimensions]
-            log.emit_many(
-                Collision,
-                {
-                    "entity": words[:, 0],
-                    "other": words[:, 1],
-                    "side": words[:, 2],
-                    "normal": normals,
-                    "speed": numbers[:, 6],
-                },
+    def _write(self, context: SolverContext, inputs: Inputs) -> None:
+        changes, active, state = self._changes, self._active, self._bodies.read_as(BodyState)
+        counts = list_changes(context, inputs.rows, inputs.has_velocity, active, state, changes)
+        if counts.bodies:
+            rows = changes.bodies[: counts.bodies]
+            store_states(context, rows, active, self._bodies.write_as(BodyState, rows))
+        if counts.transforms:
+            moved, sped = changes.transforms[: counts.transforms], changes.velocities[: counts.velocities]
+            positions, velocities = (
+                self._transforms.write_as(Vectors, moved),
+                self._velocities.write_as(Vectors, sped),
             )
-        if crushed:
-            entities, rows = context.colliders.shapes["entity"], context.colliders.found[:crushed]
-            log.emit_many(
-                Crushed, {"entity": entities[rows], "other": entities[context.bodies["crusher"][rows]]}
+            store_motions(context, moved, positions, sped, velocities, self._space.trips)
+        if counts.contacts:
+            self._emit_collisions(context.contacts[: counts.contacts])
+        if counts.crushed:
+            entities, rows = context.colliders.shapes["entity"], changes.crushed[: counts.crushed]
+            self.world.emit_many(
+                Crushed, entity=entities[rows], other=entities[context.bodies["crusher"][rows]]
             )
 
+    def _emit_collisions(self, contacts: Array) -> None:
+        # Every field of a Contact is 8 bytes wide, so the normals can be viewed as one block.
+        normals = contacts.view(np.float64).reshape(contacts.size, -1)[:, 3 : 3 + self.world.dimensions]
+        entity, other, side, speed = (
+            contacts["entity"],
+            contacts["other"],
+            contacts["side"],
+            contacts["speed"],
+        )
+        self.world.emit_many(Collision, entity=entity, other=other, side=side, normal=normals, speed=speed)
 
-def _refuse_settings(store: Store, rows: Rows) -> None:
-    bodies = store.table(Body)
-    mass, restitution, slope = (bodies[name][rows] for name in ("mass", "restitution", "max_slope"))
-    require(
-        bodies, "mass", rows, mass > 0, "it must be above zero; math.inf makes a body that others cannot push"
-    )
-    require(
-        bodies,
-        "restitution",
-        rows,
-        (restitution >= 0) & (restitution < math.inf),
-        "it must be a finite number, zero or more",
-    )
-    require(bodies, "max_slope", rows, (slope >= 0) & (slope <= 90), "it must be from 0 to 90 degrees")
-    for table in map(store.table, (Velocity, Gravity)):
-        own = rows[table.has(rows)]
-        require_finite(table, own, "x", "y", "z")
-        for axis in "xyz":
-            require(table, axis, own, abs(table[axis][own]) < FAR, "that is too large to simulate")
-    raise EntityError("a Body has settings that cannot be simulated")
+    def _refuse_settings(self, rows: Rows) -> None:
+        bodies = self._bodies
+        mass, bounce, slope = (bodies[name][rows] for name in ("mass", "restitution", "max_slope"))
+        rule = "it must be above zero; math.inf makes a body that others cannot push"
+        bodies.require("mass", rows, mass > 0, rule)
+        rule = "it must be a finite number, zero or more"
+        bodies.require("restitution", rows, (bounce >= 0) & (bounce < math.inf), rule)
+        bodies.require("max_slope", rows, (slope >= 0) & (slope <= 90), "it must be from 0 to 90 degrees")
+        for table in (self._velocities, self._gravities):
+            own = rows[table.has(rows)]
+            table.require_finite(own, "x", "y", "z")
+            for axis in "xyz":
+                table.require(axis, own, abs(table[axis][own]) < FAR, "that is too large to simulate")
+        raise EntityError("a Body has settings that cannot be simulated")

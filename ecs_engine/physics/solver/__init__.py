@@ -1,1 +1,5 @@
-"""The narrow phase: sweeps bodies, stops them, and reports what they struck."""
+"""The collision solver. It knows nothing of components.
+
+Each dynamic body first slides along the solids alone (`slide`), and then the pairs that met are separated
+(`pairs`). A solid is any obstacle that is not a dynamic body.
+"""

@@ -1,29 +1,37 @@
-"""The records that the solver works on, and its view of the shapes around one body."""
+"""The records that the solver works on."""
 
+import math
 from typing import Annotated, NamedTuple
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.kernels import I8, I32, Record, helper, inline
+import numpy as np
+
+from ecs_engine.core.kernels import I8, I32, Floats, Record, helper, inline
 from ecs_engine.events.collision import Side
+from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
-from ecs_engine.geometry.vectors import Vector, dot
-from ecs_engine.physics.records import Colliders
+from ecs_engine.geometry.vectors import Vector, dot, length
+from ecs_engine.physics.collision_world import CollisionWorld, Tier
+from ecs_engine.physics.records import NO_ROW, Colliders
+from ecs_engine.physics.travel import MAX_BENDS
+from ecs_engine.tables import Array
 
 SLIDE, BOUNCE, REVERSE = range(3)
 """`Response`, as kernels read it."""
 
 TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = map(int, Side)
 
+STEEPEST = 89.0
+"""Degrees. A wall is never ground, since no lift along it could clear it."""
+
+AT_REST_SPEED = 1e-6
+"""Pixels a second. Less upward speed than this is rounding, not a jump."""
+
+MAX_VISITS = 8
+"""How often one body's pairs are gone over in a step. Any overlap left is taken up in the next."""
+
 
 class SolverBody(Record):
-    """A dynamic body during a step, at its row. `x`, `y` and `z` are its shape's centre so far.
-
-    `up` is against its gravity, and `floor_cos` is the cosine of its steepest ground. `brace` is the normal
-    of a wall that it cannot be pushed into, and `carried` how far its ground has taken it. `ground`,
-    `crusher` and `support`, a body that it leans on, index shapes. It is `jostled` after a slanted contact
-    with a body, `freed` once a solid has pushed it, and `pinched` if it began the step inside a body.
-    `pusher` is a moving solid that bears on it. `traced_for`, `behind` and `overlap` follow that push.
-    """
+    """A dynamic body during a step, at the index of its shape. `x`, `y` and `z` are that shape's centre."""
 
     x: float
     y: float
@@ -37,49 +45,54 @@ class SolverBody(Record):
     gravity: float
     restitution: float
     inverse_mass: float
-    floor_cos: float
-    first_strike: float
     max_slope: float
+    floor_cos: float
+    """The cosine of `max_slope`, kept from step to step."""
+    floor_snap: float
+    """It keeps to the ground down a drop this deep."""
+    first_impact: float
+    """When in the step it first meets another body."""
     brace_x: float
     brace_y: float
     brace_z: float
+    """The normal of a wall that it cannot be pushed into."""
     carried_x: float
     carried_y: float
     carried_z: float
-    step_height: float
-    corner_reach: float
-    ladder_x: float
+    """How far its ground has taken it."""
     overlap: float
-    ground: int
-    crusher: int
-    support: int
-    first_pair: I32
-    next_waiting: I32
-    pusher: I32
+    """With `traced_for` and `behind`, this follows the push of a solid through a row of bodies."""
     traced_for: I32
     behind: I32
+    ground: int
+    crusher: int
+    support: I32
+    """A body that it leans on."""
+    pusher: I32
+    """A moving solid that bears on it."""
+    first_pair: I32
+    next_queued: I32
     response: I8
+    ignored: I8
+    """A filter of the surfaces that it passes through."""
     visits: I8
-    wall: I8
-    ladder: I8
+    queued: bool
     changed: bool
     rising: bool
     reversed: bool
-    waiting: bool
-    steered: bool
-    dropping: bool
-    climbing: bool
+    keeps_pushing: bool
+    """It loses no speed to the bodies that it pushes sideways."""
     jostled: bool
-    freed: bool
+    """It had a slanted contact with a body."""
+    pushed_by_solid: bool
     pinched: bool
+    """It began the step inside a body."""
 
 
 SolverBodies = Annotated[Array, SolverBody]
 
 
 class Contact(Record):
-    """Seven 8-byte words, which the system copies out as one block."""
-
     entity: int
     other: int
     side: int
@@ -93,21 +106,40 @@ Contacts = Annotated[Array, Contact]
 
 
 class Status(Record):
-    """`colliders.found` holds the `near_count` solids that body `around` may meet within the rectangle."""
+    """The step's settings and counters."""
 
     dt: float
+    planar: bool
+    solid_levels: int
+    contact_count: int
+    first_queued: int
+    last_queued: int
+    gathered_for: int
+    """`colliders.found` lists the `solid_count` solids that this body may meet within the rectangle."""
+    solid_count: int
     left: float
     bottom: float
     right: float
     top: float
-    solid_levels: int
-    around: int
-    near_count: int
-    contact_count: int
-    first_waiting: int
-    last_waiting: int
-    planar: bool
-    near_moving: bool
+    solids_move: bool
+
+
+class Progress(Record):
+    """How far the one body that is sliding has come."""
+
+    start_x: float
+    start_y: float
+    start_z: float
+    incline: float
+    """Rise over run, of the steepest ground so far."""
+    first_contact: int
+    point_count: int
+    facets: int
+    on_facet: bool
+    walking: bool
+    """It began on the ground, and is not leaving it."""
+    landed: bool
+    among_movers: bool
 
 
 class SolverContext(NamedTuple):
@@ -115,10 +147,67 @@ class SolverContext(NamedTuple):
     bodies: SolverBodies
     contacts: Contacts
     status: Status
+    progress: Progress
+    points: Floats
+    """Where the last body to slide changed direction: x, y and z for each of `progress.point_count`."""
+
+
+class Workspace:
+    """A world resource: the solver's memory. Nothing in it outlasts a step."""
+
+    def __init__(self) -> None:
+        self._bodies, self._contacts = SolverBody.zeros(0), Contact.zeros(0)
+        self._statuses, self._points = Status.zeros(1), np.zeros(3 * MAX_BENDS)
+        self._status, self._progress = self._statuses[0], Progress.zeros(1)[0]
+
+    def begin(self, space: CollisionWorld, flat: bool, dt: float, contacts: int) -> SolverContext:
+        """A context with room for so many contacts."""
+        if len(self._bodies) < space.row_count:
+            self._bodies = SolverBody.zeros(space.row_count)
+        if len(self._contacts) < contacts:
+            self._contacts = Contact.zeros(2 * contacts)
+        self._statuses[0] = (
+            dt,
+            flat,
+            space.levels[Tier.DYNAMIC],
+            0,
+            NO_ROW,
+            NO_ROW,
+            NO_ROW,
+            0,
+            0,
+            0,
+            0,
+            0,
+            False,
+        )
+        return SolverContext(
+            space.colliders, self._bodies, self._contacts, self._status, self._progress, self._points
+        )
 
 
 @inline
-def place_of(body: SolverBody) -> Vector:
+def reset_body(body: SolverBody, velocity: Vector, gravity: Vector, max_slope: float, flat: bool) -> None:
+    """Start a body's step. The caller sets its position, response, restitution and inverse mass."""
+    strength, up = length(gravity), (0.0, 1.0, 0.0) if flat else (0.0, 0.0, 1.0)
+    if strength > 0:
+        up = -gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength
+    body.gravity, body.rising = strength, dot(velocity, up) > AT_REST_SPEED
+    body.up_x, body.up_y, body.up_z = up
+    body.velocity_x, body.velocity_y, body.velocity_z = velocity
+    if body.max_slope != max_slope or body.floor_cos == 0:
+        body.max_slope = max_slope
+        body.floor_cos = math.cos(min(max_slope, STEEPEST) * (math.pi / 180)) - SLOP
+    body.first_impact, body.floor_snap = MISS, 0.0
+    body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
+    body.ground = body.crusher = body.support = body.first_pair = body.pusher = body.traced_for = NO_ROW
+    body.visits = body.ignored = 0
+    body.jostled = body.pushed_by_solid = body.pinched = body.keeps_pushing = False
+    body.changed = body.reversed = body.queued = False
+
+
+@inline
+def position_of(body: SolverBody) -> Vector:
     return body.x, body.y, body.z
 
 
@@ -133,14 +222,19 @@ def up_of(body: SolverBody) -> Vector:
 
 
 @inline
+def carried_of(body: SolverBody) -> Vector:
+    return body.carried_x, body.carried_y, body.carried_z
+
+
+@inline
 def set_velocity(body: SolverBody, velocity: Vector) -> None:
     body.velocity_x, body.velocity_y, body.velocity_z = velocity
     body.changed = True
 
 
 @inline
-def set_place(body: SolverBody, place: Vector) -> None:
-    body.x, body.y, body.z = place
+def set_position(body: SolverBody, position: Vector) -> None:
+    body.x, body.y, body.z = position
     body.changed = True
 
 
@@ -150,7 +244,31 @@ def is_walkable(body: SolverBody, normal: Vector) -> bool:
 
 
 @helper
-def report(
+def enqueue(status: Status, bodies: SolverBodies, index: int) -> None:
+    """Queue a body that has moved, to have its pairs looked at again."""
+    body = bodies[index]
+    if body.queued or body.visits == MAX_VISITS or body.first_pair == NO_ROW:
+        return
+    body.queued, body.next_queued = True, NO_ROW
+    if status.first_queued == NO_ROW:
+        status.first_queued = index
+    else:
+        bodies[status.last_queued].next_queued = index
+    status.last_queued = index
+
+
+@inline
+def dequeue(status: Status, bodies: SolverBodies) -> int:
+    """Take the first body off the queue, which must not be empty."""
+    index = status.first_queued
+    body = bodies[index]
+    status.first_queued, body.queued = body.next_queued, False
+    body.visits += 1
+    return int(index)
+
+
+@helper
+def add_contact(
     status: Status,
     contacts: Contacts,
     body: SolverBody,
@@ -159,7 +277,7 @@ def report(
     speed: float,
     since: int,
 ) -> None:
-    """Record a Collision, unless there is one from `since` on with the same side of the same entity."""
+    """Record a contact, unless there is one from `since` on with the same side of the same entity."""
     side = _side(body, normal, status.planar)
     for index in range(since, status.contact_count):
         if contacts[index].other == entities[1] and contacts[index].side == side:
@@ -175,10 +293,8 @@ def report(
 @inline
 def _side(body: SolverBody, normal: Vector, flat: bool) -> int:
     x, y, rise = (normal[0], 0.0, normal[1]) if flat else normal
-    upright = (body.up_y if flat else body.up_z) > 1 - SLOP
-    if abs(rise) >= max(abs(x), abs(y)) - SLOP or (
-        upright and body.gravity > 0 and is_walkable(body, normal)
-    ):
+    stands = (body.up_y if flat else body.up_z) > 1 - SLOP and body.gravity > 0 and is_walkable(body, normal)
+    if stands or abs(rise) >= max(abs(x), abs(y)) - SLOP:
         return TOP if rise > 0 else BOTTOM
     if flat:
         return RIGHT if x > 0 else LEFT

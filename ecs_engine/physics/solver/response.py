@@ -1,14 +1,25 @@
 """What striking a solid does to a body's velocity, and to the rest of its move."""
 
 import math
+from typing import NamedTuple
 
 from ecs_engine.core.kernels import helper, inline
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, across, add, along, dot, scale
-from ecs_engine.physics.solver.context import BOUNCE, REVERSE, SolverBody, set_velocity, up_of, velocity_of
+from ecs_engine.physics.solver.context import (
+    BOUNCE,
+    REVERSE,
+    SolverBody,
+    set_velocity,
+    up_of,
+    velocity_of,
+)
 
-LEAST_WEDGE = 1e-4
-"""The squared sine of the angle within which two surfaces count as parallel: about half a degree."""
+
+class Bounce(NamedTuple):
+    happened: bool
+    distance: float
+    """How far from the surface the body ends the step."""
 
 
 @inline
@@ -18,26 +29,26 @@ def speed_at_surface(body: SolverBody, normal: Vector, depth: float, closing: fl
 
 
 @helper
-def bounce(body: SolverBody, normal: Vector, depth: float, closing: float, dt: float) -> float:
-    """Reflect the velocity, and return how far out the body ends the step, or -1 if it rests.
+def bounce(body: SolverBody, normal: Vector, depth: float, closing: float, dt: float) -> Bounce:
+    """Reflect the velocity of a bouncing body, unless it is so slow that it comes to rest.
 
     Going back to the speed at the surface keeps a ball from gaining or losing height on each bounce.
     """
     if body.response != BOUNCE or closing <= 0:
-        return -1.0
+        return Bounce(False, 0.0)
     pull = body.gravity * dot(normal, up_of(body))
     impact = speed_at_surface(body, normal, depth, closing)
     rebound = body.restitution * impact
     if rebound <= max(pull * dt, 0.0):
-        return -1.0
+        return Bounce(False, 0.0)
     seconds = min(2 * depth / (closing + impact), dt)
     set_velocity(body, along(velocity_of(body), normal, closing + rebound - pull * seconds))
-    return float(max(rebound * seconds - pull * seconds * seconds / 2, 0.0))
+    return Bounce(True, max(rebound * seconds - pull * seconds * seconds / 2, 0.0))
 
 
 @helper
-def turn_back(body: SolverBody, normal: Vector) -> bool:
-    """Reverse a body that does so, once a step. Returns whether that also ends its move."""
+def reverse(body: SolverBody, normal: Vector) -> bool:
+    """Turn round a REVERSE body, at most once a step. Returns whether that also ends its move."""
     if body.response != REVERSE:
         return False
     velocity, up = velocity_of(body), up_of(body)

@@ -4,15 +4,27 @@ import math
 
 from ecs_engine.core.kernels import helper, inline
 from ecs_engine.geometry.separation import separation
-from ecs_engine.geometry.shape import Corners, Shape, center_of, extent_along, joint_halves, move_of
+from ecs_engine.geometry.shape import (
+    Corners,
+    Shape,
+    center_of,
+    extent_along,
+    joint_halves,
+    move_of,
+)
 from ecs_engine.geometry.sweep import sweep
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, add, along, dot, scale, sub
 from ecs_engine.physics.records import NO_ROW, Pairs
-from ecs_engine.physics.solver.casting import cast
-from ecs_engine.physics.solver.context import SolverBody, SolverContext, place_of
-from ecs_engine.physics.solver.overlaps import CRUSH_DEPTH
-from ecs_engine.physics.solver.waking import next_awake, wake
+from ecs_engine.physics.solver.cast import cast
+from ecs_engine.physics.solver.context import (
+    SolverBody,
+    SolverContext,
+    dequeue,
+    enqueue,
+    position_of,
+)
+from ecs_engine.physics.solver.penetration import CRUSH_DEPTH
 
 IN_LINE = 0.85
 """The cosine of the angle within which a contact passes a push on: just over that of balls in a pile."""
@@ -21,22 +33,18 @@ IN_LINE = 0.85
 @helper
 def find_crushed(context: SolverContext, pairs: Pairs, first: int) -> None:
     """Follow the push on a body through those ahead of it, and crush each row that does not fit."""
-    shapes, corners, bodies, status = (
-        context.colliders.shapes,
-        context.colliders.corners,
-        context.bodies,
-        context.status,
-    )
+    shapes, corners = context.colliders.shapes, context.colliders.corners
+    bodies, status = context.bodies, context.status
     pusher = bodies[first].pusher
-    offset = sub(place_of(bodies[first]), add(center_of(shapes[pusher]), move_of(shapes[pusher])))
+    offset = sub(position_of(bodies[first]), add(center_of(shapes[pusher]), move_of(shapes[pusher])))
     gap, way = separation(shapes[first], shapes[pusher], offset, corners)
     _pass_on(context, first, NO_ROW, pusher, -gap)
-    while status.first_waiting != NO_ROW:
-        index = next_awake(status, bodies)
+    while status.first_queued != NO_ROW:
+        index = dequeue(status, bodies)
         body = bodies[index]
         if body.overlap > CRUSH_DEPTH:
-            hit = cast(context, index, place_of(body), scale(way, body.overlap - CRUSH_DEPTH), 1.0, 0.0)
-            crushed = index if dot(hit.normal, way) < -IN_LINE else NO_ROW
+            impact = cast(context, index, position_of(body), scale(way, body.overlap - CRUSH_DEPTH), 1.0, 0.0)
+            crushed = index if dot(impact.normal, way) < -IN_LINE else NO_ROW
             while crushed != NO_ROW and bodies[crushed].crusher != pusher:
                 bodies[crushed].crusher, crushed = pusher, bodies[crushed].behind
         link: int = body.first_pair
@@ -57,7 +65,7 @@ def _pass_on(context: SolverContext, index: int, behind: int, pusher: int, overl
         body.visits = 0
     if body.traced_for != pusher or overlap > body.overlap + SLOP:
         body.traced_for, body.behind, body.overlap = pusher, behind, overlap
-        wake(context.status, context.bodies, index)
+        enqueue(context.status, context.bodies, index)
 
 
 @inline
@@ -69,6 +77,6 @@ def _gap_ahead(
         return math.inf
     # Swept back from well ahead, since the shortest way out of a deep overlap is sideways.
     reach = 2 * extent_along(joint_halves(other, shape), way)
-    offset = along(sub(place_of(ahead), place_of(body)), way, reach)
+    offset = along(sub(position_of(ahead), position_of(body)), way, reach)
     strike = sweep(other, shape, offset, scale(way, -2 * reach), corners, SLOP)
     return (2 * strike.time - 1) * reach if dot(strike.normal, way) > IN_LINE else math.inf

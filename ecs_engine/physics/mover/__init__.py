@@ -1,0 +1,1 @@
+"""The character mover: stairs, ceiling corners, walls and ladders, built on the solver's slide."""

@@ -1,0 +1,163 @@
+"""Casts one body against the solids around it."""
+
+import math
+from typing import NamedTuple
+
+from ecs_engine.core.kernels import helper, inline
+from ecs_engine.geometry.grid import Grid, Rectangle
+from ecs_engine.geometry.shape import (
+    Shape,
+    center_of,
+    joint_halves,
+    layers_meet,
+    move_of,
+)
+from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
+from ecs_engine.geometry.tolerances import SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, precedes, scale, sub
+from ecs_engine.physics.finding import find_shapes
+from ecs_engine.physics.placing import is_carried_by
+from ecs_engine.physics.records import MOVING, NO_ROW
+from ecs_engine.physics.solver.context import (
+    SolverContext,
+    position_of,
+    set_position,
+    up_of,
+)
+from ecs_engine.physics.surfaces import is_obstacle, is_one_way, lets_through
+
+GATHER_MARGIN = 1.0
+"""Pixels. Solids are gathered this far beyond a move, so that the small moves after it need no new search."""
+
+PUSH_SLIDES = 3
+"""One for each axis."""
+
+FEW_SOLIDS = 32
+"""Among more solids than this, one empty rectangle would hold too few of the bodies to be worth finding."""
+
+
+class Impact(NamedTuple):
+    other: int
+    """The shape that was struck, or NO_ROW."""
+    time: float
+    """The share of the move made before that, or 1."""
+    normal: Vector
+
+
+@inline
+def gather_solids(context: SolverContext, index: int, start: Vector, move: Vector) -> int:
+    """List in `colliders.found` every solid that a move could meet, and return how many there are."""
+    shape, status = context.colliders.shapes[index], context.status
+    left, right = start[0] + min(move[0], 0.0) - shape.half_x, start[0] + max(move[0], 0.0) + shape.half_x
+    bottom, top = start[1] + min(move[1], 0.0) - shape.half_y, start[1] + max(move[1], 0.0) + shape.half_y
+    covered = left >= status.left and right <= status.right and bottom >= status.bottom and top <= status.top
+    if status.gathered_for != index or not covered:
+        status.left, status.right = left - GATHER_MARGIN, right + GATHER_MARGIN
+        status.bottom, status.top = bottom - GATHER_MARGIN, top + GATHER_MARGIN
+        _search(context, index)
+    return int(status.solid_count)
+
+
+@helper
+def _search(context: SolverContext, index: int) -> None:
+    shapes, found, status = context.colliders.shapes, context.colliders.found, context.status
+    count, moving = 0, False
+    box = status.left, status.bottom, status.right, status.top
+    for place in range(find_shapes(context.colliders, status.solid_levels, box)):
+        near = found[place]
+        other = shapes[near]
+        own = near == index or is_carried_by(shapes, near, index)
+        if is_obstacle(other) and layers_meet(shapes[index], other) and not own:
+            found[count] = near
+            count += 1
+            moving = moving or other.role == MOVING
+    status.gathered_for, status.solid_count, status.solids_move = index, count, moving
+
+
+@helper
+def cast(
+    context: SolverContext, index: int, start: Vector, move: Vector, clock: float, span: float
+) -> Impact:
+    """Find the first impact of a move that starts at `clock` and lasts `span`, both shares of the step.
+
+    At the same time of impact, a face comes before a corner. That hides the seams between tiles.
+    """
+    shapes, corners, found = context.colliders.shapes, context.colliders.corners, context.colliders.found
+    shape, body, count = shapes[index], context.bodies[index], gather_solids(context, index, start, move)
+    best, best_rank, best_where = Impact(NO_ROW, 1.0, ZERO), (MISS, 0.0, 0.0), ZERO
+    for place in range(count):
+        other = shapes[found[place]]
+        offset = sub(start, along(center_of(other), move_of(other), clock))
+        relative = along(move, move_of(other), -span)
+        if bounds_miss(offset, relative, joint_halves(shape, other), SLOP):
+            continue
+        if is_one_way(other):
+            if lets_through(other, body.ignored, shapes, found, count):
+                continue
+            strike = sweep_one_way(shape, other, offset, relative, corners)
+        else:
+            strike = sweep(shape, other, offset, relative, corners, SLOP)
+        if strike.time == MISS or (strike.depth > 0 and dot(strike.normal, relative) > -SLOP):
+            continue
+        late = 2 * SLOP / length(relative) if strike.corner else 0.0
+        # Ties are broken down to the position, so that the order in which shapes are found decides nothing.
+        rank = strike.time + late, -dot(strike.normal, up_of(body)), float(other.entity)
+        where = other.x, other.y, strike.normal[0]
+        if precedes(rank, best_rank) or (not precedes(best_rank, rank) and precedes(where, best_where)):
+            best, best_rank, best_where = Impact(found[place], strike.time, strike.normal), rank, where
+    return best
+
+
+@helper
+def push_body(context: SolverContext, index: int, push: Vector, clock: float) -> None:
+    """Move a body as far as the solids let it, sliding along them, and leave its velocity alone."""
+    body = context.bodies[index]
+    position, left = position_of(body), push
+    for _ in range(PUSH_SLIDES):
+        impact = cast(context, index, position, left, clock, 0.0)
+        position = along(position, left, impact.time)
+        if impact.other == NO_ROW:
+            break
+        left = scale(left, 1 - impact.time)
+        left = along(left, impact.normal, -dot(left, impact.normal))
+        if dot(left, push) <= SLOP * math.sqrt(dot(push, push)):
+            break
+    set_position(body, position)
+
+
+@helper
+def clearing_around(grid: Grid, level_count: int, x: float, y: float) -> Rectangle:
+    """Find a large rectangle around a point with no solid in or near it. It may be empty.
+
+    A body that stays within it needs no search, and in a crowd most do.
+    """
+    left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
+    count = (
+        grid.levels[level_count - 1].first_entry + grid.levels[level_count - 1].count if level_count else 0
+    )
+    if count > FEW_SOLIDS:
+        return right, top, left, bottom
+    for index in range(count):
+        solid = grid.entries[index]
+        widest = max(x - solid.right, solid.left - x, y - solid.top, solid.bottom - y)
+        if widest == x - solid.right:
+            left = max(left, solid.right)
+        elif widest == solid.left - x:
+            right = min(right, solid.left)
+        elif widest == y - solid.top:
+            bottom = max(bottom, solid.top)
+        else:
+            top = min(top, solid.bottom)
+    margin = GATHER_MARGIN + TOUCH
+    return left + margin, bottom + margin, right - margin, top - margin
+
+
+@inline
+def stays_within(shape: Shape, clearing: Rectangle) -> bool:
+    reach_x, reach_y = shape.half_x + abs(shape.move_x), shape.half_y + abs(shape.move_y)
+    return bool(
+        (shape.x - reach_x > clearing[0])
+        & (shape.y - reach_y > clearing[1])
+        & (shape.x + reach_x < clearing[2])
+        & (shape.y + reach_y < clearing[3])
+    )
