@@ -14,9 +14,7 @@ from benchmarks.trial import DT, Numbers, Scene, Trial
 from benchmarks.workers import Side
 from ecs_engine import World
 from ecs_engine.components import Parent, RigPart, Transform, Velocity, WalkCycle
-from ecs_engine.core.world import store_of
-from ecs_engine.spatial.poses import Poses, world_poses
-from ecs_engine.systems import standard_systems
+from ecs_engine.systems import Poses, standard_systems, world_transforms
 
 STRIDE, LIFT, ARM_SWING, BLEND = 6.0, 3.0, 30.0, 0.15
 PARTS = (
@@ -51,7 +49,7 @@ def engine(starts: Numbers) -> Trial:
     world.step(0)
 
     def place_parts() -> Poses:
-        return world_poses(world, store_of(world).select(RigPart).index)
+        return world_transforms(world, world.select(RigPart))
 
     def step() -> None:
         world.step(DT)

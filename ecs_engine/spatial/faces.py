@@ -5,12 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_engine.components.scenery import Block, Floor
-from ecs_engine.core.checks import require, require_finite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import NO_NAME
-from ecs_engine.core.store import Store
-from ecs_engine.spatial.poses import Poses
+from ecs_engine.core.world import World
+from ecs_engine.tables import Array, Rows, code_of
 
 WALL = 0.2
 """The upward part of a unit normal, below which a floor is a wall: a picture laid from above would smear."""
@@ -45,12 +42,9 @@ class Faces(NamedTuple):
     ground: Array
     """Whether it is a Floor, or the top of a Block."""
 
-    def take(self, index: Array) -> "Faces":
-        return Faces(*(column[index] for column in self))
-
-    def placed(self, poses: Poses) -> "Faces":
-        """In the world, given a pose for each triangle."""
-        x, y, z, xx, xy, yx, yy = (column[:, None] for column in poses)
+    def placed(self, poses: Array) -> "Faces":
+        """In the world, given the fields of `Poses` for each triangle: an (n, 7) array."""
+        x, y, z, xx, xy, yx, yy = poses.T[:, :, None]
         u, v, w = self.corners.transpose(2, 0, 1)
         return self._replace(corners=np.stack([x + xx * u + xy * v, y + yx * u + yy * v, z + w], axis=2))
 
@@ -59,9 +53,9 @@ def joined(*parts: Faces) -> Faces:
     return Faces(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def floor_faces(store: Store, rows: Rows) -> Faces:
-    table = store.table(Floor)
-    meshes = [_triangles(table.objects["triangles"][row], table.entity_at(row)) for row in rows.tolist()]
+def floor_faces(world: World, rows: Rows) -> Faces:
+    table = world.table(Floor)
+    meshes = [_triangles(table.component(row).triangles, world.row_entities[row]) for row in rows.tolist()]
     corners = np.concatenate([np.zeros((0, 3, 3)), *meshes])
     rows = np.repeat(rows, np.array([len(mesh) for mesh in meshes], np.intp))
     normal = abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
@@ -74,17 +68,17 @@ def floor_faces(store: Store, rows: Rows) -> Faces:
     return Faces(corners, texels, rows, sheet, frame, tint, np.ones(len(rows), np.bool_))
 
 
-def block_faces(store: Store, rows: Rows) -> Faces:
-    table, extents = store.table(Block), ("width", "height", "depth")
-    require_finite(table, rows, *extents)
+def block_faces(world: World, rows: Rows) -> Faces:
+    table, extents = world.table(Block), ("width", "height", "depth")
+    table.require_finite(rows, *extents)
     for field in extents:
-        require(table, field, rows, table[field][rows] >= 0, "a size cannot be negative")
+        table.require(field, rows, table[field][rows] >= 0, "a size cannot be negative")
     size, offset = np.column_stack([table[field][rows] for field in extents]), table["offset"][rows]
-    require(table, "offset", rows, np.asarray(np.isfinite(offset).all(axis=1)), "its numbers must be finite")
+    table.require("offset", rows, np.asarray(np.isfinite(offset).all(axis=1)), "its numbers must be finite")
     corners = _CUBE * size[:, None, None] + offset[:, None, None]
     texels = _CUBE_SHARES * np.einsum("tak,nk->nta", _CUBE_AXES, size)[:, :, None]
     top, rows = np.tile(_CUBE_TOP, len(rows)), np.repeat(rows, len(_CUBE))
-    own_top = top & (table["top"][rows] != NO_NAME)
+    own_top = top & (table["top"][rows] != code_of(None))
     sheet, frame = (
         np.where(own_top, table["top"][rows], table["sheet"][rows]),
         table["frame"][rows] * ~own_top,

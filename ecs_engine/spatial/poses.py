@@ -21,7 +21,7 @@ from ecs_engine.core.kernels import Floats, Ints, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.geometry.angles import SINES, cos_sin_of
 from ecs_engine.spatial.hierarchy import Links, hierarchy_of
-from ecs_engine.tables import Array, Rows
+from ecs_engine.tables import Array, Rows, Selection
 
 
 class Poses(NamedTuple):
@@ -111,12 +111,12 @@ def _supposed_poses(world: World, rows: slice | Rows, read: Callable[[str, Rows]
     return block
 
 
-def world_transforms(world: World, entities: ArrayLike) -> Poses:
+def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:
     """Where many entities are once all their parents are applied, as new arrays in the order given."""
-    entities = np.asarray(entities, np.int64).ravel()
-    rows = world.table(Transform).find(entities)
-    for entity in entities[rows < 0][:1].tolist():
-        world.get(entity, Transform)  # It raises, and says what the entity lacks.
+    rows = entities.rows if isinstance(entities, Selection) else world.rows_of(entities).ravel()
+    if not (placed := world.table(Transform).has(rows)).all():
+        listed = world.row_entities[rows] if isinstance(entities, Selection) else np.ravel(entities)
+        world.get(int(listed[placed.argmin()]), Transform)  # It raises, and says what the entity lacks.
     return world_poses(world, rows)
 
 

@@ -1,17 +1,16 @@
 """A world's Floors and Blocks in place, and what lies along a line through them."""
 
-from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.scenery import Block, Floor
-from ecs_engine.core.checks import require_finite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.store import Store
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.spatial.faces import Faces, block_faces, floor_faces, joined
-from ecs_engine.spatial.poses import Poses, world_poses
+from ecs_engine.spatial.history import DrawnWatch, drawn_poses
+from ecs_engine.spatial.poses import require_finite_poses
+from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 ON_EDGE = 1e-9
 """Of a triangle's height. A line this near an edge meets both neighbours, never neither."""
@@ -19,60 +18,92 @@ ON_EDGE = 1e-9
 MOST_PAIRS = 1 << 20
 """Of points and triangles, compared at once. It bounds the memory."""
 
-_MAKERS = {Floor: floor_faces, Block: block_faces}
+CHUNK = 256
+"""The most entities whose faces are made, and drawn, together. A change to one costs its chunk."""
+
+
+class Chunk:
+    """Entities that have `moved` are kept apart from the others, whose faces are then seldom made again."""
+
+    def __init__(self, moved: bool) -> None:
+        self.moved, self.rows = moved, NO_ROWS
+        self.faces: Faces | None = None
 
 
 class Scenery:
-    """A cache. Whatever has ever changed is `moving`, so that `still` is seldom made again."""
+    """A cache of the faces of Floors and Blocks: in a frame, as they are drawn."""
 
-    def __init__(self) -> None:
-        self.still: Faces | None = None
-        self.moving: Faces | None = None
-        self._made_for: tuple[object, ...] = ()
-        self._numbers: dict[type, Array] = {}
-        self._restless: Array = np.zeros(0, np.int64)
+    def __init__(self, world: World) -> None:
+        self._world, self._moves, self._edits = world, DrawnWatch(world), world.watch(Floor, Block)
+        self._chunks: list[Chunk] = []
+        self._chunk_of: Array = np.zeros(0, np.intp)
+        """By row: one more than the index of its chunk, or 0."""
+        self._poses: Array = np.zeros((0, 7))
+        self._stale: set[int] = set()
 
-    def refresh(self, store: Store, poses_of: Callable[[Rows], Poses]) -> None:
-        rows = {kind: store.select(kind, Transform).rows for kind in _MAKERS}
-        entities = {kind: store.entities[own] for kind, own in rows.items()}
-        numbers = {kind: _numbers(store, kind, own, poses_of(own)) for kind, own in rows.items()}
-        tables = store.table(Floor), store.table(Block)
-        made_for = tables[0].edits, *(table.version for table in tables), *map(len, rows.values())
-        remake = made_for != self._made_for
-        if not remake:
-            changed = np.concatenate(
-                [entities[k][(numbers[k] != self._numbers[k]).any(axis=0)] for k in rows]
-            )
-            if not len(changed):
-                return
-            remake = not np.isin(changed, self._restless).all()
-            self._restless = np.intersect1d(
-                np.append(self._restless, changed), np.concatenate([*entities.values()])
-            )
-        restless = {kind: np.isin(entities[kind], self._restless) for kind in rows}
-        self._made_for = ()
-        if remake:
-            self.still = _faces(store, {kind: rows[kind][~restless[kind]] for kind in rows}, poses_of)
-        self.moving = _faces(store, {kind: rows[kind][restless[kind]] for kind in rows}, poses_of)
-        self._made_for, self._numbers = made_for, numbers
+    @property
+    def faces(self) -> list[Faces]:
+        """The faces of each chunk. One that has not changed gives the same object."""
+        return [chunk.faces for chunk in self._chunks if chunk.faces]
 
+    @cached_property
     def ground(self) -> Array:
         """The corners of all that can be stood on."""
-        parts = [faces.corners[faces.ground] for faces in (self.still, self.moving) if faces]
-        return np.concatenate(parts) if parts else np.zeros((0, 3, 3))
+        return np.concatenate([np.zeros((0, 3, 3)), *(faces.corners[faces.ground] for faces in self.faces)])
 
+    def refresh(self) -> None:
+        try:
+            self._take_changes(self._moves.poll(), self._edits.poll())
+        except BaseException:
+            self._edits.rewind()
+            raise
+        for index in sorted(self._stale):
+            vars(self).pop("ground", None)
+            self._make_faces(self._chunks[index], index + 1)
+            self._stale.remove(index)
 
-def _numbers(store: Store, kind: type, rows: Rows, poses: Poses) -> Array:
-    return np.vstack([*poses, *(column[rows].T for column in store.table(kind).columns.values())])
+    def _take_changes(self, moved: Rows, edited: Rows) -> None:
+        world, size = self._world, self._world.row_entities.size
+        if not moved.size + edited.size:
+            return
+        if self._chunk_of.size < size:
+            self._chunk_of, self._poses = grown(self._chunk_of, size), grown(self._poses, size)
+        floors, blocks, chunk_of = world.table(Floor), world.table(Block), self._chunk_of
+        rows = np.union1d(moved[floors.has(moved) | blocks.has(moved)], edited[edited < size])
+        if not rows.size:
+            return
+        present = (floors.has(rows) | blocks.has(rows)) & world.table(Transform).has(rows)
+        gone, rows = rows[~present], rows[present]
+        poses = np.transpose(drawn_poses(world, rows))
+        movers = rows[(poses != self._poses[rows]).any(axis=1) & (chunk_of[rows] > 0)]
+        self._poses[rows] = poses
+        changed = np.concatenate([gone, movers, np.intersect1d(rows, edited)])
+        self._stale |= set((chunk_of[changed] - 1).tolist()) - {-1}
+        chunk_of[gone] = 0
+        self._insert(rows[chunk_of[rows] == 0], moved=False)
+        was_still = np.array([False, *(not chunk.moved for chunk in self._chunks)])
+        self._insert(movers[was_still[chunk_of[movers]]], moved=True)
 
+    def _insert(self, rows: Rows, *, moved: bool) -> None:
+        rows, index = rows[self._world.row_entities[rows].argsort()], 0
+        while rows.size:
+            if index == len(self._chunks):
+                self._chunks.append(Chunk(moved))
+            chunk = self._chunks[index]
+            if chunk.moved == moved and (room := CHUNK - chunk.rows.size):
+                chunk.rows = np.union1d(chunk.rows, rows[:room])
+                self._chunk_of[rows[:room]], rows = index + 1, rows[room:]
+                self._stale.add(index)
+            index += 1
 
-def _faces(store: Store, rows: dict[type, Rows], poses_of: Callable[[Rows], Poses]) -> Faces | None:
-    parts = [_MAKERS[kind](store, own) for kind, own in rows.items() if len(own)]
-    if not parts:
-        return None
-    faces, table = joined(*parts), store.table(Transform)
-    require_finite(table, faces.rows, *table.columns)
-    return faces.placed(poses_of(faces.rows))
+    def _make_faces(self, chunk: Chunk, number: int) -> None:
+        world, rows = self._world, chunk.rows[self._chunk_of[chunk.rows] == number]
+        chunk.rows = rows = rows[world.row_entities[rows].argsort()]
+        if not np.isfinite(self._poses[rows]).all():
+            require_finite_poses(world, rows)
+        floors, blocks = (rows[world.table(kind).has(rows)] for kind in (Floor, Block))
+        faces = joined(floor_faces(world, floors), block_faces(world, blocks))
+        chunk.faces = faces.placed(self._poses[faces.rows]) if faces.rows.size else None
 
 
 def nearest_crossings(triangles: Array, points: Array) -> tuple[Array, Array]:
@@ -106,9 +137,9 @@ def nearest_crossings(triangles: Array, points: Array) -> tuple[Array, Array]:
 
 def ground_along(world: World, origin: Array, direction: Array) -> tuple[float, float, float] | None:
     """The first ground that a whole line meets, going along the unit vector `direction`."""
-    scenery = world.resource(Scenery)
-    scenery.refresh(store_of(world), lambda rows: world_poses(world, rows))
-    if len(ground := scenery.ground()):
+    scenery = world.try_resource(Scenery) or world.add_resource(Scenery(world))
+    scenery.refresh()
+    if len(ground := scenery.ground):
         across = np.cross(direction, np.eye(3)[np.argmin(abs(direction))])
         frame = np.array([across, np.cross(direction, across), direction])
         (distance,), _ = nearest_crossings((ground - origin) @ frame.T, np.array([[0, 0, -np.inf]]))

@@ -28,7 +28,7 @@ class SceneryDrawer:
     def __init__(self, world: World) -> None:
         self._world, self._store = world, store_of(world)
         self._tables = [self._store.table(kind) for kind in (Floor, Block, Shadow)]
-        self._scenery = Scenery()
+        self._scenery = Scenery(world)
         self._frames = Frames(world)
         self._textures: dict[int, Texture] = {}
         self._meshes: list[tuple[Faces, Mesh]] = []
@@ -42,12 +42,10 @@ class SceneryDrawer:
                 f"entity {used.entity_at(used.rows[0])} has a {used.kind.__name__}, "
                 "which needs a 3D world: make it with World(dimensions=3)"
             )
-        self._scenery.refresh(self._store, lambda rows: drawn_poses(self._world, rows))
+        self._scenery.refresh()
         if self._frames.refresh():
             self._textures, self._meshes = {}, []
-        self._meshes = [
-            (faces, self._mesh(faces)) for faces in (self._scenery.still, self._scenery.moving) if faces
-        ]
+        self._meshes = [(faces, self._mesh(faces)) for faces in self._scenery.faces]
         for _, mesh in self._meshes:
             canvas.draw(mesh, DrawPass.TILES, layer=UNDERNEATH)
         if canvas.shows(DrawPass.ENTITIES):
@@ -88,7 +86,7 @@ class SceneryDrawer:
         canvas.draw(shadows, DrawPass.ENTITIES, layer=UNDERNEATH, decal=on_scenery)
 
     def _ground_under(self, points: Array) -> tuple[Array, Array]:
-        ground = self._scenery.ground()
+        ground = self._scenery.ground
         if not len(ground):
             return np.where(points[:, 2] >= -SUNK, 0, np.inf), np.zeros((len(points), 2))
         depths, slopes = nearest_crossings(ground * (1, 1, -1), points * (1, 1, -1) - (0, 0, SUNK))

@@ -7,7 +7,6 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.rig import FadingGesture, Gesture, RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.spatial.placing import place_newcomer
 from ecs_engine.systems.animation.rig.skeletons import Skeletons
 from ecs_engine.systems.animation.rig.walk import swings_of
@@ -57,7 +56,7 @@ class RigSystem(System):
             if not len(table):
                 continue
             table.require_finite(table.rows, "time")
-            for gesture, rigs in self.world.resource(Gestures).playing(store_of(world).table(table.kind)):
+            for gesture, rigs in self.world.resource(Gestures).playing(table):
                 time = table["time"][rigs]
                 weight = gesture.weight(time) if table.kind is Gesture else table["weight"][rigs]
                 if table.kind is Gesture:
