@@ -7,6 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
+STORAGE = "core/cells.pyx", "core/rows.pyx", "core/entities.pyx"
+"""The parts of the extension that are written in Cython, since they handle Python objects."""
+
 
 class Unbuilt:
     """Stands in for the extension's classes, so that the engine can be imported before it is built."""
@@ -41,7 +44,7 @@ def source_of(extension: str) -> str:
             for member in vars(module).values():
                 if getattr(member, "is_kernel", False) and member.__module__ == module.__name__:
                     translator.export(member)
-    written = ["compiling/prelude.pyx", *(() if checked else ("core/cells.pyx", "core/rows.pyx"))]
+    written = ["compiling/prelude.pyx", *(() if checked else STORAGE)]
     text = "\n".join(
         [*((ROOT / "ecs_engine" / name).read_text("utf-8") for name in written), *translator.lines]
     )

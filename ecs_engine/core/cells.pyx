@@ -1,7 +1,9 @@
 # The parts of the storage that run once for each field, component or row. _native.pyi has their types.
 
+from cpython.list cimport PyList_GetItem, PyList_New, PyList_SetItem
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyObject_GenericSetAttr
+from cpython.ref cimport Py_INCREF
 from libc.string cimport memcmp, memcpy
 
 from sys import intern
@@ -11,6 +13,7 @@ import numpy as np
 cdef object new_array = np.empty, as_contiguous = np.ascontiguousarray, ROW = np.dtype(np.int64)
 cdef object NO_ROWS = np.zeros(0, ROW)
 NO_ROWS.flags.writeable = False
+cdef object VALUES = intern("_cells")
 cdef tuple VALUE_ERRORS = (TypeError, ValueError, OverflowError)
 
 cdef enum:
@@ -20,6 +23,16 @@ cdef enum:
 
 cdef inline int64_t* ints_of(array) except? NULL:
     return <int64_t*>buffer_of(array, 8).data
+
+
+cdef inline object item(list items, Py_ssize_t index):
+    """`items[index]`, which under the limited API would go the long way, through the sequence protocol."""
+    return <object>PyList_GetItem(items, index)
+
+
+cdef inline int set_item(list items, Py_ssize_t index, value) except -1:
+    Py_INCREF(value)
+    return PyList_SetItem(items, index, value)
 
 
 @cython.final
@@ -74,15 +87,19 @@ cdef class Stamps:
             self.mark(checked_index((<int64_t*>listed.data)[place], self.blocks * BLOCK, True))
 
     def mark_span(self, Py_ssize_t start, Py_ssize_t stop):
-        if start < stop:
-            checked_index(start, self.blocks * BLOCK, True), checked_index(stop - 1, self.blocks * BLOCK, True)
-        while start < stop:
-            self.mark(start)
-            if start % BLOCK == 0 and start + BLOCK <= stop:
-                self.of_all_in_block[start >> BLOCK_BITS] = self.latest
-                start += BLOCK
-            else:
-                start += 1
+        if start >= stop:
+            return
+        checked_index(start, stop, True)
+        checked_index(stop - 1, self.blocks * BLOCK, True)
+        cdef Py_ssize_t first = min((start + BLOCK - 1) & -BLOCK, stop), last = max(stop & -BLOCK, first), index
+        for index in range(start, first):
+            self.mark(index)
+        for index in range(last, stop):
+            self.mark(index)
+        if first < last:
+            self.latest = self.clock.now
+            self.of_any_in_block[first >> BLOCK_BITS : last >> BLOCK_BITS] = self.latest
+            self.of_all_in_block[first >> BLOCK_BITS : last >> BLOCK_BITS] = self.latest
 
 
 @cython.boundscheck(False)
@@ -148,7 +165,7 @@ cdef class Cells:
     cdef Column* layout
     cdef Py_ssize_t field_count, capacity
     cdef bool_t* held
-    cdef list cells, encoders, decoders, names
+    cdef list cells, encoders, decoders, names, object_columns
     cdef object held_array
 
     def __init__(self, Clock clock, bint columnar, fields, bint watched):
@@ -170,7 +187,7 @@ cdef class Cells:
         self.instances += [None] * (self.capacity - len(self.instances))
         self.writes.reserve(self.capacity)
         self.presence.reserve(self.capacity)
-        self.cells = []
+        self.cells, self.object_columns = [], [column for column in columns if isinstance(column, list)]
         for index, column in enumerate(columns):
             flat = not isinstance(column, list) and column.ndim == 1
             # A memoryview reads and writes Python numbers, and refuses those that do not fit.
@@ -202,7 +219,10 @@ cdef class Cells:
             return (<int64_t*>column.data)[row]
         if column.kind == BOOL:
             return <bint>(<bool_t*>column.data)[row]
-        value, decode = self.cells[index][row], self.decoders[index]
+        return self.decoded(index, row)
+
+    cdef object decoded(self, Py_ssize_t index, Py_ssize_t row):
+        value, decode = item(self.cells, index)[row], item(self.decoders, index)
         return value if decode is None else decode(value)
 
     cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
@@ -212,24 +232,28 @@ cdef class Cells:
         elif column.kind == BOOL and type(value) is bool:
             (<bool_t*>column.data)[row] = value is True
         else:
-            encode = self.encoders[index]
-            self.cells[index][row] = value if encode is None else encode(value)
+            encode = item(self.encoders, index)
+            item(self.cells, index)[row] = value if encode is None else encode(value)
         return 0
 
     cdef inline int assign(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
         if self.layout[index].kind == FLOAT and type(value) is float:
             (<double*>self.layout[index].data)[row] = value
         else:
-            try:
-                self.write(index, row, value)
-            except VALUE_ERRORS as error:
-                self.refuse(index, value, error, self.entity_at(row))
-            self.edits += type(self.cells[index]) is list
+            self.write_or_refuse(index, row, value)
         self.edits += self.watched
         self.writes.mark(row)
         return 0
 
-    def prepare(self, Py_ssize_t row, instance, entity):
+    cdef int write_or_refuse(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        try:
+            self.write(index, row, value)
+        except VALUE_ERRORS as error:
+            self.refuse(index, value, error, self.entity_at(row))
+        self.edits += type(self.cells[index]) is list
+        return 0
+
+    cpdef prepare(self, Py_ssize_t row, instance, entity):
         """Write a component's values to a row, and return the instance to `attach`. May raise."""
         if row >= self.capacity:
             self.reserve(row + 1)
@@ -241,15 +265,16 @@ cdef class Cells:
             handle = handle_of(instance)
         if handle._cells is None:
             handle._cells = instance._defaults()
-        for index in range(self.field_count):
-            try:
-                self.write(index, row, handle._cells[index])
-            except VALUE_ERRORS as error:
-                self.refuse(index, handle._cells[index], error, entity)
+        cdef Py_ssize_t index = 0
+        try:
+            for index in range(self.field_count):
+                self.write(index, row, item(handle._cells, index))
+        except VALUE_ERRORS as error:
+            self.refuse(index, handle._cells[index], error, entity)
         return instance
 
     cpdef attach(self, Py_ssize_t row, instance):
-        self.instances[row] = instance
+        set_item(self.instances, row, instance)
         cdef Handle handle
         if self.columnar:
             handle = handle_of(instance)
@@ -258,16 +283,17 @@ cdef class Cells:
 
     cpdef detach(self, Py_ssize_t row):
         """Take a component out. It keeps its last values."""
-        instance = self.instances[row]
+        instance = item(self.instances, row)
         cdef Handle handle
         if self.columnar:
             handle = handle_of(instance)
-            handle._cells = [self.read(index, row) for index in range(self.field_count)]
-            handle.table = None
-            for cell in self.cells:
-                if type(cell) is list:
-                    cell[row] = None
-        self.instances[row] = None
+            values = PyList_New(self.field_count)
+            for index in range(self.field_count):
+                set_item(values, index, self.read(index, row))
+            handle.table, handle._cells = None, values
+            for column in self.object_columns:
+                column[row] = None
+        set_item(self.instances, row, None)
         self.set_held(row, False)
         return instance
 
@@ -275,7 +301,7 @@ cdef class Cells:
         """Attach what `make` returns to each row, and put it in that row's entity's record."""
         for row, record in zip(rows, records):
             record[kind] = instance = make()
-            self.attach(row, instance)
+            Cells.attach(self, row, instance)
 
     cdef inline void set_held(self, Py_ssize_t row, bint held) noexcept:
         self.held[row] = held
@@ -293,15 +319,30 @@ cdef class Handle:
     cdef Py_ssize_t row
     cdef public list _cells
 
-    # These two only make numeric fields quicker. Whatever they do not find is left to `Accessor`.
-
     def __getattribute__(self, name):
+        """A shortcut to the fields, by their interned names. What it does not find is left to `Accessor`."""
         cdef Py_ssize_t index
         if self.table is not None:
             for index in range(self.table.field_count):
                 if self.table.layout[index].name == <PyObject*>name:
                     return self.table.read(index, self.row)
         return PyObject_GenericGetAttr(self, name)
+
+
+cdef class QuickHandle(Handle):
+    """With the same shortcut for assignments. Before Python 3.13, `object.__setattr__` refuses such a class."""
+
+    def __setattr__(self, name, value):
+        cdef Py_ssize_t index
+        if self.table is not None:
+            for index in range(self.table.field_count):
+                if self.table.layout[index].name == <PyObject*>name:
+                    self.table.assign(index, self.row, value)
+                    return
+        elif name is VALUES:
+            self._cells = value
+            return
+        PyObject_GenericSetAttr(self, name, value)
 
 
 cdef inline Handle handle_of(instance):

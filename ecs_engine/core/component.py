@@ -12,7 +12,7 @@ from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 
-from ecs_engine._native import Accessor, Handle, location_of
+from ecs_engine._native import Accessor, Handle, QuickHandle, location_of
 from ecs_engine.core.fields import fields_of, own_annotations, per_class
 from ecs_engine.core.registry import register
 
@@ -47,7 +47,7 @@ def component(cls: type[T]) -> type[T]:
         if any(vars(base).get("__slots__") for base in cls.__mro__[1:]):
             namespace |= _HOLDING_A_HANDLE
         else:
-            bases += (Handle,)
+            bases += (Handle if _may_bypass_setattr(cls) else QuickHandle,)
     made: type[T] = type(cls.__name__, bases, namespace)
     _repoint_super(namespace, cls, made)
     return register(made)
@@ -122,6 +122,12 @@ def check_storable(kind: type) -> None:
 @per_class
 def _is_container(kind: type) -> bool:
     return issubclass(kind, list | dict | set | deque | bytearray | np.ndarray) or is_pygame_sequence(kind)
+
+
+def _may_bypass_setattr(cls: type) -> bool:
+    """Whether the class has code of its own, which may call `object.__setattr__`."""
+    members = ((name, member) for base in cls.__mro__[:-1] for name, member in vars(base).items())
+    return any(inspect.isfunction(member) and name not in _SHARED_METHODS for name, member in members)
 
 
 def _defaults(instance: Any) -> list[Any]:

@@ -179,6 +179,17 @@ class EsperContext:
         record = esper._context_map.get(self.name)
         return record is not None and bool(record[_DIRTY])
 
+    def begin_change(self) -> bool:
+        """`changed_behind_back` and otherwise `mark_seen`, in the one call that a spawn can afford."""
+        single = self._single_cache
+        quiet = esper._entities is self.entities and not (esper._cache_dirty or self.doomed)
+        if quiet and _Sentinel in single and len(single) == 1 and not self._multi_cache:
+            return False
+        if self.changed_behind_back():
+            return True
+        self.mark_seen()
+        return False
+
     def mark_seen(self) -> None:
         """Drop esper's cached queries, and watch for the next raw change."""
         self._single_cache.clear()

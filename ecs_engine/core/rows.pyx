@@ -105,11 +105,6 @@ def write_back(lent, as_lent, column, rows, Stamps stamps):
                 stamps.mark(row[place])
 
 
-def detach_entity(dict record, dict tables, Py_ssize_t row):
-    for kind in record:
-        (<Cells?>tables[kind]).detach(row)
-
-
 def list_matches(rows, entities, tuple tables):
     """What a query yields for each row: the entity, and a tuple of its components."""
     lists = [(<Cells?>table).instances for table in tables]
@@ -128,18 +123,18 @@ cdef class Loop:
     cdef dict records
     cdef Clock clock
     cdef int64_t version
-    cdef Py_ssize_t place
+    cdef Py_ssize_t place, count
 
     def __init__(self, list matches, tuple kinds, tuple without, dict records, Clock clock):
         self.matches, self.kinds, self.without, self.records = matches, kinds, without, records
-        self.clock, self.version = clock, clock.version
+        self.clock, self.version, self.count = clock, clock.version, len(matches)
 
     def __iter__(self):
         return self
 
     def __next__(self):
-        while self.place < len(self.matches):
-            match = self.matches[self.place]
+        while self.place < self.count:
+            match = item(self.matches, self.place)
             self.place += 1
             if self.clock.version == self.version or (match := self.revised(match[0])) is not None:
                 return match

@@ -1,51 +1,39 @@
 """Which entity has which row and which components, kept in step with esper."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from heapq import heappop, heappush
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ecs_engine._native import Clock, Loop, detach_entity
+from ecs_engine._native import Clock, Entities, Loop
 from ecs_engine.core.columns import Loan
 from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
-from ecs_engine.core.fields import OWNER, Array, grown, read_only
+from ecs_engine.core.fields import OWNER, Array
 from ecs_engine.core.handlers import Handlers
 from ecs_engine.core.owners import OwnerIndex
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.selection import Query, Selection
-from ecs_engine.core.storage import GROWTH, Storage
+from ecs_engine.core.storage import Storage
 
 NO_ENTITY = 0
 """esper's ids start at 1."""
 
 
-class Store:
+class Store(Entities):
     """Rows are reused, lowest first. No result may depend on a row's number, only on spawn order."""
 
     def __init__(self) -> None:
         self.context = EsperContext(self)
         self.clock = Clock()
-        self.entities: Array = np.zeros(0, np.int64)
-        """The entity in each row, or NO_ENTITY."""
-        self.row_entities = read_only(self.entities)
-        self.row_of: dict[int, int] = {}
-        self.tables: dict[type, Storage] = {}
-        self.version = 0
-        """Rises when any entity or component comes or goes."""
+        super().__init__(self.context.entities)
         self.restores = 0
         """Rises when the world is restored or loaded, which voids whatever a system derived from it."""
         self.added = Handlers()
         self.removed = Handlers()
-        self.open_blocks: list[list[Loan]] = []
         self._owner_indices: list[OwnerIndex] = []
-        self._free_rows: list[int] = []
-        self._rows_on_loan: list[int] = []
-        """Freed while a `columns` block was open, which may still write to them."""
-        self._used_rows = 0
         self._queries: dict[object, Query] = {}
 
     def table(self, kind: type) -> Storage:
@@ -92,8 +80,6 @@ class Store:
         self.open_blocks.remove(loans)
         for loan in loans:
             loan.give_back()
-        while self._rows_on_loan and not self.open_blocks:
-            heappush(self._free_rows, self._rows_on_loan.pop())
 
     def publish_loans(self) -> None:
         for loans in self.open_blocks:
@@ -116,30 +102,17 @@ class Store:
                 raise TypeError(f"expected an entity, which is an int, but got {entity!r}") from None
             raise MissingError(f"entity {entity} is not alive") from None
 
-    def spawn(self, instances: Iterable[Any]) -> int:
-        context, tables = self.context, self.tables
-        if context.changed_behind_back():
+    def table_for(self, entity: int, instance: object, earlier: dict[type, Any]) -> Storage:
+        _check_new(entity, instance, earlier)
+        return self.table(type(instance))
+
+    def spawn(self, instances: tuple[Any, ...]) -> int:
+        context = self.context
+        while context.begin_change():
             self.rescan()
-        entity, row = context.ids.next, heappop(self._free_rows) if self._free_rows else self._take_row()
-        ready: dict[type, Any] = {}
-        try:
-            for instance in instances:
-                kind = type(instance)
-                if kind in ready or kind not in tables:
-                    _check_new(entity, instance, ready)
-                    self.table(kind)
-                ready[kind] = tables[kind].prepare(row, instance, entity)
-        except BaseException:
-            heappush(self._free_rows, row)
-            raise
-        context.ids.next += 1
-        context.entities[entity] = ready
-        self.entities[row] = entity
-        self.row_of[entity] = row
-        for kind, instance in ready.items():
-            tables[kind].attach(row, instance)
-        self.version += 1
-        context.mark_seen()
+        entity = context.ids.next
+        ready = self.create(entity, instances)
+        context.ids.next = entity + 1
         if self.added:
             self._notify(self.added, entity, dict(ready))
         return entity
@@ -151,22 +124,16 @@ class Store:
         for prototype in prototypes:
             _check_new(context.ids.next, prototype, by_kind)
             by_kind[type(prototype)] = prototype
-        rows = [heappop(self._free_rows) for _ in range(min(count, len(self._free_rows)))]
-        first, self._used_rows = self._used_rows, self._used_rows + count - len(rows)
-        rows += range(first, self._used_rows)
-        self._reserve(self._used_rows)
-        index = np.array(rows, np.intp)
+        entities = list(range(context.ids.next, context.ids.next + count))
+        rows = list(map(self.give_row, entities))
         try:
             for kind, prototype in by_kind.items():
-                self.table(kind).prepare_many(index, prototype)
+                self.table(kind).prepare_many(np.array(rows, np.intp), prototype)
         except BaseException:
-            for row in rows:
-                heappush(self._free_rows, row)
+            for entity in entities:
+                self.free_row(entity)
             raise
-        entities = list(range(context.ids.next, context.ids.next + count))
         context.ids.next += count
-        self.entities[index] = np.arange(context.ids.next - count, context.ids.next)
-        self.row_of.update(zip(entities, rows, strict=True))
         records: list[dict[type, Any]] = [{} for _ in entities]
         context.entities.update(zip(entities, records, strict=True))
         for kind, prototype in by_kind.items():
@@ -178,18 +145,16 @@ class Store:
         return entities
 
     def despawn(self, entity: int) -> None:
-        if self.context.changed_behind_back():
+        while self.context.begin_change():
             self.rescan()
         if entity in self.row_of:
-            components = self._delete(entity)
-            self.version += 1
-            self.context.mark_seen()
+            components = self.delete(entity)
             if self.removed or self._owner_indices:
                 self._after_despawn({entity: components})
 
     def despawn_many(self, entities: list[int]) -> None:
         self.sync()
-        gone = {entity: self._delete(entity) for entity in entities if entity in self.row_of}
+        gone = {entity: self.delete(entity) for entity in entities if entity in self.row_of}
         if gone:
             self.announce_changes()
             self._after_despawn(gone)
@@ -237,10 +202,9 @@ class Store:
         """Make exactly these entities alive, telling no one. The others must have no components left."""
         living = self.living()
         for entity in np.setdiff1d(living, entities, assume_unique=True).tolist():
-            self._delete(entity)
+            self.delete(entity)
         for entity in np.setdiff1d(entities, living, assume_unique=True).tolist():
-            row = self.row_of[entity] = self._take_row()
-            self.entities[row], self.context.entities[entity] = entity, {}
+            self.create(entity, ())
 
     def put_quietly(self, entity: int, instance: Any) -> None:
         """Like `add` for a type that the entity lacks, until `announce_changes`, and with no handlers."""
@@ -269,7 +233,7 @@ class Store:
         gone = list(self.row_of) if restarted else sorted(self.row_of.keys() - records.keys())
         left = self._detach_strays({} if restarted else records)
         for entity in gone:
-            self._release_row(self.row_of.pop(entity))
+            self.free_row(entity)
         joined, error = self._attach_newcomers()
         self.announce_changes()
         self._after_despawn({entity: left.pop(entity, {}) for entity in gone}, cascade=not restarted)
@@ -294,8 +258,7 @@ class Store:
         context, failure = self.context, None
         joined: dict[int, dict[type, Any]] = {}
         for entity in sorted(context.entities.keys() - self.row_of.keys()):
-            row = self.row_of[entity] = self._take_row()
-            self.entities[row] = entity
+            self.give_row(entity)
         for kind, count in Counter(chain.from_iterable(context.entities.values())).items():
             table = self.table(kind)
             if count == len(table):
@@ -317,12 +280,6 @@ class Store:
                     joined[entity] = joined.get(entity, {}) | {kind: record[kind]}
         return joined, failure
 
-    def _delete(self, entity: int) -> dict[type, Any]:
-        row, components = self.row_of.pop(entity), self.context.entities.pop(entity)
-        detach_entity(components, self.tables, row)
-        self._release_row(row)
-        return components
-
     def _after_despawn(self, gone: dict[int, dict[type, Any]], *, cascade: bool = True) -> None:
         """Despawn whatever these entities owned, and only then call handlers, which see no orphan."""
         generation = list(gone) if cascade else []
@@ -332,7 +289,7 @@ class Store:
                 if index.storage.count:
                     generation += index.owned_by(owners)
             for entity in sorted(set(generation)) if generation else ():
-                gone[entity] = self._delete(entity)
+                gone[entity] = self.delete(entity)
         if self.removed:
             for entity, components in gone.items():
                 self._notify(self.removed, entity, components)
@@ -342,26 +299,6 @@ class Store:
         for kind in [kind for kind in handlers if kind in components]:
             if handlers is self.removed or entity in self.row_of:
                 handlers.call(kind, entity, components[kind])
-
-    def _take_row(self) -> int:
-        if self._free_rows:
-            return heappop(self._free_rows)
-        self._used_rows += 1
-        if self._used_rows > len(self.entities):
-            self._reserve(self._used_rows)
-        return self._used_rows - 1
-
-    def _release_row(self, row: int) -> None:
-        self.entities[row] = NO_ENTITY
-        if self.open_blocks:
-            self._rows_on_loan.append(row)
-        else:
-            heappush(self._free_rows, row)
-
-    def _reserve(self, length: int) -> None:
-        if length > len(self.entities):
-            self.entities = grown(self.entities, max(length, int(len(self.entities) * GROWTH) + 16))
-            self.row_entities = read_only(self.entities)
 
 
 def _check_not_an_extension(kind: type, base: type) -> None:
