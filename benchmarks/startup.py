@@ -22,10 +22,11 @@ KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 """pip compiles what it installs, so a checkout must be allowed to keep its bytecode too."""
 
 PLAY = """
+from ecs_engine.components import Controller, Menu
 from ecs_engine.demos.platformer import make_app
 app = make_app()
 app.run(["--frames", "10", "--mute"], bot=lambda world: world.input.tap("confirm"))
-assert len(app.world.entities()) > 100, "the level did not open"
+assert len(app.world.entities(Controller)) and not len(app.world.entities(Menu)), "the level did not open"
 """
 SLOWEST_FIRST_RUN = 1.2
 LARGEST_ENVIRONMENT = 230_000_000
