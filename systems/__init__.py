@@ -2,7 +2,16 @@
 
 from ecs_engine.animation.gestures import define_gesture
 from ecs_engine.animation.particles import burst
-from ecs_engine.physics.queries import CastHit, Overlap, overlapping, ray_cast, shape_cast
+from ecs_engine.physics.queries import (
+    CastHit,
+    CastHits,
+    Overlap,
+    overlapping,
+    ray_cast,
+    ray_cast_many,
+    shape_cast,
+    shape_cast_many,
+)
 from ecs_engine.spatial.coordinates import reparent, to_local, to_world, world_position
 from ecs_engine.spatial.history import drawn_position
 from ecs_engine.spatial.poses import Poses, world_transforms
@@ -50,6 +59,7 @@ __all__ = [
     "BroadphaseSystem",
     "CameraSystem",
     "CastHit",
+    "CastHits",
     "ClickToWalkSystem",
     "CollisionSystem",
     "ControllerSystem",
@@ -92,11 +102,13 @@ __all__ = [
     "object_sprite",
     "overlapping",
     "ray_cast",
+    "ray_cast_many",
     "register_object",
     "reparent",
     "screen_to_floor",
     "screen_to_world",
     "shape_cast",
+    "shape_cast_many",
     "standard_systems",
     "teleport",
     "to_local",

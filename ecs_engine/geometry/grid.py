@@ -1,9 +1,12 @@
-"""Uniform grids over the x-y plane, with no bounds and with memory in proportion to what they hold.
+"""Finds which of many rectangles touch each other, by sorting them all into uniform grids.
 
-Each size class of rectangle has a grid of its own, a level, with cells as large as its largest member. So a
-rectangle is filed once, under its lower left corner, and one huge shape does not coarsen the cells of the
-rest. Cells are numbered row by row, and wrap round the level's table if there are too many. Entries are
-sorted by cell, which makes each row of a search one run of them.
+That is quicker than moving each one in a `spatial_hash` when all of them move. The order of the pairs
+depends only on the rectangles and their order. The solver's results depend on it, and so do stored replays.
+
+Each size class has a grid of its own, a level, with cells as large as its largest member. So a rectangle is
+inserted once, under its lower left corner, and one huge shape does not coarsen the cells of the rest. Cells
+are numbered row by row, and wrap round the level's table if there are too many. Entries are sorted by cell,
+which makes each row of a search one run of them.
 """
 
 import math
@@ -13,13 +16,13 @@ import numpy as np
 
 from ecs_engine.core.fields import Array
 from ecs_engine.core.kernels import I32, Int32s, Ints, Record, helper, inline, kernel
+from ecs_engine.geometry.shape import Rectangle
 from ecs_engine.geometry.tolerances import TOUCH
-
-Rectangle = tuple[float, float, float, float]
-"""Left, bottom, right, top."""
 
 
 class Entry(Record):
+    """A rectangle. Whoever fills a grid's `items` sets only the sides and `index`."""
+
     left: float
     bottom: float
     right: float
@@ -31,19 +34,18 @@ class Entry(Record):
 Entries = Annotated[Array, Entry]
 
 
-class Item(Record):
-    """A rectangle to be filed. Only its sides and `index` need be set."""
+class Pair(Record):
+    """The indices of two rectangles. The other fields are for whoever resolves the pair."""
 
-    left: float
-    bottom: float
-    right: float
-    top: float
-    index: I32
-    row: I32
-    slot: I32
+    a: int
+    b: int
+    next_of_a: I32
+    next_of_b: I32
+    time: float
+    reported: bool
 
 
-Items = Annotated[Array, Item]
+Pairs = Annotated[Array, Pair]
 
 
 class Level(Record):
@@ -62,7 +64,6 @@ class Level(Record):
     first_slot: int
     first_entry: int
     count: int
-    settled: bool
 
 
 Levels = Annotated[Array, Level]
@@ -86,63 +87,83 @@ FEW = 6
 
 
 class Grid(NamedTuple):
-    """A stack of levels. Those on top can be dropped and built again, leaving the ones below."""
-
+    items: Entries
+    """The rectangles to be sorted."""
+    item_slots: Int32s
     levels: Levels
     slots: Int32s
     """Where in `entries` each cell begins."""
     entries: Entries
 
 
-def empty_grid(capacity: int, builds: int) -> Grid:
-    """Room for `capacity` rectangles in all, added by up to `builds` calls of `add_levels`."""
-    levels = SIZE_CLASSES * builds
-    slots = SLOTS_PER_ENTRY * capacity + SPARE_SLOTS * levels
-    return Grid(Level.zeros(levels), np.zeros(slots, np.int32), Entry.zeros(capacity))
+def empty_grid(capacity: int) -> Grid:
+    slots = np.zeros(SLOTS_PER_ENTRY * capacity + SPARE_SLOTS * SIZE_CLASSES, np.int32)
+    items, entries = Entry.zeros(capacity), Entry.zeros(capacity)
+    return Grid(items, np.zeros(capacity, np.int32), Level.zeros(SIZE_CLASSES), slots, entries)
 
 
 @kernel
-def add_levels(grid: Grid, first: int, items: Items, count: int, cell_size: float) -> int:
-    """File the first `count` of `items` in levels from `first` on. Returns the next free level.
-
-    With a `cell_size` of 0 each level picks its own.
-    """
-    if count == 0:
-        return first
-    levels = grid.levels
-    _classify(levels, first, items, count, cell_size)
-    slot = entry = 0
-    if first > 0:
-        below = levels[first - 1]
-        slot, entry = below.first_slot + below.slots + 1, below.first_entry + below.count
-    first_slot, first_entry = slot, entry
+def sort_items(grid: Grid, count: int, cell_size: float) -> None:
+    """Sort the first `count` items, one or more, by cell. A `cell_size` of 0 fits cells to them."""
+    levels, slots, items = grid.levels, grid.slots, grid.items
+    _classify(levels, items, count, cell_size)
+    end_slot = total = 0
     for size_class in range(SIZE_CLASSES):
-        level = levels[first + size_class]
+        level = levels[size_class]
         if level.count:
             _lay_out(level, cell_size * SIZE_RATIO**size_class)
-            level.first_slot, level.first_entry = slot, entry
-            slot, entry = slot + level.slots + 1, entry + level.count
-    _sort(grid, first, items, count, first_slot, slot, first_entry)
-    end = first
-    for index in range(first, first + SIZE_CLASSES):
-        if levels[index].count:
-            _copy_level(levels[index], levels[end])
-            end += 1
-    return end
+            level.first_slot, level.first_entry = end_slot, total
+            end_slot, total = end_slot + level.slots + 1, total + level.count
+    for slot in range(end_slot):
+        slots[slot] = 0
+    for index in range(count):
+        item = items[index]
+        level = levels[item.row]
+        column, row = _cell(level, item.left, item.bottom)
+        item.row, grid.item_slots[index] = row, level.first_slot + _slot(level, column, row)
+        slots[grid.item_slots[index]] += 1
+    total = 0
+    for slot in range(end_slot):
+        total += slots[slot]
+        slots[slot] = total
+    for index in range(count):
+        item, slot = items[index], grid.item_slots[index]
+        slots[slot] -= 1
+        entry = grid.entries[slots[slot]]
+        entry.left, entry.bottom, entry.right, entry.top = item.left, item.bottom, item.right, item.top
+        entry.index, entry.row = item.index, item.row
 
 
-@helper
-def _copy_level(level: Level, to: Level) -> None:
-    to.left, to.bottom, to.right, to.top = level.left, level.bottom, level.right, level.top
-    to.widest, to.tallest = level.widest, level.tallest
-    to.per_width, to.per_height = level.per_width, level.per_height
-    to.columns, to.rows, to.stride, to.slots = level.columns, level.rows, level.stride, level.slots
-    to.first_slot, to.first_entry = level.first_slot, level.first_entry
-    to.count, to.settled = level.count, level.settled
+@kernel
+def find_pairs(grid: Grid, found: Ints, pairs: Pairs, share: int) -> int:
+    """List the sorted rectangles that touch, each pair once, and return how many there are.
+
+    If `pairs` is too short some are dropped, but each rectangle is sure of `share` places in it. `found` is
+    scratch space, longer than the number of rectangles.
+    """
+    levels, slots, entries = grid.levels, grid.slots, grid.entries
+    count = end = end_level = 0
+    for own in range(SIZE_CLASSES):
+        if levels[own].count:
+            end, end_level = end + levels[own].count, own + 1
+    for own in range(end_level):
+        for place in range(levels[own].first_entry, levels[own].first_entry + levels[own].count):
+            entry = entries[place]
+            box = entry.left, entry.bottom, entry.right, entry.top
+            room = min(len(pairs) - count - share * (end - place - 1), len(found))
+            near = _search_onward(levels[own], slots, entries, place, found, room)
+            for other in range(own + 1, end_level):
+                if levels[other].count:
+                    near = _search(levels[other], slots, entries, box, place + 1, found, near, room)
+            for index in range(near):
+                pair = pairs[count + index]
+                pair.a, pair.b = entry.index, found[index]
+            count += near
+    return count
 
 
 @inline
-def search(
+def _search(
     level: Level,
     slots: Int32s,
     entries: Entries,
@@ -174,12 +195,12 @@ def search(
 
 
 @inline
-def search_onward(level: Level, slots: Int32s, entries: Entries, place: int, found: Ints, room: int) -> int:
-    """Like `search`, for what touches one of the level's own entries and is filed after it."""
+def _search_onward(level: Level, slots: Int32s, entries: Entries, place: int, found: Ints, room: int) -> int:
+    """Like `_search`, for what touches one of the level's own entries and comes after it."""
     entry = entries[place]
     box = entry.left, entry.bottom, entry.right, entry.top
     if level.stride != level.columns or level.slots < level.columns * level.rows:
-        return search(level, slots, entries, box, place + 1, found, 0, room)
+        return _search(level, slots, entries, box, place + 1, found, 0, room)
     first_column, _ = _cell(level, entry.left - level.widest, entry.bottom)
     last_column, last_row = _cell(level, entry.right, entry.top)
     slot = level.first_slot + entry.row * level.stride
@@ -225,11 +246,11 @@ def _slot(level: Level, column: int, row: int) -> int:
 
 
 @helper
-def _classify(levels: Levels, first: int, items: Items, count: int, cell_size: float) -> None:
+def _classify(levels: Levels, items: Entries, count: int, cell_size: float) -> None:
     """Leave each item's size class in its `row`, and in each level the bounds of its items' corners."""
-    for index in range(first, first + SIZE_CLASSES):
+    for index in range(SIZE_CLASSES):
         level = levels[index]
-        level.count, level.settled = 0, False
+        level.count = 0
         level.left = level.bottom = math.inf
         level.right = level.top = -math.inf
         level.widest = level.tallest = TOUCH
@@ -249,7 +270,7 @@ def _classify(levels: Levels, first: int, items: Items, count: int, cell_size: f
         while size * SIZE_RATIO <= limit and size_class > 0:
             size_class, limit = size_class - 1, limit / SIZE_RATIO
         item.row = size_class
-        level = levels[first + size_class]
+        level = levels[size_class]
         level.count += 1
         inside = level.left <= item.left <= level.right and level.bottom <= item.bottom <= level.top
         if not inside:
@@ -270,43 +291,3 @@ def _lay_out(level: Level, cell_size: float) -> None:
         # Coprime to 2 and 5, so that things spaced by round numbers do not pile up in a few slots.
         level.slots = SLOTS_PER_ENTRY * level.count // 10 * 10 + 7
         level.stride = int(level.slots * SCATTER)
-
-
-@helper
-def _sort(
-    grid: Grid, first: int, items: Items, count: int, first_slot: int, end_slot: int, first_entry: int
-) -> None:
-    """A counting sort by cell."""
-    levels, slots, entries = grid.levels, grid.slots, grid.entries
-    for slot in range(first_slot, end_slot):
-        slots[slot] = 0
-    for index in range(count):
-        item = items[index]
-        level = levels[first + item.row]
-        column, row = _cell(level, item.left, item.bottom)
-        item.row, item.slot = row, level.first_slot + _slot(level, column, row)
-        slots[item.slot] += 1
-    total = first_entry
-    for slot in range(first_slot, end_slot):
-        total += slots[slot]
-        slots[slot] = total
-    for index in range(count):
-        item = items[index]
-        slots[item.slot] -= 1
-        entry = entries[slots[item.slot]]
-        entry.left, entry.bottom, entry.right, entry.top = item.left, item.bottom, item.right, item.top
-        entry.index, entry.row = item.index, item.row
-
-
-def occupied_cells(grid: Grid, level_count: int) -> Array:
-    """The cells in which something is filed, as rows of left, bottom, right and top."""
-    cells = [np.zeros((0, 4))]
-    for level in grid.levels[:level_count]:
-        entries = grid.entries[level.first_entry : level.first_entry + level.count]
-        columns = ((entries["left"] - level.left) * level.per_width).astype(np.int64)
-        rows, columns = np.divmod(np.unique(entries["row"] * level.columns + columns), level.columns)
-        corners = np.column_stack([columns, rows, columns + 1, rows + 1])
-        cells.append(
-            corners / np.tile([level.per_width, level.per_height], 2) + np.tile([level.left, level.bottom], 2)
-        )
-    return np.concatenate(cells)

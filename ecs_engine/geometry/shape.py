@@ -11,6 +11,9 @@ from ecs_engine.core.kernels import I8, I32, Record, inline
 from ecs_engine.geometry.tolerances import FLAT
 from ecs_engine.geometry.vectors import Vector
 
+Rectangle = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
+
 
 class Shape(Record):
     """The centre and half extents of its bounds, how far it moves in this step, and what it is to physics."""
@@ -37,7 +40,8 @@ class Shape(Record):
     one_way: bool
     ladder: bool
     has_body: bool
-    settled: bool
+    follows: bool
+    """Its entity has a Parent or is Attached."""
 
 
 Shapes = Annotated[Array, Shape]
@@ -65,6 +69,12 @@ def center_of(shape: Shape) -> Vector:
 @inline
 def move_of(shape: Shape) -> Vector:
     return shape.move_x, shape.move_y, shape.move_z
+
+
+@inline
+def bounds_of(shape: Shape, margin: float) -> Rectangle:
+    reach_x, reach_y = shape.half_x + margin, shape.half_y + margin
+    return shape.x - reach_x, shape.y - reach_y, shape.x + reach_x, shape.y + reach_y
 
 
 @inline

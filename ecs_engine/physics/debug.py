@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.core.world import World
-from ecs_engine.geometry import grid
-from ecs_engine.physics.collision_world import CollisionWorld, collision_world_of
-from ecs_engine.physics.finding import find_shapes
-from ecs_engine.physics.placing import AT_REST
+from ecs_engine.geometry import spatial_hash
+from ecs_engine.physics.collision_world import collision_world_of
+from ecs_engine.physics.finding import EVERY_SHAPE, find_shapes
 from ecs_engine.physics.records import STATIC
+from ecs_engine.tables import Array
 
 
 class ShapeView(NamedTuple):
@@ -30,11 +29,11 @@ class ShapeView(NamedTuple):
 
 
 def shapes_in_view(world: World, left: float, bottom: float, right: float, top: float) -> ShapeView:
-    space = _filed(world)
-    colliders, box = space.colliders, (float(left), float(bottom), float(right), float(top))
-    count = (
-        find_shapes(colliders, space.levels[-1], box) if space.levels[-1] and not np.isnan(box).any() else 0
+    colliders, box = (
+        collision_world_of(world).at_rest(),
+        (float(left), float(bottom), float(right), float(top)),
     )
+    count = find_shapes(colliders, EVERY_SHAPE, box)
     shapes = colliders.shapes[np.sort(colliders.found[:count])]
     centers = np.column_stack([shapes[axis] for axis in "xyz"])
     depth = shapes["half_z"] if world.dimensions == 3 else shapes["radius"]
@@ -48,14 +47,5 @@ def shapes_in_view(world: World, left: float, bottom: float, right: float, top: 
 
 
 def occupied_cells(world: World) -> Array:
-    """Rows of left, bottom, right and top."""
-    space = _filed(world)
-    return grid.occupied_cells(space.colliders.grid, space.levels[-1])
-
-
-def _filed(world: World) -> CollisionWorld:
-    space = collision_world_of(world)
-    space.update()
-    space.place_movers(AT_REST)
-    space.insert_movers()
-    return space
+    """The cells of the broadphase that hold a shape, as rows of left, bottom, right and top."""
+    return spatial_hash.occupied_cells(collision_world_of(world).at_rest().broadphase)

@@ -1,84 +1,79 @@
-"""Turns the chunks of `LevelShapes` into Shape records."""
+"""Turns the chunks of `LevelShapes` into Shape records, one changed chunk at a time."""
 
 from collections.abc import Hashable
 
 import numpy as np
 
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array
 from ecs_engine.geometry.outlines import outline_of
 from ecs_engine.geometry.shape import Shape
 from ecs_engine.geometry.tolerances import FAR, FLAT
-from ecs_engine.physics.catalog import CornerPool
+from ecs_engine.physics.corners import CornerPool
 from ecs_engine.physics.level_shapes import LevelShapes, Pieces
-from ecs_engine.physics.records import ABSENT, NO_ROW, STATIC
+from ecs_engine.physics.placing import update_proxies
+from ecs_engine.physics.records import ABSENT, NO_ROW, STATIC, Colliders
+from ecs_engine.tables import NO_ROWS, Array, Rows
 
 ChunkKey = tuple[int, Hashable]
 
 
 class LevelPieces:
-    """Where each chunk lies in an array of Shape records, which is passed in because it moves as it grows."""
+    """Which records each chunk has. They are numbered from the first record that is not an entity's."""
 
-    def __init__(self, level: LevelShapes) -> None:
-        self._level, self._unread = level, set(level.chunks)
-        self.chunks: dict[ChunkKey, slice] = {}
+    def __init__(self, level: LevelShapes, pool: CornerPool) -> None:
+        self._level, self._pool = level, pool
+        self.chunks: dict[ChunkKey, Rows] = {}
         self.sensing: set[ChunkKey] = set()
-        self.count = 0
-        """Records in use, of which the first `settled` were there at the last `settle`."""
-        self.settled = 0
-        self.dead = 0
-        """Those of chunks that were replaced or removed since."""
+        self._free: list[int] = []
+        self._end = 0
 
-    def has_news(self) -> bool:
-        return bool(self._level.changed or self._unread)
+    def records_needed(self) -> int:
+        """Enough to read the chunks that changed."""
+        chunks = self._level.chunks
+        wanted = sum(_piece_count(pieces) for key in self._level.changed for pieces in chunks.get(key, ()))
+        return self._end + max(wanted - len(self._free), 0)
 
-    def room_needed(self) -> int:
-        """How many records there will be after `take_in`."""
-        keys, chunks = self._unread | self._level.changed, self._level.chunks
-        return self.count + sum(_piece_count(pieces) for key in keys for pieces in chunks.get(key, ()))
+    def read(self, colliders: Colliders, first: int) -> None:
+        """Replace the records and proxies of the chunks that changed. One that raises stays unread."""
+        for key in list(self._level.changed):
+            old = self.chunks.pop(key, NO_ROWS)
+            colliders.shapes["role"][first + old] = ABSENT
+            update_proxies(colliders, first + old)
+            self._free += old.tolist()
+            self._pool.release(key)
+            self.sensing.discard(key)
+            if len(records := self._records(key)):
+                new = self.chunks[key] = self._allocate(len(records))
+                as_bytes(colliders.shapes)[first + new] = as_bytes(records)
+                update_proxies(colliders, first + new)
+                if records["sensor"].any():
+                    self.sensing.add(key)
+            self._level.changed.remove(key)
 
-    def take_in(self, records: Array, pool: CornerPool) -> None:
-        """Append the chunks that changed. One that raises stays unread."""
-        self._unread |= self._level.changed
-        self._level.changed.clear()
-        for key in list(self._unread):
-            self._take_in_chunk(key, records, pool)
-            self._unread.remove(key)
-
-    def settle(self, records: Array) -> None:
-        """Close the gaps that dead records leave."""
-        if self.dead:
-            rows, end = as_bytes(records), 0
-            for key, old in self.chunks.items():
-                start, end = end, end + old.stop - old.start
-                rows[start:end], self.chunks[key] = rows[old], slice(start, end)
-            self.count, self.dead = end, 0
-        self.settled = self.count
-
-    def _take_in_chunk(self, key: ChunkKey, records: Array, pool: CornerPool) -> None:
-        if old := self.chunks.pop(key, None):
-            records["role"][old], records["settled"][old] = ABSENT, False
-            self.dead += old.stop - old.start
-        self.sensing.discard(key)
-        end = self.count
-        for pieces in self._level.chunks.get(key, ()):
+    def _records(self, key: ChunkKey) -> Array:
+        chunk = self._level.chunks.get(key, ())
+        records, end = Shape.zeros(sum(map(_piece_count, chunk))), 0
+        for pieces in chunk:
             start, end = end, end + _piece_count(pieces)
-            _write_pieces(records[start:end], key[0], pieces, pool)
-            if pieces.sensor:
-                self.sensing.add(key)
-        if end > self.count:
-            self.chunks[key], self.count = slice(self.count, end), end
+            _write_pieces(records[start:end], key, pieces, self._pool)
+        return records
+
+    def _allocate(self, count: int) -> Rows:
+        reused = self._free[-count:]
+        del self._free[-count:]
+        start, self._end = self._end, self._end + count - len(reused)
+        return np.concatenate([np.array(reused, np.int64), np.arange(start, self._end)])
 
 
 def _piece_count(pieces: Pieces) -> int:
     return sum(len(part) for part in (pieces.boxes, pieces.origins) if part is not None)
 
 
-def _write_pieces(records: Array, owner: int, pieces: Pieces, pool: CornerPool) -> None:
+def _write_pieces(records: Array, key: ChunkKey, pieces: Pieces, pool: CornerPool) -> None:
     """Fill `records`, of which there are `_piece_count`."""
-    common = Shape.zeros(1)
+    common, owner = Shape.zeros(1), key[0]
     common["entity"], common["role"], common["carrier"] = owner, STATIC, NO_ROW
-    common["half_z"], common["settled"] = FLAT, True
+    common["half_z"] = FLAT
     for name in ("sensor", "one_way", "ladder", "layer", "mask"):
         common[name] = getattr(pieces, name)
     as_bytes(records)[:] = as_bytes(common)
@@ -96,7 +91,7 @@ def _write_pieces(records: Array, owner: int, pieces: Pieces, pool: CornerPool) 
         _place(
             polygons, owner, np.reshape(pieces.origins, (-1, 2)) + outline.center, np.array([outline.halves])
         )
-        polygons["first_corner"], polygons["corner_count"] = pool.place(outline), len(outline.corners)
+        polygons["first_corner"], polygons["corner_count"] = pool.add(key, outline)
 
 
 def as_bytes(records: Array) -> Array:

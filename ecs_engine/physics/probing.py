@@ -1,95 +1,152 @@
-"""Tests shapes that need not be in the world against those that are."""
+"""Tests a shape that need not be in the world, a probe, against those that are."""
 
-import numpy as np
+from typing import NamedTuple
 
-from ecs_engine.core.fields import Array
 from ecs_engine.core.kernels import Floats, Ints, helper, inline, kernel
-from ecs_engine.geometry.shape import Corners, Shape, Shapes, center_of, height_of, layers_meet, move_of
+from ecs_engine.geometry.shape import Corners, Shape, bounds_of, center_of, height_of, layers_meet, move_of
+from ecs_engine.geometry.spatial_hash import search
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_one_way
-from ecs_engine.geometry.tolerances import CONVERGED, SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, dot, length, sub
-from ecs_engine.physics.collision_world import CollisionWorld, Tier
+from ecs_engine.geometry.tolerances import CONVERGED, FAR, SLOP, TOUCH
+from ecs_engine.geometry.vectors import ZERO, Vector, add, along, dot, length, part, precedes, sub
 from ecs_engine.physics.finding import find_shapes
-from ecs_engine.physics.records import DYNAMIC, Colliders
+from ecs_engine.physics.records import DYNAMIC, MOVING, Colliders
 
 RAY, CAST, OVERLAP, HEADROOM = range(4)
 """HEADROOM is a cast that only what a body cannot push aside will stop."""
 
+FIRST_STRETCH = 32.0
+"""Pixels. A cast searches this far, and then twice as far each time, until it has struck something."""
 
-def probe(space: CollisionWorld, probes: Array, mode: int, ignored: Array, sensors: bool) -> Array:
-    """Try SHAPE records along their moves, once the space's movers are placed.
 
-    A row for each hit: which probe, time, depth, the normal's three parts, entity. A cast has no depth:
-    in its place is a delay that sorts a corner after the face beside it.
-    """
-    hits = np.empty((16, 7))
-    colliders, levels, movers = space.colliders, space.levels[Tier.MOVING], space.proxies.movers
-    while (count := _probe(colliders, levels, movers, probes, mode, ignored, bool(sensors), hits)) > len(
-        hits
-    ):
-        hits = np.empty((count, 7))
-    return hits[:count]
+class Filter(NamedTuple):
+    """Which shapes a probe can meet, beyond what its own layer, mask and entity say."""
+
+    mode: int
+    sensors: bool
+    ignored: Ints
+    caster: int
+
+
+class Nearest(NamedTuple):
+    entity: int
+    """0 if nothing was struck."""
+    time: float
+    normal: Vector
+
+
+class Casts(NamedTuple):
+    """A row for each cast: what is asked, and then the answers."""
+
+    starts: Floats
+    ends: Floats
+    casters: Ints
+    """It may be empty."""
+    entity: Ints
+    point: Floats
+    normal: Floats
+    fraction: Floats
 
 
 @kernel
-def _probe(
-    colliders: Colliders,
-    levels: int,
-    movers: Ints,
-    probes: Shapes,
-    mode: int,
-    ignored: Ints,
-    sensors: bool,
-    hits: Floats,
-) -> int:
-    count = 0
-    for number in range(len(probes)):
-        shape = probes[number]
-        reach_x, reach_y = shape.half_x + TOUCH, shape.half_y + TOUCH
-        left, right = shape.x + min(shape.move_x, 0.0) - reach_x, shape.x + max(shape.move_x, 0.0) + reach_x
-        bottom, top = shape.y + min(shape.move_y, 0.0) - reach_y, shape.y + max(shape.move_y, 0.0) + reach_y
-        statics = find_shapes(colliders, levels, (left, bottom, right, top))
-        for place in range(statics + len(movers)):
-            other = colliders.shapes[colliders.found[place] if place < statics else movers[place - statics]]
-            near = (
-                left - other.half_x <= other.x <= right + other.half_x
-                and bottom - other.half_y <= other.y <= top + other.half_y
-            )
-            if not near or not _counts(shape, other, mode, ignored, sensors):
+def cast_many(
+    colliders: Colliders, probe: Shape, offset: Vector, rules: Filter, casts: Casts, axes: int
+) -> bool:
+    """Answer each cast. Returns whether every start and end was in range."""
+    for number in range(len(casts.entity)):
+        start, end = _vector(casts.starts, number, axes), _vector(casts.ends, number, axes)
+        for axis in range(axes):
+            if not (abs(part(start, axis)) < FAR and abs(part(end, axis)) < FAR):
+                return False
+        probe.x, probe.y, probe.z = add(start, offset)
+        probe.move_x, probe.move_y, probe.move_z = sub(end, start)
+        caster = casts.casters[number] if len(casts.casters) else rules.caster
+        hit = cast_probe(colliders, probe, Filter(rules.mode, rules.sensors, rules.ignored, caster))
+        point = along(start, move_of(probe), hit.time) if hit.entity else end
+        casts.entity[number], casts.fraction[number] = hit.entity, hit.time
+        for axis in range(axes):
+            # Adding zero turns -0.0 into 0.0.
+            casts.point[number, axis] = part(point, axis) + 0.0
+            casts.normal[number, axis] = part(hit.normal, axis) + 0.0
+    return True
+
+
+@helper
+def cast_probe(colliders: Colliders, probe: Shape, rules: Filter) -> Nearest:
+    """What a probe strikes first on its move. Of strikes at one time, a face comes before a corner."""
+    left, bottom, right, top = bounds_of(probe, TOUCH)
+    best, best_rank = Nearest(0, 1.0, ZERO), (MISS, 0.0, 0.0)
+    searched, reach = 0.0, max(abs(probe.move_x), abs(probe.move_y), FIRST_STRETCH)
+    while searched < 1 and best_rank[0] >= searched:
+        share = min(searched + FIRST_STRETCH / reach, 1 - searched)
+        x, y, _ = along(ZERO, move_of(probe), searched)
+        box, stretch = (
+            (left + x, bottom + y, right + x, top + y),
+            (probe.move_x * share, probe.move_y * share),
+        )
+        last_role = MOVING if rules.mode == HEADROOM else DYNAMIC
+        for place in range(search(colliders.broadphase, last_role, box, stretch, colliders.found)):
+            other = colliders.shapes[colliders.found[place]]
+            if not _counts(probe, other, rules):
                 continue
-            strike = _strike(shape, other, mode, colliders.corners)
-            if strike.time < MISS and count < len(hits):
-                late = 2 * SLOP / length(move_of(shape)) if strike.corner else 0.0
-                hits[count, 0], hits[count, 1], hits[count, 2] = number, strike.time, strike.depth + late
-                hits[count, 3], hits[count, 4], hits[count, 5] = strike.normal
-                hits[count, 6] = other.entity
+            strike = _strike(probe, other, rules.mode, colliders.corners)
+            if strike.time == MISS:
+                continue
+            late = 2 * SLOP / length(move_of(probe)) if strike.corner else 0.0
+            # Down to the normal, since the order in which shapes are found must decide nothing.
+            rank = strike.time + late, float(other.entity), strike.time
+            tied = not precedes(best_rank, rank)
+            if precedes(rank, best_rank) or (tied and precedes(strike.normal, best.normal)):
+                best, best_rank = Nearest(other.entity, strike.time, strike.normal), rank
+        searched += share
+    return best
+
+
+@kernel
+def find_overlaps(colliders: Colliders, probe: Shape, rules: Filter, overlaps: Floats) -> int:
+    """Fill rows of entity, depth and normal. Returns how many there are, whether or not they all fit."""
+    count = 0
+    for place in range(find_shapes(colliders, DYNAMIC, bounds_of(probe, TOUCH))):
+        other = colliders.shapes[colliders.found[place]]
+        if _counts(probe, other, rules):
+            strike = sweep(
+                probe, other, sub(center_of(probe), center_of(other)), ZERO, colliders.corners, SLOP
+            )
+            if strike.time < MISS and count < len(overlaps):
+                overlaps[count, 0], overlaps[count, 1] = other.entity, strike.depth
+                overlaps[count, 2], overlaps[count, 3], overlaps[count, 4] = strike.normal
             count += int(strike.time < MISS)
     return count
 
 
 @inline
-def _counts(shape: Shape, other: Shape, mode: int, ignored: Ints, sensors: bool) -> bool:
-    if other.entity == shape.entity or ((other.sensor or other.ladder) and not sensors):
+def _vector(points: Floats, number: int, axes: int) -> Vector:
+    """One of some points. A single point stands for all."""
+    row = min(number, len(points) - 1)
+    return points[row, 0], points[row, 1], points[row, 2] if axes == 3 else 0.0
+
+
+@inline
+def _counts(probe: Shape, other: Shape, rules: Filter) -> bool:
+    if other.entity == probe.entity or other.entity == rules.caster:
         return False
-    if mode == HEADROOM and (other.role == DYNAMIC or other.carrier == shape.carrier):
+    if (other.sensor or other.ladder) and not rules.sensors:
         return False
-    for entity in ignored:
+    if rules.mode == HEADROOM and other.carrier == probe.carrier:
+        return False
+    for entity in rules.ignored:
         if entity == other.entity:
             return False
-    return bool((other.layer & shape.mask) != 0) if mode == RAY else layers_meet(shape, other)
+    return bool((other.layer & probe.mask) != 0) if rules.mode == RAY else layers_meet(probe, other)
 
 
 @helper
-def _strike(shape: Shape, other: Shape, mode: int, corners: Corners) -> Strike:
-    offset, move = sub(center_of(shape), center_of(other)), move_of(shape)
-    if other.one_way and mode != OVERLAP and mode != RAY:
-        return sweep_one_way(shape, other, offset, move, corners)
+def _strike(probe: Shape, other: Shape, mode: int, corners: Corners) -> Strike:
+    offset, move = sub(center_of(probe), center_of(other)), move_of(probe)
+    if other.one_way and mode != RAY:
+        return sweep_one_way(probe, other, offset, move, corners)
     # A ray that only grazes must hit, or it would slip down the seam between two tiles.
-    strike = sweep(shape, other, offset, move, corners, -CONVERGED if mode == RAY else SLOP)
-    leaving = dot(strike.normal, move) >= 0
-    upward = height_of(shape, strike.normal) > 0
-    if mode == RAY and (strike.depth > SLOP or leaving or (other.one_way and not upward)):
+    strike = sweep(probe, other, offset, move, corners, -CONVERGED if mode == RAY else SLOP)
+    from_below = other.one_way and not height_of(probe, strike.normal) > 0
+    if dot(strike.normal, move) >= 0 or (mode == RAY and (strike.depth > SLOP or from_below)):
         return Strike(MISS, ZERO, 0.0, False)
-    if mode != OVERLAP and leaving:
-        return Strike(MISS, ZERO, 0.0, False)
-    return strike if mode == OVERLAP else Strike(strike.time, strike.normal, 0.0, strike.corner)
+    return strike

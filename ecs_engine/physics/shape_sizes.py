@@ -11,7 +11,7 @@ from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
 from ecs_engine.core.world import World, store_of
-from ecs_engine.physics.travel import Travel
+from ecs_engine.physics.sweeps import sweeps_of
 from ecs_engine.spatial.poses import world_poses
 
 
@@ -79,9 +79,9 @@ class WorldPoints:
 
 def step_moves(world: World, rows: Rows) -> Array:
     """How far motion and collision have taken each Transform, in a world that has any shape."""
-    trips, moves = world.resource(Travel).trips(world), np.zeros((len(rows), 3))
+    sweeps, moves = sweeps_of(world), np.zeros((len(rows), 3))
     _write_moves(
-        rows, store_of(world).entities, trips.entity, trips.start, trips.end, moves, world.dimensions
+        rows, store_of(world).entities, sweeps.entity, sweeps.start, sweeps.end, moves, world.dimensions
     )
     return moves
 

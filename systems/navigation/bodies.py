@@ -21,7 +21,7 @@ from ecs_engine.geometry.navmesh.surface import height, place
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, WELD
 from ecs_engine.physics.meshes import Footprints, required_mesh
 from ecs_engine.physics.shape_sizes import step_moves, vectors
-from ecs_engine.physics.travel import record_arrival
+from ecs_engine.physics.sweeps import record_arrival
 
 _BOUNCE, _REVERSE = int(Response.BOUNCE), int(Response.REVERSE)
 

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
+from ecs_engine.geometry.grid import Pairs
 from ecs_engine.geometry.shape import center_of, move_of
 from ecs_engine.geometry.vectors import ZERO, Vector, add, dot
 from ecs_engine.physics.mover.character import (
@@ -15,12 +16,12 @@ from ecs_engine.physics.mover.character import (
     make_character,
     slide_character,
 )
-from ecs_engine.physics.records import DYNAMIC, NO_ROW, Pairs
+from ecs_engine.physics.records import DYNAMIC, NO_ROW
 from ecs_engine.physics.solver.cast import clearing_around, gather_solids, stays_within
 from ecs_engine.physics.solver.context import SolverContext, carried_of, reset_body, up_of
 from ecs_engine.physics.solver.slide import slide_body
 from ecs_engine.physics.surfaces import is_one_way
-from ecs_engine.physics.travel import Trips
+from ecs_engine.physics.sweeps import Sweeps
 
 
 class Vectors(NamedTuple):
@@ -97,7 +98,7 @@ class SlideResult(NamedTuple):
 
 @kernel
 def slide_bodies(
-    context: SolverContext, inputs: Inputs, pairs: Pairs, trips: Trips, active: Bools, supportable: Ints
+    context: SolverContext, inputs: Inputs, pairs: Pairs, sweeps: Sweeps, active: Bools, supportable: Ints
 ) -> SlideResult:
     """Slide each body along the solids, and list the rows that can be held up in `supportable`.
 
@@ -117,7 +118,7 @@ def slide_bodies(
     for pair in pairs:
         active[pair.a] = active[pair.b] = True
     middle, count = shapes[rows[len(rows) // 2]], 0
-    clearing = clearing_around(context.colliders.grid, context.status.solid_levels, middle.x, middle.y)
+    clearing = clearing_around(context.colliders, middle.x, middle.y)
     for place in range(len(rows)):
         row = rows[place]
         shape, body = shapes[row], context.bodies[row]
@@ -142,9 +143,9 @@ def slide_bodies(
         elif near:
             slide_body(context, row, move_of(shape))
         if near:
-            trips.bend_count[row] = context.progress.point_count
+            sweeps.point_count[row] = context.progress.point_count
             for number in range(3 * context.progress.point_count):
-                trips.bends[row, number] = context.points[number]
+                sweeps.points[row, number] = context.points[number]
         if near or body.gravity > 0:
             supportable[count] = row
             count += 1
@@ -230,20 +231,20 @@ def store_states(context: SolverContext, rows: Ints, active: Bools, state: BodyS
 
 @kernel
 def store_motions(
-    context: SolverContext, moved: Ints, positions: Vectors, sped: Ints, velocities: Vectors, trips: Trips
+    context: SolverContext, moved: Ints, positions: Vectors, sped: Ints, velocities: Vectors, sweeps: Sweeps
 ) -> None:
     """Write the positions of the `moved` rows, and the velocities of the `sped` ones."""
     flat = context.status.planar
     for row in moved:
         shape, body = context.colliders.shapes[row], context.bodies[row]
-        if trips.entity[row] != shape.entity:
-            trips.entity[row] = shape.entity
-            trips.start[0, row], trips.start[1, row], trips.start[2, row] = _vector(positions, row, flat)
+        if sweeps.entity[row] != shape.entity:
+            sweeps.entity[row] = shape.entity
+            sweeps.start[0, row], sweeps.start[1, row], sweeps.start[2, row] = _vector(positions, row, flat)
         # As a shift from the start, so that a body at rest keeps its Transform to the last bit.
-        trips.end[0, row] = positions.x[row] = trips.start[0, row] + (body.x - shape.x)
-        trips.end[1, row] = positions.y[row] = trips.start[1, row] + (body.y - shape.y)
+        sweeps.end[0, row] = positions.x[row] = sweeps.start[0, row] + (body.x - shape.x)
+        sweeps.end[1, row] = positions.y[row] = sweeps.start[1, row] + (body.y - shape.y)
         if not flat:
-            trips.end[2, row] = positions.z[row] = trips.start[2, row] + (body.z - shape.z)
+            sweeps.end[2, row] = positions.z[row] = sweeps.start[2, row] + (body.z - shape.z)
     for row in sped:
         body = context.bodies[row]
         velocities.x[row], velocities.y[row] = body.velocity_x, body.velocity_y

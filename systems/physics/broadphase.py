@@ -3,24 +3,23 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_engine.core.kernels import Ints, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.geometry.shape import center_of, joint_halves, layers_meet
+from ecs_engine.geometry.shape import bounds_of, center_of, joint_halves, layers_meet
 from ecs_engine.geometry.vectors import sub
-from ecs_engine.physics.candidates import Candidates
 from ecs_engine.physics.collision_world import collision_world_of
-from ecs_engine.physics.finding import find_shapes
-from ecs_engine.physics.placing import AT_REST
+from ecs_engine.physics.finding import EVERY_SHAPE, find_shapes
+from ecs_engine.physics.pairs import PairFinder
+from ecs_engine.physics.proxies import MOVERS
 from ecs_engine.physics.records import STATIC, Colliders
 
 
 class BroadphaseSystem(System):
-    """Files shapes in an unbounded uniform grid, and finds which may meet in this step.
+    """Keeps shapes in an unbounded grid, and finds which may meet in this step.
 
-    Reads shapes, Transform and Body, and writes no component. Static shapes are filed again only when they
-    change. Cells fit the shapes unless `cell_size` says otherwise, and larger shapes get coarser grids.
+    Reads shapes, Transform and Body, and writes no component. A static shape costs nothing until it changes.
+    The cells in which bodies are paired fit them, unless `cell_size` says otherwise.
     """
 
     phase = Phase.BROADPHASE
@@ -31,11 +30,11 @@ class BroadphaseSystem(System):
         self._cell_size = float(cell_size or 0)
 
     def setup(self) -> None:
-        self._space, self._candidates = collision_world_of(self.world), self.world.resource(Candidates)
-        self._space.cell_size = self._cell_size
+        self._space, self._finder = collision_world_of(self.world), self.world.resource(PairFinder)
+        self._finder.cell_size = self._cell_size
 
     def process(self, dt: float) -> None:
-        self._candidates.find(self.world, self._space)
+        self._finder.find(self.world, self._space)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -43,30 +42,19 @@ class BroadphaseSystem(System):
 
         Each pair comes once, as (earlier, later), and the list is sorted.
         """
-        space = self._space
-        if not space.update() or not len(space.proxies.movers):
-            return []
-        space.place_movers(AT_REST)
-        space.insert_movers()
-        found: NDArray[np.int64] = np.zeros((0, 2), np.int64)
-        while (count := _list_pairs(space.colliders, space.levels[-1], space.proxies.movers, found)) > len(
-            found
-        ):
+        colliders, found = self._space.at_rest(), np.zeros((0, 2), np.int64)
+        while (count := _list_pairs(colliders, self._space.proxies.members(MOVERS), found)) > len(found):
             found = np.zeros((count, 2), np.int64)
-        return [(a, b) for a, b in np.unique(found[:count], axis=0).tolist()]
+        return [(a, b) for a, b in np.unique(found, axis=0).tolist()]
 
 
 @kernel
-def _list_pairs(colliders: Colliders, level_count: int, movers: Ints, pairs: Ints) -> int:
+def _list_pairs(colliders: Colliders, movers: Ints, pairs: Ints) -> int:
     """Returns how many there are, whether or not `pairs` has room for all."""
     count = 0
     for row in movers:
         a = colliders.shapes[row]
-        for place in range(
-            find_shapes(
-                colliders, level_count, (a.x - a.half_x, a.y - a.half_y, a.x + a.half_x, a.y + a.half_y)
-            )
-        ):
+        for place in range(find_shapes(colliders, EVERY_SHAPE, bounds_of(a, 0.0))):
             b = colliders.shapes[colliders.found[place]]
             offset, half = sub(center_of(a), center_of(b)), joint_halves(a, b)
             overlap = abs(offset[0]) < half[0] and abs(offset[1]) < half[1] and abs(offset[2]) < half[2]

@@ -11,11 +11,12 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.collision import Collision, Crushed
 from ecs_engine.geometry.tolerances import FAR
-from ecs_engine.physics.candidates import Candidates
 from ecs_engine.physics.collision_world import collision_world_of
+from ecs_engine.physics.pairs import PairFinder
 from ecs_engine.physics.solver.context import SolverContext, Workspace
 from ecs_engine.physics.solver.pairs import drop_near_misses, solve_pairs
 from ecs_engine.physics.solver.slide import MAX_CONTACTS
+from ecs_engine.physics.sweeps import undo_motion
 from ecs_engine.systems.physics.bodies import (
     BodySettings,
     BodyState,
@@ -45,7 +46,8 @@ class CollisionSystem(System):
 
     def setup(self) -> None:
         world, table = self.world, self.world.table
-        self._space, self._candidates = collision_world_of(world), world.resource(Candidates)
+        self._space, self._finder = collision_world_of(world), world.resource(PairFinder)
+        self._unsolved_step: int | None = None
         self._workspace = world.resource(Workspace)
         self._bodies, self._controllers, self._transforms = table(Body), table(Controller), table(Transform)
         self._velocities, self._gravities = table(Velocity), table(Gravity)
@@ -55,20 +57,29 @@ class CollisionSystem(System):
         self._active, self._supportable = np.zeros(rows, bool), np.zeros(rows, np.intp)
         self._changes = Changes(*np.zeros((len(Changes._fields), rows), np.intp))
 
+    def before_step(self) -> None:
+        """If the last step raised before its motion was solved, take that motion back."""
+        if self._unsolved_step is not None:
+            undo_motion(self.world, self._unsolved_step)
+        self._unsolved_step = self.world.steps
+
     def process(self, dt: float) -> None:
+        pairs = self._finder.find(self.world, self._space)
+        if len(self._bodies):
+            self._solve(pairs, dt)
+        self._unsolved_step = None
+
+    def _solve(self, pairs: Array, dt: float) -> None:
         space = self._space
-        self._candidates.take(self.world, space)
-        if not len(self._bodies):
-            return
         if self._active.size < space.row_count:
             self._reserve(space.row_count)
-        inputs, pairs, active = self._read(), self._candidates.pairs, self._active
+        inputs, active = self._read(), self._active
         rows = inputs.rows
         room = MAX_CONTACTS * rows.size + 2 * pairs.size
         context = self._workspace.begin(space, self.world.dimensions == 2, dt, room)
         if pairs.size:
             pairs = pairs[: drop_near_misses(space.colliders.shapes, inputs.settings.response, pairs, active)]
-        slid = slide_bodies(context, inputs, pairs, space.trips, active, self._supportable)
+        slid = slide_bodies(context, inputs, pairs, space.sweeps, active, self._supportable)
         if not slid.valid:
             self._refuse_settings(rows)
         if pairs.size:
@@ -104,7 +115,7 @@ class CollisionSystem(System):
                 self._transforms.write_as(Vectors, moved),
                 self._velocities.write_as(Vectors, sped),
             )
-            store_motions(context, moved, positions, sped, velocities, self._space.trips)
+            store_motions(context, moved, positions, sped, velocities, self._space.sweeps)
         if counts.contacts:
             self._emit_collisions(context.contacts[: counts.contacts])
         if counts.crushed:

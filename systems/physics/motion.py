@@ -9,7 +9,7 @@ from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.physics.travel import Travel, Trips
+from ecs_engine.physics.sweeps import Sweeps, sweeps_of
 from ecs_engine.tables import Rows
 
 _TINY = sys.float_info.min
@@ -42,7 +42,6 @@ class MotionSystem(System):
         self._transforms, self._velocities = world.table(Transform), world.table(Velocity)
         self._gravities, self._controllers = world.table(Gravity), world.table(Controller)
         self._shapes = [world.table(kind) for kind in SHAPES]
-        self._travel = world.resource(Travel)
 
     def process(self, dt: float) -> None:
         world = self.world
@@ -51,10 +50,10 @@ class MotionSystem(System):
         moving = world.select(Velocity, Transform)
         rows, positions = moving.rows, self._transforms.write_as(Vectors, moving.unordered)
         # An entity without a shape is recorded too, since a child of it may have one.
-        trips = self._travel.trips(world) if any(map(len, self._shapes)) else None
+        sweeps = sweeps_of(world) if any(map(len, self._shapes)) else None
         velocities, flat = self._velocities.read_as(Vectors), world.dimensions == 2
-        if trips:
-            _record_starts(trips, rows, world.row_entities, positions, flat)
+        if sweeps:
+            _record_starts(sweeps, rows, world.row_entities, positions, flat)
         stopped = _move(rows, positions, velocities, dt)
         try:
             if stopped:
@@ -63,8 +62,8 @@ class MotionSystem(System):
             if len(self._gravities):
                 self._fall(positions, dt)
         finally:
-            if trips:
-                _record(trips.end, rows, positions, flat)
+            if sweeps:
+                _record(sweeps.end, rows, positions, flat)
 
     def _fall(self, positions: Vectors, dt: float) -> None:
         gravities, controllers = self._gravities, self._controllers
@@ -85,10 +84,10 @@ def _without_weightless(rows: Rows, steered: Bools, weightless: Bools) -> Rows:
 
 
 @kernel
-def _record_starts(trips: Trips, rows: Ints, entities: Ints, positions: Vectors, flat: bool) -> None:
+def _record_starts(sweeps: Sweeps, rows: Ints, entities: Ints, positions: Vectors, flat: bool) -> None:
     for row in rows:
-        trips.entity[row] = entities[row]
-    _record(trips.start, rows, positions, flat)
+        sweeps.entity[row] = entities[row]
+    _record(sweeps.start, rows, positions, flat)
 
 
 @kernel

@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.core.kernels import Ints, helper, inline, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.collision import SensorEntered, SensorExited
 from ecs_engine.geometry.shape import Corners, Shape, center_of, layers_meet, move_of
 from ecs_engine.geometry.sweep import MISS, sweep
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import ZERO, Vector, add, along, sub
-from ecs_engine.physics.collision_world import Tier, collision_world_of
-from ecs_engine.physics.finding import find_shapes
-from ecs_engine.physics.placing import AFTER_SOLVING, is_carried_by, trip_bounds
+from ecs_engine.physics.collision_world import collision_world_of
+from ecs_engine.physics.finding import EVERY_SHAPE, find_shapes, is_carried_by
+from ecs_engine.physics.placing import sweep_bounds
+from ecs_engine.physics.proxies import MOVERS, MOVING_SENSORS, STATIC_SENSORS
 from ecs_engine.physics.records import DYNAMIC, STATIC, Colliders
-from ecs_engine.physics.travel import Trips
+from ecs_engine.physics.sweeps import Sweeps
+from ecs_engine.tables import Array
 
 APART, PASSED, INSIDE = range(3)
 
@@ -46,9 +46,7 @@ class SensorSystem(System):
         self._found = np.zeros((64, 2), np.int64)
 
     def process(self, dt: float) -> None:
-        memory = self.world.resource(Visits)
-        sensing = self._space.has_sensors() and self._space.update() and len(self._space.proxies.movers)
-        count = self._look() if sensing else 0
+        memory, count = self.world.resource(Visits), self._find_visits()
         if not count and not len(memory.inside):
             return
         visits, outcomes = self._found[:count].T
@@ -59,46 +57,37 @@ class SensorSystem(System):
         exited = np.setdiff1d(np.concatenate([memory.inside, entered]), inside, assume_unique=True)
         memory.inside = inside
         self._emit(SensorEntered, entered)
-        self._emit(SensorExited, self._of_the_living(np.sort(exited)))
+        self._emit(SensorExited, np.sort(exited))
 
-    def _look(self) -> int:
+    def _find_visits(self) -> int:
         space = self._space
-        space.place_movers(AFTER_SOLVING)
-        rows, static_levels = space.proxies.movers, space.levels[Tier.MOVING]
-        if space.colliders.shapes["sensor"][rows].any():
-            space.insert_movers()
-            all_levels = space.levels[-1]
-        else:
-            all_levels = static_levels
-        while True:
-            count = _find_visits(space.colliders, static_levels, all_levels, rows, space.trips, self._found)
-            if count <= len(self._found):
-                return count
+        space.describe()
+        counts = space.proxies.sets.counts
+        still = counts[STATIC_SENSORS] or space.pieces.sensing
+        if not (counts[MOVING_SENSORS] or (still and counts[MOVERS])):
+            return 0
+        colliders = space.after_motion(EVERY_SHAPE if counts[MOVING_SENSORS] else STATIC)
+        rows = space.proxies.members(MOVERS if still else MOVING_SENSORS)
+        while (count := _find_visits(colliders, rows, space.sweeps, self._found)) > len(self._found):
             self._found = np.zeros((2 * count, 2), np.int64)
-
-    def _of_the_living(self, visits: Array) -> Array:
-        entities = store_of(self.world).entities
-        return visits[np.isin(_split(visits), entities).all(axis=0)] if len(visits) else visits
+        return count
 
     def _emit(self, kind: type, visits: Array) -> None:
-        sensors, visitors = _split(visits)
-        log_of(self.world).emit_many(kind, {"sensor": sensors, "entity": visitors})
-
-
-def _split(visits: Array) -> tuple[Array, Array]:
-    return visits >> ENTITY_BITS, visits & ((1 << ENTITY_BITS) - 1)
+        """Emit an event for each visit of which both entities are alive."""
+        if len(visits):
+            pairs = np.array([visits >> ENTITY_BITS, visits & ((1 << ENTITY_BITS) - 1)])
+            sensors, visitors = pairs[:, (self.world.rows_of(pairs) >= 0).all(axis=0)]
+            self.world.emit_many(kind, sensor=sensors, entity=visitors)
 
 
 @kernel
-def _find_visits(
-    colliders: Colliders, static_levels: int, all_levels: int, movers: Ints, trips: Trips, visits: Ints
-) -> int:
+def _find_visits(colliders: Colliders, movers: Ints, sweeps: Sweeps, visits: Ints) -> int:
     """Fill `visits` with rows of (visit, outcome). Returns how many, whether or not they fit."""
     shapes, count = colliders.shapes, 0
     for row in movers:
         mover = shapes[row]
-        levels = all_levels if mover.sensor else static_levels
-        for place in range(find_shapes(colliders, levels, trip_bounds(mover, row, trips))):
+        last_role = EVERY_SHAPE if mover.sensor else STATIC
+        for place in range(find_shapes(colliders, last_role, sweep_bounds(mover, row, sweeps))):
             index = colliders.found[place]
             other = shapes[index]
             senses = mover.sensor and _is_visitor(other)
@@ -109,7 +98,7 @@ def _find_visits(
                 continue
             walker = row if mover.role == DYNAMIC else index
             outcome = _visit(
-                shapes[walker], other if walker == row else mover, walker, trips, colliders.corners
+                shapes[walker], other if walker == row else mover, walker, sweeps, colliders.corners
             )
             if outcome != APART and count < len(visits):
                 sensor, visitor = (mover.entity, other.entity) if senses else (other.entity, mover.entity)
@@ -124,22 +113,18 @@ def _is_visitor(shape: Shape) -> bool:
 
 
 @helper
-def _visit(walker: Shape, other: Shape, index: int, trips: Trips, corners: Corners) -> int:
-    """Follow one shape round each bend of its way, while the other goes straight."""
-    bends = trips.bend_count[index] if walker.role == DYNAMIC else 0
+def _visit(walker: Shape, other: Shape, index: int, sweeps: Sweeps, corners: Corners) -> int:
+    """Follow one shape through each of its contact points, while the other goes straight."""
+    points, count = sweeps.points, sweeps.point_count[index] if walker.role == DYNAMIC else 0
     end: Vector = sub(add(center_of(walker), move_of(walker)), add(center_of(other), move_of(other)))
     if sweep(walker, other, end, ZERO, corners, SLOP).time < MISS:
         return INSIDE
     offset = sub(center_of(walker), center_of(other))
-    for leg in range(bends + 1):
+    for leg in range(count + 1):
         target = end
-        if leg < bends:
-            bend = (
-                trips.bends[index, 3 * leg],
-                trips.bends[index, 3 * leg + 1],
-                trips.bends[index, 3 * leg + 2],
-            )
-            target = sub(bend, along(center_of(other), move_of(other), (leg + 1) / (bends + 1)))
+        if leg < count:
+            point = points[index, 3 * leg], points[index, 3 * leg + 1], points[index, 3 * leg + 2]
+            target = sub(point, along(center_of(other), move_of(other), (leg + 1) / (count + 1)))
         if sweep(walker, other, offset, sub(target, offset), corners, SLOP).time < MISS:
             return PASSED
         offset = target

@@ -10,7 +10,7 @@ import pytest
 
 from ecs_engine.core.extension import ROOT, SOURCE_FOLDERS
 from ecs_engine.core.kernels import COMPILED, Record
-from ecs_engine.geometry.grid import Item, add_levels, empty_grid
+from ecs_engine.geometry.grid import Entry, empty_grid, sort_items
 
 compiled = pytest.mark.skipif(COMPILED is None, reason="the kernels run uncompiled")
 in_a_checkout = pytest.mark.skipif(not (ROOT / "components").is_dir(), reason="needs the source")
@@ -48,16 +48,16 @@ def test_an_uncompiled_kernel_is_a_function_that_a_debugger_can_enter():
 
 
 @compiled
-@pytest.mark.parametrize("items", [np.zeros(4), Item.zeros(8)[::2]], ids=["wrong items", "with gaps"])
+@pytest.mark.parametrize("items", [np.zeros(4), Entry.zeros(8)[::2]], ids=["wrong items", "with gaps"])
 def test_an_array_of_the_wrong_layout_is_refused(items):
     with pytest.raises((TypeError, ValueError), match=r"expected|contiguous"):
-        add_levels(empty_grid(4, 1), 0, items, 4, 0.0)
+        sort_items(empty_grid(4)._replace(items=items), 4, 0.0)
 
 
 @pytest.mark.skipif(os.environ.get("ECS_ENGINE_JIT") not in ("checked", "0"), reason="unchecked")
 def test_an_index_out_of_bounds_is_an_error_when_checked():
     with pytest.raises(IndexError):
-        add_levels(empty_grid(4, 1), 0, Item.zeros(3), 4, 0.0)
+        sort_items(empty_grid(3), 4, 0.0)
 
 
 def test_a_record_may_not_use_a_name_that_numpy_would_hide():

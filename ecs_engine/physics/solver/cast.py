@@ -4,20 +4,20 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.core.kernels import helper, inline
-from ecs_engine.geometry.grid import Grid, Rectangle
 from ecs_engine.geometry.shape import (
+    Rectangle,
     Shape,
     center_of,
     joint_halves,
     layers_meet,
     move_of,
 )
+from ecs_engine.geometry.spatial_hash import count_proxies
 from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, precedes, scale, sub
-from ecs_engine.physics.finding import find_shapes
-from ecs_engine.physics.placing import is_carried_by
-from ecs_engine.physics.records import MOVING, NO_ROW
+from ecs_engine.physics.finding import find_shapes, is_carried_by
+from ecs_engine.physics.records import MOVING, NO_ROW, Colliders
 from ecs_engine.physics.solver.context import (
     SolverContext,
     position_of,
@@ -63,7 +63,7 @@ def _search(context: SolverContext, index: int) -> None:
     shapes, found, status = context.colliders.shapes, context.colliders.found, context.status
     count, moving = 0, False
     box = status.left, status.bottom, status.right, status.top
-    for place in range(find_shapes(context.colliders, status.solid_levels, box)):
+    for place in range(find_shapes(context.colliders, MOVING, box)):
         near = found[place]
         other = shapes[near]
         own = near == index or is_carried_by(shapes, near, index)
@@ -126,19 +126,16 @@ def push_body(context: SolverContext, index: int, push: Vector, clock: float) ->
 
 
 @helper
-def clearing_around(grid: Grid, level_count: int, x: float, y: float) -> Rectangle:
+def clearing_around(colliders: Colliders, x: float, y: float) -> Rectangle:
     """Find a large rectangle around a point with no solid in or near it. It may be empty.
 
     A body that stays within it needs no search, and in a crowd most do.
     """
     left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
-    count = (
-        grid.levels[level_count - 1].first_entry + grid.levels[level_count - 1].count if level_count else 0
-    )
-    if count > FEW_SOLIDS:
+    if count_proxies(colliders.broadphase, MOVING) > FEW_SOLIDS:
         return right, top, left, bottom
-    for index in range(count):
-        solid = grid.entries[index]
+    for place in range(find_shapes(colliders, MOVING, (left, bottom, right, top))):
+        solid = colliders.broadphase.proxies[colliders.found[place]]
         widest = max(x - solid.right, solid.left - x, y - solid.top, solid.bottom - y)
         if widest == x - solid.right:
             left = max(left, solid.right)

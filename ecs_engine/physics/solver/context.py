@@ -10,9 +10,9 @@ from ecs_engine.events.collision import Side
 from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, dot, length
-from ecs_engine.physics.collision_world import CollisionWorld, Tier
+from ecs_engine.physics.collision_world import CollisionWorld
 from ecs_engine.physics.records import NO_ROW, Colliders
-from ecs_engine.physics.travel import MAX_BENDS
+from ecs_engine.physics.sweeps import MAX_CONTACT_POINTS
 from ecs_engine.tables import Array
 
 SLIDE, BOUNCE, REVERSE = range(3)
@@ -110,7 +110,6 @@ class Status(Record):
 
     dt: float
     planar: bool
-    solid_levels: int
     contact_count: int
     first_queued: int
     last_queued: int
@@ -157,7 +156,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self._bodies, self._contacts = SolverBody.zeros(0), Contact.zeros(0)
-        self._statuses, self._points = Status.zeros(1), np.zeros(3 * MAX_BENDS)
+        self._statuses, self._points = Status.zeros(1), np.zeros(3 * MAX_CONTACT_POINTS)
         self._status, self._progress = self._statuses[0], Progress.zeros(1)[0]
 
     def begin(self, space: CollisionWorld, flat: bool, dt: float, contacts: int) -> SolverContext:
@@ -169,7 +168,6 @@ class Workspace:
         self._statuses[0] = (
             dt,
             flat,
-            space.levels[Tier.DYNAMIC],
             0,
             NO_ROW,
             NO_ROW,

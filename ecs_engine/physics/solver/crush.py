@@ -3,6 +3,7 @@
 import math
 
 from ecs_engine.core.kernels import helper, inline
+from ecs_engine.geometry.grid import Pairs
 from ecs_engine.geometry.separation import separation
 from ecs_engine.geometry.shape import (
     Corners,
@@ -15,7 +16,7 @@ from ecs_engine.geometry.shape import (
 from ecs_engine.geometry.sweep import sweep
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, add, along, dot, scale, sub
-from ecs_engine.physics.records import NO_ROW, Pairs
+from ecs_engine.physics.records import NO_ROW
 from ecs_engine.physics.solver.cast import cast
 from ecs_engine.physics.solver.context import (
     SolverBody,

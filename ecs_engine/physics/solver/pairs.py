@@ -8,6 +8,7 @@ against a wall, does not give way, so one pass settles a stack of any height.
 from typing import NamedTuple
 
 from ecs_engine.core.kernels import Bools, Int32s, Ints, helper, inline, kernel
+from ecs_engine.geometry.grid import Pair, Pairs
 from ecs_engine.geometry.shape import (
     Corners,
     Shape,
@@ -22,7 +23,7 @@ from ecs_engine.geometry.shape import (
 from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_balls, sweep_one_way
 from ecs_engine.geometry.tolerances import CONVERGED, LEAST_RISE, SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, scale, sub
-from ecs_engine.physics.records import NO_ROW, Pair, Pairs
+from ecs_engine.physics.records import NO_ROW
 from ecs_engine.physics.solver.context import (
     BOUNCE,
     SolverBody,

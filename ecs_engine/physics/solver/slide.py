@@ -22,12 +22,12 @@ from ecs_engine.physics.solver.context import (
 from ecs_engine.physics.solver.floor import Floor, find_floor, incline_of, is_floor, snap_to_floor
 from ecs_engine.physics.solver.penetration import CRUSH_DEPTH, deepest_overlap, push_out
 from ecs_engine.physics.solver.response import along_crease, bounce, deflect, land, reverse
-from ecs_engine.physics.travel import MAX_BENDS
+from ecs_engine.physics.sweeps import MAX_CONTACT_POINTS
 
-MAX_CONTACTS = MAX_BENDS + 3
+MAX_CONTACTS = MAX_CONTACT_POINTS + 3
 """Of one body with solids in a step: one at each point, an overlap before and after, and the ground."""
 
-FLOOR_POINTS = MAX_BENDS // 2
+FLOOR_POINTS = MAX_CONTACT_POINTS // 2
 MAX_FACETS = 256
 """After FLOOR_POINTS, a body crosses this many more facets of curved ground with no contact for each."""
 
@@ -92,7 +92,7 @@ def advance(context: SolverContext, index: int, slide: Slide) -> Impact:
     """Move a body up to its next impact, and note the point. After too many, it stays where it is."""
     body, progress, points = context.bodies[index], context.progress, context.points
     count = progress.point_count
-    if count == MAX_BENDS:
+    if count == MAX_CONTACT_POINTS:
         return Impact(NO_ROW, 0.0, ZERO)
     impact = cast(context, index, position_of(body), slide.left, slide.clock, 1 - slide.clock)
     set_position(body, along(position_of(body), slide.left, impact.time))

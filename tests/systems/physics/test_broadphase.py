@@ -18,24 +18,23 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
-from ecs_engine.core.world import store_of
 from ecs_engine.events import Collision, SensorEntered
-from ecs_engine.physics.candidates import Candidates
-from ecs_engine.physics.collision_world import Tier, collision_world_of
+from ecs_engine.physics.collision_world import collision_world_of
 from ecs_engine.physics.debug import occupied_cells, shapes_in_view
 from ecs_engine.physics.level_shapes import LevelShapes, Pieces
+from ecs_engine.physics.pairs import PairFinder
 from ecs_engine.systems import BroadphaseSystem, ray_cast
 from tests.systems.physics.scenes import Level, box, near
 
 
-def test_c12_boxes_that_share_four_cells_are_one_pair():
+def test_boxes_that_share_four_cells_are_one_pair():
     world = World([broadphase := BroadphaseSystem(cell_size=16)])
     a, b = world.spawn(Transform(), AABB(10, 10), Body()), world.spawn(Transform(1, 1), AABB(10, 10))
     world.step()
     assert broadphase.pairs == [(a, b)]
 
 
-def test_c11_shapes_meet_across_zero():
+def test_shapes_meet_across_zero():
     world = World([broadphase := BroadphaseSystem(cell_size=1)])
     entities = [world.spawn(Transform(x - 0.5), AABB(1.1, 1), Body()) for x in range(-9, 9)]
     assert broadphase.pairs == list(itertools.pairwise(entities))
@@ -54,7 +53,7 @@ def brute_force(world):
 
 @pytest.mark.parametrize("cell_size", [None, 0.001, 16, 1e4])
 @pytest.mark.parametrize("seed", range(3))
-def test_c12_pairs_equal_brute_force_through_teleports_resizes_and_despawns(cell_size, seed):
+def test_pairs_equal_brute_force_through_teleports_resizes_and_despawns(cell_size, seed):
     world, random = World([broadphase := BroadphaseSystem(cell_size)]), np.random.default_rng(seed)
 
     def place():
@@ -74,7 +73,7 @@ def test_c12_pairs_equal_brute_force_through_teleports_resizes_and_despawns(cell
         expected = brute_force(world)
         assert broadphase.pairs == expected
         owners = collision_world_of(world).colliders.shapes["entity"]
-        found = [tuple(sorted((owners[pair.a], owners[pair.b]))) for pair in world.resource(Candidates).pairs]
+        found = [tuple(sorted((owners[pair.a], owners[pair.b]))) for pair in world.resource(PairFinder).pairs]
         assert len(set(found)) == len(found)
         assert set(found) >= {pair for pair in expected if all(world.try_get(e, Body) for e in pair)}
         for index in random.integers(len(entities), size=60):
@@ -89,23 +88,6 @@ def test_c12_pairs_equal_brute_force_through_teleports_resizes_and_despawns(cell
                 entities[index] = spawn()
             else:
                 world.remove(entity, Body) if world.try_get(entity, Body) else world.add(entity, Body())
-
-
-def test_statics_are_filed_again_only_when_they_change():
-    world = Level()
-    blocks = [world.block(16 * i, -16, 16 * i + 16, 0) for i in range(200)]
-    hero = world.body(box(8, 8), 8, 4, (60, 0))
-    world.run(1)
-    space = collision_world_of(world)
-    filings = space.static_filings
-    for _ in range(10):
-        world.despawn(world.body(box(2, 2), 50, 50).id)
-        hero[AABB].width += 1
-        world.run(1)
-    assert space.static_filings == filings
-    world.get(blocks[100], Transform).y = 50
-    world.run(1)
-    assert space.colliders.grid.levels["count"][space.levels[Tier.RECENT_STATICS]] == 1
 
 
 def test_a_static_written_through_columns_is_noticed():
@@ -240,6 +222,6 @@ def test_the_solver_is_given_every_pair_of_touching_bodies_however_the_grid_is_l
         for x, y in random.integers(0, (spread, random.integers(1, spread)), (count, 2)).tolist():
             world.spawn(Transform(x, y), AABB(7.5, 7.5), Body())
         world.step()
-        pairs, entities = world.resource(Candidates).pairs, store_of(world).entities
+        pairs, entities = world.resource(PairFinder).pairs, world.row_entities
         found = np.sort(entities[np.column_stack([pairs["a"], pairs["b"]])], axis=1).tolist()
         assert sorted(map(tuple, found)) == world.system(BroadphaseSystem).pairs

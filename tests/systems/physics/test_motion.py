@@ -9,7 +9,7 @@ from tests.systems.physics.scenes import Level, each_shape, each_sign, near
 
 
 @each_sign
-def test_c11_small_moves_add_up_on_both_sides_of_zero(sign):
+def test_small_moves_add_up_on_both_sides_of_zero(sign):
     world = World([MotionSystem()])
     entity = world.spawn(Transform(), Velocity(sign * 6, -sign * 6, 6))
     for _ in range(100):
@@ -20,7 +20,7 @@ def test_c11_small_moves_add_up_on_both_sides_of_zero(sign):
 
 @each_shape
 @pytest.mark.parametrize("rate", [30, 60, 144])
-def test_c16_jump_height_does_not_depend_on_the_step(shape, rate):
+def test_jump_height_does_not_depend_on_the_step(shape, rate):
     world = Level(dt=1 / rate)
     world.floor()
     hero = world.body(shape(12, 16), 0, 8, (0, 400), Gravity(y=-1000), falls=False)

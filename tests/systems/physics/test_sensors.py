@@ -8,7 +8,7 @@ from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near
 @each_shape
 @each_sign
 @pytest.mark.parametrize("response", [Response.SLIDE, Response.BOUNCE])
-def test_c3_a_fast_body_trips_the_sensor_before_the_wall_and_not_the_one_behind(shape, sign, response):
+def test_a_fast_body_trips_the_sensor_before_the_wall_and_not_the_one_behind(shape, sign, response):
     world = Level()
     world.block(sign * 100, -50, sign * 101, 50)
     before, _ = (world.spawn(Transform(sign * x), shape(2, 2, sensor=True)) for x in (50, 200))

@@ -1,0 +1,254 @@
+"""A hierarchical spatial hash: rectangles on the x-y plane that come, move and go one at a time.
+
+Each rectangle, a proxy, has a number that the caller chooses, and a group, by which a search can leave it
+out. A level is an unbounded grid for the proxies of one group and size. Its cells are as large as any of
+them, so a proxy lies in one cell, that of its lower left corner. All the cells share one hash table.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from ecs_engine.core.fields import Array
+from ecs_engine.core.kernels import I32, Int32s, Ints, Record, helper, inline, kernel
+from ecs_engine.geometry.shape import Rectangle
+from ecs_engine.geometry.tolerances import TOUCH
+
+SMALLEST_CELL = 17 / 64
+"""Pixels. Cells double from here, so each is a little larger than a power of two, which tiles are."""
+
+MAX_LEVELS = 256
+"""Enough for four groups of rectangles of every size up to several times FAR."""
+
+CELLS = 1 << 27
+"""Along each axis, with the origin in the middle. A proxy beyond them goes to a level with larger cells."""
+
+NONE = -1
+
+
+class Proxy(Record):
+    """A rectangle, linked to the others in its slot of the table and to the others of its level."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    cell: int
+    """Its level, row and column in one number, or 0 if it is not in the hash."""
+    level: I32
+    slot: I32
+    next: I32
+    previous: I32
+    next_in_level: I32
+    previous_in_level: I32
+
+
+class Level(Record):
+    """The sides bound its proxies' lower left corners. They and the sizes only grow, until it is empty."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    widest: float
+    tallest: float
+    cell_size: float
+    """0 in the levels that were never used, which come last."""
+    per_pixel: float
+    group: int
+    count: int
+    first: int
+
+
+class SpatialHash(NamedTuple):
+    proxies: Annotated[Array, Proxy]
+    levels: Annotated[Array, Level]
+    slots: Int32s
+    """The first proxy in each slot. Their number is a power of two."""
+
+
+def empty_hash(capacity: int) -> SpatialHash:
+    """Room for proxies numbered below `capacity`."""
+    slots = np.full(4 << capacity.bit_length(), NONE, np.int32)
+    return SpatialHash(Proxy.zeros(capacity), Level.zeros(MAX_LEVELS), slots)
+
+
+@kernel
+def move_proxy(table: SpatialHash, index: int, group: int, box: Rectangle) -> None:
+    """Give a proxy new bounds, inserting it if it is not there. They must be finite."""
+    proxy, width, height = table.proxies[index], box[2] - box[0], box[3] - box[1]
+    size = max(width, height, 4 * max(abs(box[0]), abs(box[1])) / CELLS)
+    level = table.levels[proxy.level]
+    if not (proxy.cell and level.group == group and level.cell_size / 4 < size <= level.cell_size):
+        remove_proxy(table, index)
+        _join_level(table, index, group, size)
+    level = table.levels[proxy.level]
+    proxy.left, proxy.bottom, proxy.right, proxy.top = box
+    level.left, level.right = min(level.left, box[0]), max(level.right, box[0])
+    level.bottom, level.top = min(level.bottom, box[1]), max(level.top, box[1])
+    level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
+    cell, slot = _locate(table, int(proxy.level), _line(level, box[0]), _line(level, box[1]))
+    if cell != proxy.cell:
+        if proxy.cell:
+            _leave_slot(table, proxy)
+        proxy.cell, proxy.slot, proxy.previous, proxy.next = cell, slot, NONE, table.slots[slot]
+        if proxy.next != NONE:
+            table.proxies[proxy.next].previous = index
+        table.slots[slot] = index
+
+
+@kernel
+def remove_proxy(table: SpatialHash, index: int) -> None:
+    """Take a proxy out, if it is there."""
+    proxy = table.proxies[index]
+    if not proxy.cell:
+        return
+    _leave_slot(table, proxy)
+    level = table.levels[proxy.level]
+    if proxy.previous_in_level == NONE:
+        level.first = proxy.next_in_level
+    else:
+        table.proxies[proxy.previous_in_level].next_in_level = proxy.next_in_level
+    if proxy.next_in_level != NONE:
+        table.proxies[proxy.next_in_level].previous_in_level = proxy.previous_in_level
+    level.count -= 1
+    proxy.cell = 0
+
+
+@kernel
+def search(
+    table: SpatialHash, last_group: int, box: Rectangle, move: tuple[float, float], found: Ints
+) -> int:
+    """Fill `found` with the proxies that a box touches as it moves, in no fixed order. Returns how many.
+
+    Only the groups up to `last_group` are searched. A slanted move may also list proxies near its way.
+    """
+    bounds = swept(box, move)
+    count = 0
+    for number in range(MAX_LEVELS):
+        level = table.levels[number]
+        if level.cell_size == 0:
+            break
+        if level.count == 0 or level.group > last_group:
+            continue
+        left, right = max(bounds[0] - level.widest, level.left), min(bounds[2], level.right)
+        bottom, top = max(bounds[1] - level.tallest, level.bottom), min(bounds[3], level.top)
+        if not (left <= right and bottom <= top):
+            continue
+        first_column, last_column = _line(level, left), _line(level, right)
+        first_row, last_row = _line(level, bottom), _line(level, top)
+        rows, columns = last_row - first_row + 1, last_column - first_column + 1
+        if (
+            min(float(rows * columns), rows * ((box[2] - box[0]) * level.per_pixel + 2) + columns)
+            > level.count
+        ):
+            index = level.first
+            while index != NONE:
+                found[count] = index
+                count += _touches(table.proxies[index], bounds)
+                index = table.proxies[index].next_in_level
+            continue
+        for row in range(first_row, last_row + 1):
+            if move[0] != 0 and move[1] != 0:
+                start, end = _crossing(level, row, box, move)
+                first_column = _line(level, min(max(start, left), right))
+                last_column = _line(level, min(max(end, left), right))
+            for column in range(first_column, last_column + 1):
+                cell, slot = _locate(table, number, column, row)
+                index = table.slots[slot]
+                while index != NONE:
+                    proxy = table.proxies[index]
+                    found[count] = index
+                    count += int(proxy.cell == cell) & _touches(proxy, bounds)
+                    index = proxy.next
+    return count
+
+
+@inline
+def swept(box: Rectangle, move: tuple[float, float]) -> Rectangle:
+    left, right = box[0] + min(move[0], 0.0), box[2] + max(move[0], 0.0)
+    return left, box[1] + min(move[1], 0.0), right, box[3] + max(move[1], 0.0)
+
+
+@helper
+def count_proxies(table: SpatialHash, last_group: int) -> int:
+    count = 0
+    for number in range(MAX_LEVELS):
+        level = table.levels[number]
+        if level.cell_size == 0:
+            break
+        count += level.count if level.group <= last_group else 0
+    return count
+
+
+def occupied_cells(table: SpatialHash) -> Array:
+    """The cells that hold a proxy, as rows of left, bottom, right and top."""
+    cells = np.unique(table.proxies["cell"])
+    levels, rows, columns = np.unravel_index(cells[cells != 0], (MAX_LEVELS, CELLS, CELLS))
+    lines = np.column_stack([columns, rows, columns + 1, rows + 1]) - CELLS // 2
+    return np.asarray(lines * table.levels["cell_size"][levels, None])
+
+
+@helper
+def _join_level(table: SpatialHash, index: int, group: int, size: float) -> None:
+    """Link a proxy into its group's level with the smallest cells that fit it."""
+    cell_size, number = SMALLEST_CELL, 0
+    while cell_size < size:
+        cell_size *= 2
+    level = table.levels[number]
+    while level.cell_size != 0 and not (level.cell_size == cell_size and level.group == group):
+        number += 1
+        level = table.levels[number]
+    if level.count == 0:
+        level.cell_size, level.per_pixel, level.group, level.first = cell_size, 1 / cell_size, group, NONE
+        level.left, level.bottom, level.right, level.top = math.inf, math.inf, -math.inf, -math.inf
+        level.widest = level.tallest = 0.0
+    else:
+        table.proxies[level.first].previous_in_level = index
+    proxy = table.proxies[index]
+    proxy.level, proxy.previous_in_level, proxy.next_in_level = number, NONE, level.first
+    level.first, level.count = index, level.count + 1
+
+
+@inline
+def _leave_slot(table: SpatialHash, proxy: Proxy) -> None:
+    if proxy.previous == NONE:
+        table.slots[proxy.slot] = proxy.next
+    else:
+        table.proxies[proxy.previous].next = proxy.next
+    if proxy.next != NONE:
+        table.proxies[proxy.next].previous = proxy.previous
+
+
+@inline
+def _line(level: Level, at: float) -> int:
+    """The column of an x, or the row of a y."""
+    return int(at * level.per_pixel + CELLS / 2)
+
+
+@inline
+def _locate(table: SpatialHash, level: int, column: int, row: int) -> tuple[int, int]:
+    """A cell's number and its slot. Rows start 0.618 of the table apart, which spreads them best."""
+    stride = (len(table.slots) * 633 >> 10) | 1
+    slot = (column + (row + level * 7919) * stride) & (len(table.slots) - 1)
+    return (level * CELLS + row) * CELLS + column, slot
+
+
+@inline
+def _crossing(level: Level, row: int, box: Rectangle, move: tuple[float, float]) -> tuple[float, float]:
+    """The range of x in which a proxy of one row must begin, to be touched by a box on a slanted move."""
+    margin = level.cell_size / 64
+    low = (row - CELLS / 2) * level.cell_size - margin
+    high = low + level.cell_size + level.tallest + 2 * margin
+    first = move[0] * min(max((low - box[3]) / move[1], 0.0), 1.0)
+    second = move[0] * min(max((high - box[1]) / move[1], 0.0), 1.0)
+    return box[0] + min(first, second) - level.widest - margin, box[2] + max(first, second) + margin
+
+
+@inline
+def _touches(proxy: Proxy, box: Rectangle) -> int:
+    """1 or 0, without branches, since whether two neighbours overlap cannot be predicted."""
+    return int(
+        (proxy.left <= box[2]) & (proxy.right >= box[0]) & (proxy.bottom <= box[3]) & (proxy.top >= box[1])
+    )
