@@ -27,6 +27,9 @@ DEPTH_TOLERANCE = 0.05
 DECAL_REACH = 6.0
 """World units of depth. A shadow wraps over the foot of a ramp, but stops at the edge of a desk."""
 
+BLOCK_BITS = 6
+"""Changes are uploaded in blocks of 64 records, since a call costs as much as copying thousands of bytes."""
+
 _stamps = count(1)
 _shared: WeakValueDictionary[int, "Texture"] = WeakValueDictionary()
 
@@ -94,24 +97,17 @@ class Batch:
     def __init__(self, textures: Sequence[Texture], *sections: Array) -> None:
         self.textures = textures
         self.sections = sections
-        self.touched: list[Array | None] = [None] * len(sections)
+        self.touched = np.zeros((len(sections), (len(sections[0]) >> BLOCK_BITS) + 1), np.bool_)
+        """For each section, which of its blocks must be uploaded again."""
+        self.layers: Array | None = None
+        """The layer at each place in the draw order, if they differ. It never falls."""
 
     def __len__(self) -> int:
         return len(self.sections[0])
 
-    def touch(self, section: int, index: int | slice | Array = slice(None)) -> None:
-        """Say that some records were written to."""
-        mask = self.touched[section]
-        if mask is None:
-            mask = self.touched[section] = np.zeros(len(self), np.bool_)
-        mask[index] = True
-
-
-class Layers(NamedTuple):
-    """Layer `values[i]` holds the places in the draw order from `starts[i]` up to `starts[i + 1]`."""
-
-    values: Array
-    starts: Array
+    def touch(self, section: int, records: Array | None = None) -> None:
+        """Say that these records of a section were written to, or all of them."""
+        self.touched[section, slice(None) if records is None else records >> BLOCK_BITS] = True
 
 
 PLACE = np.dtype([("origin", "f4", 3), ("tint", "u4")])
@@ -127,7 +123,7 @@ class Quads(Batch):
     `textures[texture]`. Every argument after `origin` is one value, or one for each quad.
     """
 
-    PLACE, AXES, PICTURE = range(3)
+    PLACE, AXES, PICTURE, ORDER = range(4)
 
     def __init__(
         self,
@@ -146,7 +142,9 @@ class Quads(Batch):
     ) -> None:
         length = len(np.asarray(origin))
         place, axes, picture = (np.zeros(length, dtype) for dtype in (PLACE, AXES, PICTURE))
-        super().__init__(textures, place, axes, picture)
+        self.order = np.arange(length, dtype=np.uint32)
+        """The quads to draw, first to last."""
+        super().__init__(textures, place, axes, picture, self.order)
         self.origin, self.tint = place["origin"], place["tint"]
         self.right, self.mode, self.up, self.hole = axes["right"], axes["mode"], axes["up"], axes["hole"]
         self.rect, self.source = picture["rect"], picture["source"]
@@ -159,30 +157,10 @@ class Quads(Batch):
             self.rect[:, 2:] = self.source[:, 2:]
         else:
             self.rect[:] = rect
-        self.order: Array | None = None
-        """The quads to draw, first to last. None is all of them."""
-        self.layers: Layers | None = None
         if layers is not None:
-            self.arrange(np.arange(length), np.broadcast_to(layers, length))
-
-    def arrange(self, indices: Array, layers: Array) -> None:
-        """Draw only these quads, each in its layer, and within a layer in the order given."""
-        if (layers[1:] < layers[:-1]).any():
-            by_layer = _stable_order(layers)
-            indices, layers = indices[by_layer], layers[by_layer]
-        starts = np.flatnonzero(np.concatenate([[True], layers[1:] != layers[:-1], [True]]))[
-            : len(layers) + 1
-        ]
-        self.order = indices.astype(np.uint32)
-        self.layers = Layers(layers[starts[:-1]], starts)
-
-
-def _stable_order(values: Array) -> Array:
-    low = int(values.min())
-    if int(values.max()) - low < 1 << 16:
-        # numpy sorts 16-bit keys by radix, several times quicker.
-        values = (values - low).astype(np.uint16)
-    return np.argsort(values, kind="stable")
+            layers = np.broadcast_to(layers, length).astype(np.int64)
+            self.order[:] = layers.argsort(kind="stable")
+            self.layers = layers[self.order]
 
 
 class Mesh(Batch):
@@ -200,14 +178,17 @@ class Mesh(Batch):
         super().__init__(textures, self.vertices)
 
 
+Row = tuple[float, float, float, float]
+
+
 class Call(NamedTuple):
     """A stretch of a batch's draw order, and how to draw it."""
 
     batch: Quads | Mesh
     start: int
     stop: int
-    matrix: Array
-    """(3, 4): from the batch's points to the target's pixels, from the lower left, and a depth."""
+    matrix: tuple[Row, Row, Row]
+    """From the batch's points to the target's pixels, from the lower left, and a depth."""
     tint: int
     depth_tested: bool
     decal: bool

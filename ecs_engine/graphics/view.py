@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.core.fields import Array
+from ecs_engine.core.fields import Array, read_only
 from ecs_engine.geometry.angles import direction
 
 STRAIGHT_DOWN = 90.0
@@ -17,6 +17,13 @@ STRAIGHT_DOWN = 90.0
 def whole(value: float) -> float:
     """Round halves up. Rounding them to even would let the gap between two things vary."""
     return float(math.floor(value + 0.5))
+
+
+@lru_cache(maxsize=16)
+def _axes(yaw: float, pitch: float, rotation: float) -> Array:
+    (cy, sy), (cp, sp), (cr, sr) = direction(yaw), direction(pitch), direction(rotation)
+    level = np.array([[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp]], np.float64)
+    return read_only(np.array([[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]) @ level if sr or cr != 1 else level)
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,10 @@ class View:
     snap: bool = False
     parallax_center: tuple[float, float] = (0, 0)
 
-    @cached_property
+    @property
     def axes(self) -> Array:
         """Rows: the unit world vectors that point right on the screen, up, and into it."""
-        (cy, sy), (cp, sp), (cr, sr) = direction(self.yaw), direction(self.pitch), direction(self.rotation)
-        level = np.array([[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp]], np.float64)
-        axes: Array = np.array([[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]) @ level if sr or cr != 1 else level
-        return axes
+        return _axes(self.yaw, self.pitch, self.rotation)
 
     @property
     def right(self) -> Array:

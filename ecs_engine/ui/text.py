@@ -1,4 +1,4 @@
-"""Fonts by name, and where a Text lies: what drawing it and pointing at it have in common."""
+"""Fonts by name, and the layout of a Text."""
 
 from functools import lru_cache
 from math import inf
@@ -9,15 +9,11 @@ import numpy as np
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.components.text import Text
 from ecs_engine.core.errors import AssetError, EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
+from ecs_engine.core.kernels import inline
 from ecs_engine.core.world import World
 from ecs_engine.graphics.fonts.face import Face
 from ecs_engine.graphics.fonts.layout import Block, lay_out
 from ecs_engine.graphics.fonts.pixel_font import PixelFace, scale_for
-from ecs_engine.graphics.view import View
-from ecs_engine.spatial.anchors import anchor_points, screen_anchors
-from ecs_engine.spatial.poses import Poses
 
 if TYPE_CHECKING:
     from ecs_engine.graphics.fonts.outline_font import FontFile
@@ -26,7 +22,9 @@ MAX_SIZE = 512
 """Pixels to the em. Larger writing is a Text with a scaled Transform."""
 
 _CENTER = list(Pivot).index(Pivot.CENTER)
-_FRACTIONS = np.array([pivot.value for pivot in Pivot])
+
+PIVOT_FRACTIONS = np.array([pivot.value for pivot in Pivot])
+"""By place in `Pivot`: the fractions of a width and a height, from the top left."""
 
 
 def measure_text(world: World, text: Text) -> tuple[int, int]:
@@ -73,37 +71,10 @@ def _outline_face(file: "FontFile", size: int) -> Face:
     return OutlineFace(file, size)
 
 
-def pivot_fractions(world: World, table: Storage, rows: Rows) -> Array:
-    """(n, 2), from the top left, for a table with an optional pivot: its own, its anchor's or the centre."""
-    own, anchor = table["pivot"][rows] - 1, anchor_points(world, rows)
-    fractions: Array = _FRACTIONS[np.where(own >= 0, own, np.where(anchor >= 0, anchor, _CENTER))]
-    return fractions
+@inline
+def pivot_of(own: int, anchor: int) -> int:
+    """The place in `Pivot` of a Text's or a Bar's pivot: its own, its anchor's or the centre.
 
-
-def corner_offsets(sizes: Array, fractions: Array) -> Array:
-    """From the pivot to the top left of each block, y up, in whole pixels so that pixel art stays sharp."""
-    offsets: Array = np.floor(sizes * fractions) * (-1, 1)
-    return offsets
-
-
-def screen_frames(world: World, view: View, rows: Rows, poses: Poses) -> tuple[Array, Array]:
-    """Whether each row is anchored, and its frame on the screen: (n, 3, 2) of origin, right and up.
-
-    In a 3D world, writing faces the camera.
+    `own` is the code in its column, and `anchor` is from `anchor_points`.
     """
-    anchored, anchor_x, anchor_y = screen_anchors(world, rows)
-    local = plane_frames(poses)
-    frames = np.empty_like(local)
-    frames[:, 0] = view.to_screen(np.column_stack([poses.x, poses.y, poses.z]))
-    if world.dimensions == 2:
-        frames[:, 1:] = local[:, 1:] @ view.matrix[:2, :2].T
-    else:
-        frames[:, 1:] = np.hypot(local[:, 1:, :1], local[:, 1:, 1:]) * np.eye(2) * view.zoom
-    local[:, 0] += np.floor(np.column_stack([anchor_x, anchor_y]))
-    frames[anchored] = local[anchored]
-    return anchored, frames
-
-
-def plane_frames(poses: Poses) -> Array:
-    """(n, 3, 2): each pose's origin, right and up in the xy plane."""
-    return np.column_stack([poses.x, poses.y, poses.xx, poses.yx, poses.xy, poses.yy]).reshape(-1, 3, 2)
+    return own - 1 if own > 0 else anchor if anchor >= 0 else _CENTER

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import Quads
+from ecs_engine.tables import Array
 
 MOST_COPIES = 1 << 18
 """A view that would need more shows each of them a pixel or two wide."""
@@ -29,7 +29,7 @@ def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tup
         for axis in range(2)
     )
     copies = Quads(quads.textures, np.zeros((len(across) * len(up), 2)))
-    for section, original in zip(copies.sections, quads.sections, strict=True):
+    for section, original in zip(copies.sections[: Quads.ORDER], quads.sections, strict=False):
         section[:] = original[index]
     # Moving the rect and not the origin gives neighbours the very same edge, so no crack can open.
     copies.rect[:, 0::2] += np.tile(across, len(up))[:, None]

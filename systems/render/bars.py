@@ -1,78 +1,140 @@
 """Draws Bars."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from ecs_engine.components.bar import Bar
-from ecs_engine.components.placement import Transform
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, store_of
-from ecs_engine.graphics.batches import SOLID, Quads
+from ecs_engine.core.kernels import Bools, Floats, Int8s, Int32s, Ints, UInt32s, helper, kernel
+from ecs_engine.core.world import World
+from ecs_engine.graphics.batches import SOLID
 from ecs_engine.graphics.canvas import Canvas
-from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.spatial.history import drawn_poses
-from ecs_engine.systems.render.tints import faded
-from ecs_engine.ui.text import corner_offsets, pivot_fractions, screen_frames
+from ecs_engine.graphics.order import BLANK, hide, show
+from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
+from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
+from ecs_engine.systems.render.pooled import PooledDrawer
+from ecs_engine.tables import Rows
+from ecs_engine.ui.text import pivot_of
 
-_PART_COLORS = ("color", "background", "border", "border", "border", "border")
+FILL, REST, TOP, BOTTOM, LEFT, RIGHT = range(6)
+"""The parts of a bar. None overlaps another, so that it fades evenly."""
+
+PARTS = 6
+ONE_TEXEL = 1 << 32 | 1 << 48
 
 
-class BarDrawer:
-    """Reads Bar, ScreenAnchor and Transform."""
+class BarColumns(NamedTuple):
+    width: Floats
+    height: Floats
+    value: Floats
+    color: UInt32s
+    background: UInt32s
+    border: UInt32s
+    alpha: Floats
+    pivot: Int8s
+    layer: Int32s
+    visible: Bools
+
+
+class BarDrawer(PooledDrawer):
+    """Reads Bar."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        super().__init__(world, Bar)
+        self.batch.quads.textures = [SOLID]
 
-    def draw(self, canvas: Canvas) -> None:
-        world, view, store = self._world, canvas.view, store_of(self._world)
-        table = store.table(Bar)
-        if not len(table):
-            return
-        rows = store.select(Bar, Transform).rows
-        rows = rows[table["visible"][rows]]
-        require_finite(table, rows, "width", "height")
-        require(table, "value", rows, ~np.isnan(table["value"][rows]), "it must be a number")
-        offsets, poses = table["offset"][rows], drawn_poses(world, rows, snap=view.snap)
-        require(table, "offset", rows, np.isfinite(offsets.sum(axis=1)), "it must be finite")
-        x, y, z = np.array(poses[:3]) + offsets.T
-        anchored, frames = screen_frames(world, view, rows, poses._replace(x=x, y=y, z=z))
-        zoom = np.where(anchored, 1, view.zoom)[:, None]
-        sizes = np.column_stack([table["width"][rows], table["height"][rows]]).clip(0)
-        corners = frames[:, 0] + corner_offsets(sizes, pivot_fractions(world, table, rows)) * zoom
-        rects = _parts(table, rows, sizes) * zoom[:, :, None]
-        tints = faded(
-            np.column_stack([table[field][rows] for field in _PART_COLORS]), table["alpha"][rows, None]
+    def edit(self, rows: Rows, layout: Layout) -> Rows:
+        table = self.table
+        bars, shown = table.read_as(BarColumns), rows[table["visible"][rows]]
+        table.require_finite(shown, "width", "height")
+        table.require("value", shown, ~np.isnan(bars.value[shown]), "it must be a number")
+        table.require("offset", shown, np.isfinite(table["offset"][shown].sum(axis=1)), "it must be finite")
+        while not _write_parts(self.batch.pool, layout, bars, rows):
+            self.batch.grow(PARTS * np.count_nonzero(self.batch.pool.first[shown] == BLANK))
+        return shown
+
+    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+        for values, offsets in zip(poses, self.table["offset"][rows].T, strict=False):
+            values += offsets
+        return _write_poses(self.batch.pool, layout, rows, poses)
+
+
+@kernel
+def _write_parts(pool: Pool, layout: Layout, bars: BarColumns, rows: Ints) -> bool:
+    """Write all but the poses. False if the pool must grow first."""
+    for row in rows:
+        if not resize_chain(pool, row, PARTS if bars.visible[row] else 0):
+            return False
+        width, height = max(bars.width[row], 0.0), max(bars.height[row], 0.0)
+        edge = min(1.0 if bars.border[row] else 0.0, min(width, height) / 2)
+        split = edge + _filled(bars.value[row], width - 2 * edge)
+        pivot = pivot_of(bars.pivot[row], layout.anchors[row])
+        x, y = (
+            -math.floor(width * layout.fractions[pivot, 0]),
+            math.floor(height * layout.fractions[pivot, 1]),
         )
-        shown = (tints >> 24 > 0) & (rects[..., 2] > rects[..., 0]) & (rects[..., 3] > rects[..., 1])
-        for draw_pass, chosen in ((DrawPass.ENTITIES, ~anchored), (DrawPass.HUD, anchored)):
-            bars, parts = np.nonzero(shown & chosen[:, None])
-            if len(bars):
-                layers = table["layer"][rows[bars]]
-                quads = Quads(
-                    [SOLID], corners[bars], rect=rects[bars, parts], tint=tints[bars, parts], layers=layers
-                )
-                canvas.draw(quads, draw_pass, screen=True)
+        quad, part = pool.first[row], 0
+        while quad != BLANK:
+            left, bottom, right, top = _part(part, width, height, edge, split)
+            color = (
+                bars.color[row]
+                if part == FILL
+                else bars.background[row]
+                if part == REST
+                else bars.border[row]
+            )
+            set_picture(pool, quad, (x + left, y + bottom, x + right, y + top), ONE_TEXEL, 0, 0)
+            set_tint(pool, quad, color, bars.alpha[row])
+            if left < right and bottom < top and pool.places[quad].tint >> 24:
+                rank = (layout.entities[row] << PART_BITS) + part
+                show(pool.order, quad, layer_of(layout, row, bars.layer[row]), rank)
+            else:
+                hide(pool.order, quad)
+            quad, part = pool.links[quad].following, part + 1
+    return True
 
 
-def _parts(table: Storage, rows: Rows, sizes: Array) -> Array:
-    """(n, 6, 4): rectangles from each bar's top left. None overlaps another, so that a bar fades evenly."""
-    width, height = sizes.T
-    zero, edge = np.zeros(len(rows)), np.minimum(table["border"][rows] != 0, sizes.min(axis=1) / 2)
-    split = edge + _filled(table["value"][rows], width - 2 * edge)
-    bottom, top = edge - height, -edge
-    parts = [
-        (edge, bottom, split, top),
-        (split, bottom, width - edge, top),
-        (zero, top, width, zero),
-        (zero, -height, width, bottom),
-        (zero, bottom, edge, top),
-        (width - edge, bottom, width, top),
-    ]
-    return np.array(parts).transpose(2, 0, 1)
+@helper
+def _part(
+    part: int, width: float, height: float, edge: float, split: float
+) -> tuple[float, float, float, float]:
+    """A part's left, bottom, right and top, from the bar's top left."""
+    if part == FILL:
+        return edge, edge - height, split, -edge
+    if part == REST:
+        return split, edge - height, width - edge, -edge
+    if part == TOP:
+        return 0.0, -edge, width, 0.0
+    if part == BOTTOM:
+        return 0.0, -height, width, edge - height
+    if part == LEFT:
+        return 0.0, edge - height, edge, -edge
+    return width - edge, edge - height, width, -edge
 
 
-def _filled(value: Array, room: Array) -> Array:
+@helper
+def _filled(value: float, room: float) -> float:
     """Whole pixels. Only 0 looks empty and only 1 looks full, so that the last point of health shows."""
-    partial = np.minimum(np.maximum(np.minimum(np.rint(value.clip(0, 1) * room), room - 1), 1), room)
-    return np.select([value <= 0, value >= 1], [0, room], partial)
+    if value <= 0 or value >= 1:
+        return room if value > 0 else 0.0
+    nearest = value * room - math.remainder(value * room, 1.0)
+    return min(max(min(nearest, room - 1), 1.0), room)
+
+
+@kernel
+def _write_poses(pool: Pool, layout: Layout, rows: Ints, poses: Poses) -> int:
+    for index in range(len(rows)):
+        row, pose = rows[index], pose_at(poses, index)
+        if not is_finite(pose):
+            return index
+        quad = pool.first[row]
+        while quad != BLANK:
+            set_origin(pool, quad, origin_of(layout, row, pose, True))
+            if layout.anchors[row] < 0:
+                set_axes(pool, quad, layout.right, layout.up, 0)
+            else:
+                set_axes(pool, quad, (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), 0)
+            quad = pool.links[quad].following
+    return -1

@@ -1,37 +1,46 @@
 """The frames of every sheet in use, as the records that quads hold."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ecs_engine.animation.sheets import sheet_of
-from ecs_engine.components.animation import Animator
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array
-from ecs_engine.core.names import name_count, text_of
+from ecs_engine.core.kernels import Floats, Int32s, Ints, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import PICTURE, Flip, Texture
-from ecs_engine.loaders.sheet import Frame, Sheet
+from ecs_engine.graphics.pool import Picture, Pictures
+from ecs_engine.loaders.sheet import Frame
+from ecs_engine.tables import Array, grown, name_of
 
 _TURNED_BACK = Flip.Y | Flip.DIAGONAL
 """Stands up a picture that an atlas holds turned clockwise."""
 
 
+class Cells(NamedTuple):
+    """A cell is one frame of one sheet. A picture's rect is about the sheet's pivot."""
+
+    first: Ints
+    count: Ints
+    most: Ints
+    """These three are by the code of a sheet's name. `most` is the most frames that it has ever had."""
+    pictures: Pictures
+    sizes: Floats
+    pivots: Floats
+
+
 class Frames:
-    """A cell indexes `pictures`, `sizes` and `pivots`. A picture's rect is about the sheet's pivot."""
+    """Loads sheets into `cells` and `textures` as they are first shown."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._assets_version = 0
-        self._ever_had: dict[int, int] = {}
         self._previous: list[Texture] = []
-        self._clear()
+        self._clear(np.zeros(0, np.int64))
 
-    def _clear(self) -> None:
+    def _clear(self, most: Array) -> None:
         self.textures: list[Texture] = []
-        self.pictures: Array = np.zeros(0, PICTURE)
-        self.sizes: Array = np.zeros((2, 0), np.float32)
-        self.pivots: Array = np.zeros((2, 0), np.float32)
-        self._first: Array = np.zeros(0, np.intp)
-        self._count: Array = np.zeros(0, np.int32)
+        self.cells = Cells(0 * most, 0 * most, most, Picture.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)))
 
     def refresh(self) -> bool:
         """Start again if any asset was reloaded, and say so."""
@@ -39,45 +48,67 @@ class Frames:
             return False
         # Holding the old textures a while keeps the unchanged sheets from being uploaded again.
         self._previous = self.textures
-        self._clear()
+        self._clear(self.cells.most)
         return True
 
-    def cells(self, sheets: Array, frames: Array, entities: Array) -> Array:
-        """The cell of each name code and frame.
+    def find(self, sheets: Array, frames: Array, entities: Array) -> Array:
+        """The cell of each name code and frame. Errors name the entity."""
+        sheets, frames, found = (
+            sheets.astype(np.int32),
+            frames.astype(np.int32),
+            np.empty(len(sheets), np.intp),
+        )
+        at = 0
+        while (at := _find_cells(self.cells, sheets, frames, at, found)) < found.size:
+            self.load(int(sheets[at]), int(frames[at]), int(entities[at]))
+        return found
 
-        A frame past the end gives the last, if a reload took it away or an Animator is about to mend it.
-        """
-        if len(self._count) < name_count():
-            extra = 0, name_count() - len(self._count)
-            self._first, self._count = np.pad(self._first, extra), np.pad(self._count, extra)
-        counts = self._count.take(sheets)
-        if ((frames >= counts) | (frames < 0)).any():
-            unknown = np.flatnonzero(counts == 0)
-            for at in unknown[np.sort(np.unique(sheets[unknown], return_index=True)[1])].tolist():
-                self._add(int(sheets[at]), sheet_of(self._world, int(sheets[at]), int(entities[at])))
-            counts = self._count.take(sheets)
-            for at in np.flatnonzero((frames >= counts) | (frames < 0)).tolist():
-                lost = frames[at] < self._ever_had[int(sheets[at])]
-                if frames[at] < 0 or not (lost or self._world.try_get(int(entities[at]), Animator)):
-                    raise EntityError(
-                        f"entity {entities[at]} shows frame {frames[at]}, "
-                        f"but {text_of(sheets[at])} has frames 0 to {counts[at] - 1}"
-                    )
-            frames = np.minimum(frames, counts - 1)
-        cells: Array = self._first.take(sheets) + frames
-        return cells
-
-    def _add(self, code: int, sheet: Sheet) -> None:
+    def load(self, code: int, frame: int, entity: int) -> None:
+        """Add a sheet in which `cell_of` found nothing. If it is there already, the frame is at fault."""
+        cells = self.cells
+        if code < len(cells.count) and cells.count[code]:
+            raise EntityError(
+                f"entity {entity} shows frame {frame}, "
+                f"but {name_of(code)} has frames 0 to {cells.count[code] - 1}"
+            )
+        sheet = sheet_of(self._world, code, entity)
         self._assets_version = self._world.assets.version
-        self._first[code], self._count[code] = len(self.pictures), len(sheet.frames)
-        self._ever_had[code] = max(self._ever_had.get(code, 0), len(sheet.frames))
+        first, count, most = (grown(array, max(len(array), code + 1)) for array in cells[:3])
+        first[code], count[code] = len(cells.pictures), len(sheet.frames)
+        most[code] = max(most[code], count[code])
         pictures = np.array([_picture(frame, len(self.textures)) for frame in sheet.frames], PICTURE)
-        self.pictures = np.concatenate([self.pictures, pictures])
-        self.sizes = np.hstack([self.sizes, np.array([frame.size for frame in sheet.frames], np.float32).T])
-        self.pivots = np.hstack(
-            [self.pivots, np.array([frame.pivot for frame in sheet.frames], np.float32).T]
+        self.cells = Cells(
+            first,
+            count,
+            most,
+            np.concatenate([cells.pictures.view(PICTURE), pictures]).view(Picture.dtype),
+            np.vstack([cells.sizes, [frame.size for frame in sheet.frames]]),
+            np.vstack([cells.pivots, [frame.pivot for frame in sheet.frames]]),
         )
         self.textures += map(Texture.of, sheet.pages)
+
+
+@inline
+def cell_of(cells: Cells, sheet: int, frame: int, animated: bool) -> int:
+    """The cell of a frame, or -1.
+
+    A frame past the end gives the last, if a reload took it away or an Animator is about to mend it.
+    """
+    if sheet >= len(cells.count) or cells.count[sheet] == 0 or frame < 0:
+        return -1
+    if frame >= cells.most[sheet] and not animated:
+        return -1
+    return int(cells.first[sheet] + min(frame, cells.count[sheet] - 1))
+
+
+@kernel
+def _find_cells(cells: Cells, sheets: Int32s, frames: Int32s, start: int, found: Ints) -> int:
+    """Fill `found` from `start` on, and return the index at which there was no cell, or the length."""
+    for index in range(start, len(found)):
+        found[index] = cell_of(cells, sheets[index], frames[index], False)
+        if found[index] < 0:
+            return index
+    return len(found)
 
 
 def _picture(frame: Frame, first_texture: int) -> tuple[tuple[float, ...], tuple[int, ...], int, int]:

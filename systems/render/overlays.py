@@ -9,15 +9,14 @@ from ecs_engine.animation.markers import local_markers, shown_slots
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import code_of
-from ecs_engine.core.world import World, log_of, store_of
+from ecs_engine.core.world import World
 from ecs_engine.events.collision import Collision
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.spatial.anchors import anchor_points
 from ecs_engine.spatial.history import drawn_poses
 from ecs_engine.spatial.poses import sprite_points, world_poses
+from ecs_engine.tables import Array, Rows, code_of
 
 if TYPE_CHECKING:
     from ecs_engine.physics.debug import ShapeView
@@ -46,9 +45,11 @@ _CUBE_EDGES = np.hstack([_SQUARE_EDGES - _RISE, _SQUARE_EDGES + _RISE, [_SQUARE 
 
 class OverlayDrawer:
     def __init__(self, world: World) -> None:
-        self._world, self._store = world, store_of(world)
+        self._world = world
 
     def draw(self, canvas: Canvas) -> None:
+        if not canvas.shows(DrawPass.DEBUG):
+            return
         if canvas.shows(DrawPass.SHAPES):
             self._draw_shapes(canvas)
         if canvas.shows(DrawPass.GRID):
@@ -62,7 +63,7 @@ class OverlayDrawer:
             _crosses(canvas, np.column_stack(drawn_poses(self._world, rows)[:3]), PIVOT, DrawPass.PIVOTS)
 
     def _sprites(self) -> Rows:
-        rows = self._store.select(Sprite, Transform).rows
+        rows = self._world.select(Sprite, Transform).rows
         return rows[anchor_points(self._world, rows) < 0]
 
     def _lag(self, rows: Rows) -> Array:
@@ -79,7 +80,7 @@ class OverlayDrawer:
         shapes = shapes_in_view(
             self._world, *(canvas.visible() if self._world.dimensions == 2 else EVERYWHERE)
         )
-        return shapes, self._lag(self._store.table(Transform).find(shapes.entities))
+        return shapes, self._lag(self._world.table(Transform).find(shapes.entities))
 
     def _draw_shapes(self, canvas: Canvas) -> None:
         (shapes, lag), flat = self._shapes(canvas), self._world.dimensions == 2
@@ -115,25 +116,23 @@ class OverlayDrawer:
 
     def _draw_contacts(self, canvas: Canvas) -> None:
         """Each contact's normal, from the side of the body that touches."""
-        events = log_of(self._world).read_columns(Collision)
-        if events is None:
+        events = self._world.event_columns(Collision)
+        if not events:
             return
         shapes, lag = self._shapes(canvas)
         if not len(lag):
             return
         order = np.argsort(shapes.entities)
-        shape = order.take(np.searchsorted(shapes.entities[order], events["entity"]), mode="clip")
+        shape = order.take(np.searchsorted(shapes.entities[order], events.entity), mode="clip")
         normals = np.zeros((len(shape), 3))
-        normals[:, : self._world.dimensions] = np.array(events["normal"].tolist())[
-            :, : self._world.dimensions
-        ]
+        normals[:, : self._world.dimensions] = np.array(events.normal.tolist())[:, : self._world.dimensions]
         radii = shapes.radii[shape, None]
         points = (
             (shapes.centers + lag)[shape]
             - np.sign(normals) * (shapes.halves[shape] - radii)
             - normals * radii
         )
-        seen = shapes.entities[shape] == events["entity"]
+        seen = shapes.entities[shape] == events.entity
         tips = points + normals * NORMAL / canvas.view.zoom
         canvas.lines(points[seen], tips[seen], CONTACT, DrawPass.CONTACTS)
         _crosses(canvas, points[seen], CONTACT, DrawPass.CONTACTS)

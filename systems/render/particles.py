@@ -8,15 +8,13 @@ from ecs_engine.animation.particles import AGE, FRAME, LIFE, ROTATION, SIZE, SPI
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.particles import Curve, ParticleEffect, as_numbers
 from ecs_engine.core.errors import AssetError
-from ecs_engine.core.fields import Array
-from ecs_engine.core.names import code_of
 from ecs_engine.core.world import World
-from ecs_engine.graphics.batches import SOLID, Quads
+from ecs_engine.graphics.batches import PICTURE, SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.loaders.sheet import Sheet
 from ecs_engine.systems.render.frames import Frames
-from ecs_engine.systems.render.tints import faded
+from ecs_engine.tables import Array, code_of
 
 TINT_STEPS = 255
 """Colour and alpha are looked up at this many steps over a life, which is as fine as a byte can show."""
@@ -61,7 +59,7 @@ class ParticleDrawer:
         )
         if effect.sheet is not None:
             cells = self._cells(effect.sheet, swarm, lived)
-            quads.sections[Quads.PICTURE][:] = self._frames.pictures.take(cells)
+            quads.sections[Quads.PICTURE][:] = self._frames.cells.pictures.view(PICTURE).take(cells)
             quads.textures = self._frames.textures
         return quads
 
@@ -70,7 +68,7 @@ class ParticleDrawer:
             frames = _frames(self._world.assets.sheet(name), swarm, lived)
         except AssetError as error:
             raise AssetError(f"a ParticleEffect shows {name!r}: {error}") from error
-        return self._frames.cells(np.full(len(frames), code_of(name)), frames, np.zeros_like(frames))
+        return self._frames.find(np.full(len(frames), code_of(name)), frames, np.zeros_like(frames))
 
 
 def _along(curve: Curve, lived: Array) -> Array:
@@ -84,7 +82,9 @@ def _tints(effect: ParticleEffect) -> Array:
     lived = np.linspace(0, 1, TINT_STEPS + 1)
     stops = np.array([pack_color(color) for color in effect.colors], np.uint32).view(np.uint8).reshape(-1, 4)
     channels = np.column_stack([_along(tuple(channel), lived) for channel in stops.T])
-    return faded(np.rint(channels).astype(np.uint8).view(np.uint32)[:, 0], _along(effect.alpha, lived))
+    channels = np.rint(channels)
+    channels[:, 3] = channels[:, 3] * _along(effect.alpha, lived).clip(0, 1) + 0.5
+    return channels.astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def _frames(sheet: Sheet, swarm: Swarm, lived: Array) -> Array:

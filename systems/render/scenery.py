@@ -56,7 +56,7 @@ class SceneryDrawer:
             if known is faces:
                 return mesh
         entities = self._store.entities[faces.rows]
-        cells = self._frames.cells(faces.sheet, faces.frame, entities)
+        cells = self._frames.find(faces.sheet, faces.frame, entities)
         distinct, examples, which = np.unique(cells, return_index=True, return_inverse=True)
         for cell, at in zip(distinct.tolist(), examples.tolist(), strict=True):
             if cell not in self._textures:

@@ -2,111 +2,143 @@
 
 import numpy as np
 
+from ecs_engine.animation.clips import opening_frames
+from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
-from ecs_engine.components.sprite import Backdrop, Parallax, ScreenAnchor, Sprite
-from ecs_engine.core.checks import require_finite
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
+from ecs_engine.components.sprite import Backdrop, Parallax, Sprite
+from ecs_engine.core.world import World
 from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.order import BLANK, show_in_turn
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.graphics.view import View
-from ecs_engine.spatial.anchors import anchor_points, screen_anchors
-from ecs_engine.spatial.history import drawn_poses
 from ecs_engine.spatial.poses import Poses
 from ecs_engine.systems.render.backdrops import repeated
-from ecs_engine.systems.render.frames import Frames
-from ecs_engine.systems.render.sprite_batch import SpriteBatch
+from ecs_engine.systems.render.frames import Frames, cell_of
+from ecs_engine.systems.render.placement import HUD_LAYER, Layout
+from ecs_engine.systems.render.pooled import PooledDrawer
+from ecs_engine.systems.render.sprite_quads import SpriteColumns, write_frames, write_looks, write_poses
+from ecs_engine.tables import NO_ROWS, Rows, grown
 
-REGION = 16384
-"""World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that
-are much larger lose parts of a pixel."""
-
-_NONE: Array = np.zeros(0, np.bool_)
+LAST_RANK = 1 << 62
+"""Above the rank of any entity."""
 
 
-class SpriteDrawer:
+class SpriteDrawer(PooledDrawer):
+    """Reads Sprite, Parallax and Backdrop, and the Animators that have yet to play."""
+
+    depth_tested = True
+
     def __init__(self, world: World) -> None:
-        self._world, self._store = world, store_of(world)
+        super().__init__(world, Sprite)
+        self.faces_camera = world.dimensions == 3
+        self._animators, self._parallaxes, self._backdrops = map(world.table, (Animator, Parallax, Backdrop))
         self._frames = Frames(world)
-        self._in_world = SpriteBatch(world, self._frames, standing=world.dimensions == 3)
-        self._on_hud = SpriteBatch(world, self._frames, standing=False)
-        self._rows: Rows = np.zeros(0, np.intp)
-        self._anchored = _NONE
+        self._newcomers = world.watch(presence=(Animator, Sprite, Transform))
+        self._unplayed, self._restores = NO_ROWS, world.restores
+        self._translucent = np.zeros(0, np.bool_)
 
-    def draw(self, canvas: Canvas) -> None:
-        rows = self._store.select(Sprite, Transform).rows
-        if not len(rows):
-            return
-        self._share_out(rows)
-        if self._frames.refresh():
-            self._in_world.forget()
-            self._on_hud.forget()
-        # Rows between sprites may hold anything. The batch reports what is wrong with its own.
-        with np.errstate(invalid="ignore", over="ignore"):
-            if len(self._in_world.rows) and canvas.shows(DrawPass.ENTITIES):
-                self._draw_world(canvas)
-            if len(self._on_hud.rows) and canvas.shows(DrawPass.HUD):
-                self._draw_hud(canvas)
+    def outdated(self, canvas: Canvas) -> bool:
+        return self._frames.refresh()
 
-    def _share_out(self, rows: Rows) -> None:
-        anchored = anchor_points(self._world, rows) >= 0 if len(self._store.table(ScreenAnchor)) else _NONE
-        same = np.array_equal(anchored, self._anchored)
-        if rows is not self._rows or not same:
-            self._rows, self._anchored = rows, anchored
-            self._in_world.hold(rows if anchored is _NONE else rows[~anchored])
-            self._on_hud.hold(rows[:0] if anchored is _NONE else rows[anchored])
-
-    def _draw_world(self, canvas: Canvas) -> None:
-        batch, view = self._in_world, canvas.view
-        poses = self._with_parallax(drawn_poses(self._world, batch.index, snap=view.snap), view)
-        x, y = (round(along / REGION) * REGION for along in view.center[:2])
-        batch.update(poses._replace(x=poses.x - x, y=poses.y - y) if x or y else poses, view)
-        self._submit(canvas, batch, DrawPass.ENTITIES, (x, y))
-
-    def _draw_hud(self, canvas: Canvas) -> None:
-        batch = self._on_hud
-        poses = drawn_poses(self._world, batch.index)
-        _, x, y = screen_anchors(self._world, _listed(batch.index))
-        batch.update(poses._replace(x=poses.x + x, y=poses.y + y), canvas.view)
-        self._submit(canvas, batch, DrawPass.HUD, (0, 0))
-
-    def _with_parallax(self, poses: Poses, view: View) -> Poses:
-        table = self._store.table(Parallax)
-        if not len(table):
-            return poses
-        require_finite(table, table.rows, "x", "y")
-        rows = _listed(self._in_world.index)
-        among, moved = np.flatnonzero(table.has(rows)), {}
-        for axis, center in zip("xy", view.parallax_center, strict=True):
-            shift = center * (1 - table[axis][rows[among]])
-            moved[axis] = getattr(poses, axis).copy()
-            moved[axis][among] += np.floor(shift + 0.5) if view.snap else shift
-        return poses._replace(**moved)
-
-    def _submit(
-        self, canvas: Canvas, batch: SpriteBatch, draw_pass: DrawPass, offset: tuple[int, int]
-    ) -> None:
-        """The batch, with each backdrop's copies in the place of its one quad."""
-        quads, sprites, backdrops = batch.quads, self._store.table(Sprite), self._store.table(Backdrop)
-        assert quads.order is not None
-        start = 0
-        for place in (
-            np.flatnonzero(backdrops.has(quads.order.astype(np.intp))).tolist() if len(backdrops) else ()
-        ):
-            row = int(quads.order[place])
-            canvas.draw(quads, draw_pass, offset=offset, part=(start, place))
-            one, view = slice(row, row + 1), canvas.view
-            (cell,) = self._frames.cells(
-                sprites["sheet"][one], sprites["frame"][one], self._store.entities[one]
+    def edit(self, rows: Rows, layout: Layout) -> Rows:
+        sprites, frames = self.table.read_as(SpriteColumns), self._frames
+        if self._translucent.size < layout.entities.size:
+            self._translucent = grown(self._translucent, layout.entities.size)
+        animated, unplaced, listed = self._animators.has(rows), np.empty(rows.size, np.intp), 0
+        while True:
+            done, more = write_looks(
+                self.batch.pool,
+                layout,
+                frames.cells,
+                sprites,
+                rows,
+                animated,
+                self._translucent,
+                unplaced[listed:],
             )
-            period = self._frames.sizes[:, cell] * (backdrops["repeat_x"][row], backdrops["repeat_y"][row])
-            matrix = np.eye(3, 4) if draw_pass is DrawPass.HUD else view.matrix.copy()
-            matrix[:, 3] += matrix[:, :2] @ offset
-            copies = repeated(quads, row, period, matrix, (view.width, view.height))
-            canvas.draw(copies, draw_pass, layer=sprites["layer"][row], offset=offset)
-            start = place + 1
-        canvas.draw(quads, draw_pass, offset=offset, part=(start, len(quads.order)))
+            rows, animated, listed = rows[done:], animated[done:], listed + more
+            if not rows.size:
+                return unplaced[:listed]
+            sheet, frame = int(sprites.sheet[rows[0]]), int(sprites.frame[rows[0]])
+            self.table.require_finite(rows[:1], "alpha")
+            if cell_of(frames.cells, sheet, frame, animated[0]) < 0:
+                frames.load(sheet, frame, int(layout.entities[rows[0]]))
+            else:
+                self.batch.grow(np.count_nonzero(self.batch.pool.first[rows] == BLANK))
 
+    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+        view, table = canvas.view, self._parallaxes
+        if table and layout.anchors[rows[0]] < 0:
+            among = np.flatnonzero(table.has(rows))
+            for values, axis, center in zip(poses, "xy", view.parallax_center, strict=False):
+                shift = center * (1 - table[axis][rows[among]])
+                values[among] += np.floor(shift + 0.5) if view.snap else shift
+            if not np.isfinite(poses.x[among] + poses.y[among]).all():
+                table.require_finite(rows[among], "x", "y")
+        return write_poses(
+            self.batch.pool, layout, rows, poses, self.transforms["scale_y"], not view.rotation
+        )
 
-def _listed(index: slice | Rows) -> Rows:
-    return np.arange(index.start, index.stop) if isinstance(index, slice) else index
+    def finish(self, canvas: Canvas, layout: Layout) -> None:
+        self._show_opening_frames(layout)
+        if self._parallaxes:
+            self.move(self._parallaxes.rows, NO_ROWS, canvas, layout)
+        if not layout.flat:
+            self._sort_translucent(canvas, layout)
+        self.batch.quads.textures = self._frames.textures
+
+    def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
+        """Submit a part of the batch, with each backdrop's copies in the place of its one quad."""
+        start, stop = part
+        if self._backdrops:
+            rows, pool = self._backdrops.rows, self.batch.pool
+            keys = pool.order.keys[pool.first[rows]]
+            for place, row in sorted(
+                zip(keys["place"][keys["shown"]].tolist(), rows[keys["shown"]], strict=True)
+            ):
+                if start <= place < stop:
+                    super().submit(canvas, draw_pass, (start, place), layout)
+                    self._submit_backdrop(canvas, draw_pass, row, int(pool.order.layers[place]), layout)
+                    start = place + 1
+        super().submit(canvas, draw_pass, (start, stop), layout)
+
+    def _submit_backdrop(
+        self, canvas: Canvas, draw_pass: DrawPass, row: int, layer: int, layout: Layout
+    ) -> None:
+        view, cells, backdrop = canvas.view, self._frames.cells, self._backdrops.component(row)
+        cell = cell_of(cells, self.table["sheet"][row], self.table["frame"][row], True)
+        period = cells.sizes[cell] * (backdrop.repeat_x, backdrop.repeat_y)
+        matrix, offset = view.matrix.copy(), layout.base
+        if draw_pass is DrawPass.HUD:
+            matrix, offset, layer = np.eye(3, 4), (0, 0), layer - HUD_LAYER
+        matrix[:, 3] += matrix[:, :2] @ offset
+        copies = repeated(self.batch.quads, self.batch.pool.first[row], period, matrix, layout.screen)
+        canvas.draw(copies, draw_pass, layer=layer, offset=offset)
+
+    def _show_opening_frames(self, layout: Layout) -> None:
+        """What was spawned since the last step is drawn on its clip's first frame, and left unchanged."""
+        if self._restores != self.world.restores:
+            self._restores = self.world.restores
+            self._newcomers.rewind()
+        rows, first = self._newcomers.poll(), self.batch.pool.first
+        rows = rows[self._animators.has(rows)]
+        if not rows.size and not self._unplayed.size:
+            return
+        rows = self._unplayed = np.union1d(rows, self._unplayed)
+        rows = rows[first[rows] != BLANK]
+        self.edit(rows, layout)
+        self._unplayed, frames = opening_frames(self.world, rows)
+        sprites = self.table.read_as(SpriteColumns)
+        shown = self._frames.find(sprites.sheet[self._unplayed], frames, layout.entities[self._unplayed])
+        write_frames(self.batch.pool, self._frames.cells, sprites, self._unplayed, shown)
+
+    def _sort_translucent(self, canvas: Canvas, layout: Layout) -> None:
+        """What is translucent writes no depth, so it comes after every other sprite, from far to near."""
+        pool, rows = self.batch.pool, self._translucent.nonzero()[0]
+        self._translucent[rows] = pool.first[rows] != BLANK
+        rows = rows[self._translucent[rows]]
+        if rows.size:
+            quads, every = pool.first[rows].astype(np.intp), self.table.rows
+            shown = (pool.first[every] != BLANK) & self.table["visible"][every] & (layout.anchors[every] < 0)
+            depths = self.batch.quads.origin[quads] @ canvas.view.axes[2]
+            far_to_near = quads[np.lexsort((layout.entities[rows], -depths))]
+            show_in_turn(pool.order, far_to_near, int(self.table["layer"][every[shown]].max()), LAST_RANK)

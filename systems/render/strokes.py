@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ecs_engine.core.world import World, log_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.drawing import CIRCLE, FILLED_BOX, LINE, Stroke
@@ -17,17 +17,22 @@ class StrokeDrawer:
     """A step's strokes last until the next step, so they neither flicker nor pile up at any frame rate."""
 
     def __init__(self, world: World) -> None:
-        self._log = log_of(world)
+        self._world = world
+        self._step = -1, -1
+        """The world's count of steps and of restores, as the last step began."""
         self._of_step: list[tuple[DrawPass, Stroke]] = []
         self._of_frame: list[tuple[DrawPass, Stroke]] = []
 
     def receive(self, draw_pass: DrawPass, stroke: Stroke) -> None:
-        (self._of_step if self._log.in_step else self._of_frame).append((draw_pass, stroke))
+        in_step = self._step == (self._world.steps, self._world.restores)
+        (self._of_step if in_step else self._of_frame).append((draw_pass, stroke))
 
     def begin_step(self) -> None:
-        self._of_step.clear()
+        self._of_step, self._step = [], (self._world.steps, self._world.restores)
 
     def draw(self, canvas: Canvas) -> None:
+        if not self._of_step and not self._of_frame:
+            return
         by_pass: defaultdict[DrawPass, list[Stroke]] = defaultdict(list)
         for draw_pass, stroke in self._of_step + self._of_frame:
             by_pass[draw_pass].append(stroke)
@@ -55,6 +60,6 @@ def _quads(strokes: list[Stroke], view: View) -> Quads:
             assert kind == FILLED_BOX
             (right, up), rect = view.matrix[:2, :2].T, np.hstack([-rest[at, :2], rest[at, :2]])
             part = Quads([SOLID], points[at], rect=rect, right=right, up=up, tint=colors[at])
-        for section, records in zip(quads.sections, part.sections, strict=True):
+        for section, records in zip(quads.sections[: Quads.ORDER], part.sections, strict=False):
             section[at] = records
     return quads

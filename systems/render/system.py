@@ -19,6 +19,7 @@ from ecs_engine.systems.render.hit_spheres import HitSphereDrawer
 from ecs_engine.systems.render.navmesh import NavMeshDrawer
 from ecs_engine.systems.render.overlays import OverlayDrawer
 from ecs_engine.systems.render.particles import ParticleDrawer
+from ecs_engine.systems.render.placement import Placement
 from ecs_engine.systems.render.scenery import SceneryDrawer
 from ecs_engine.systems.render.sprites import SpriteDrawer
 from ecs_engine.systems.render.strokes import StrokeDrawer
@@ -67,6 +68,7 @@ class RenderSystem(System):
         screen = world.resource(Screen)
         screen.width, screen.height = self.renderer.width, self.renderer.height
         self._history = history_of(world)
+        self._placement = world.add_resource(Placement(world))
         self._strokes = StrokeDrawer(world)
         self._drawers = [*(make(world) for make in DRAWERS), self._strokes]
         world.resource(Teleports).listeners.append(self._history.forget)
@@ -93,6 +95,7 @@ class RenderSystem(System):
         with self._history.frame(world.alpha):
             view, passes = view_of(world, shaken=True), world.resource(Drawing).passes
             canvas = Canvas(view, passes, scale=scale, has_depth=world.dimensions == 3)
+            self._placement.update(view)
             for drawer in self._drawers:
                 drawer.draw(canvas)
             return canvas.calls()

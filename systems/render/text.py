@@ -1,149 +1,202 @@
-"""Draws Text: one batch for the world, and one for the HUD."""
+"""Draws Text. A text is laid out again only when its words or its layout change."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ecs_engine.components.menu import Menu
-from ecs_engine.components.placement import Transform
 from ecs_engine.components.text import Text
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import NO_NAME
-from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, store_of
-from ecs_engine.graphics.batches import Mode, Quads
+from ecs_engine.core.kernels import Bools, Floats, Int8s, Int32s, Ints, UInt32s, kernel
+from ecs_engine.core.world import World
+from ecs_engine.graphics.batches import Mode
 from ecs_engine.graphics.canvas import Canvas
-from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.spatial.anchors import anchor_points
-from ecs_engine.spatial.history import drawn_poses
-from ecs_engine.spatial.poses import Poses
-from ecs_engine.systems.render.glyph_runs import INK, PAGE, RECT, SOURCE, GlyphRuns, fonts_version
-from ecs_engine.systems.render.sprites import REGION
-from ecs_engine.systems.render.tints import faded
-from ecs_engine.ui.text import corner_offsets, pivot_fractions, plane_frames, screen_frames
+from ecs_engine.graphics.fonts.atlas import Atlas
+from ecs_engine.graphics.order import BLANK, show
+from ecs_engine.graphics.pool import (
+    Pool,
+    Vector,
+    resize_chain,
+    scaled,
+    set_axes,
+    set_origin,
+    set_picture,
+    set_tint,
+)
+from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.systems.render.glyph_runs import OUTLINE, SELECTED, SHADOW, GlyphRun, glyph_run
+from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
+from ecs_engine.systems.render.pooled import PooledDrawer
+from ecs_engine.tables import Rows, grown
+from ecs_engine.ui.text import pivot_of, typeset
+
+MIN_PAGE_LIMIT = 16
+"""Pages. Past this and twice what was last in use, glyphs that nothing shows any more are swept out."""
+
+KEY_LENGTH = 9
 
 
-class _Labels(NamedTuple):
-    """All that a batch is made from, with an element for each Text."""
+class TextColumns(NamedTuple):
+    font: Int32s
+    size: Floats
+    color: UInt32s
+    alpha: Floats
+    pivot: Int8s
+    align: Int8s
+    wrap: Floats
+    line_spacing: Floats
+    shadow: UInt32s
+    outline: UInt32s
+    layer: Int32s
+    visible: Bools
 
-    rows: Rows
-    revisions: Array
-    layers: Array
-    modes: Array
-    frames: Array
-    """(n, 3, 2): the block's top left, and its right and up."""
-    inks: Array
-    """(n, 4)."""
+
+class MenuColumns(NamedTuple):
+    selected: Int32s
+    color: UInt32s
 
 
-class _LabelBatch:
-    """Keeps its quads while their labels stay the same, and their pictures while only places change."""
+class TextDrawer(PooledDrawer):
+    """Reads Text and Menu."""
 
-    def __init__(self) -> None:
-        self.quads: Quads | None = None
-        self._contents: list[bytes] = []
-        self._looks: list[bytes] = []
+    def __init__(self, world: World) -> None:
+        super().__init__(world, Text, Menu)
+        self.faces_camera = world.dimensions == 3
+        self._menus = world.table(Menu)
+        self._atlas, self._page_limit = Atlas(), 0
+        self._fonts_version = self._density = 0
+        self._contents: dict[int, tuple[object, ...]] = {}
+        """What each row's quads were laid out from."""
+        self._sizes = np.zeros((0, 2))
 
-    def update(self, labels: _Labels, chosen: Array, runs: GlyphRuns) -> None:
-        if not chosen.any():
-            self.quads = None
-            return
-        labels = labels if chosen.all() else _Labels(*(part[chosen] for part in labels))
-        *contents, frames, inks = (part.tobytes() for part in labels)
-        if self.quads is None or contents != self._contents:
-            self.quads, self._contents, self._looks = self._pictures(labels, runs), contents, []
-        if [frames, inks] != self._looks:
-            self._place(self.quads, labels)
-            self._looks = [frames, inks]
+    def outdated(self, canvas: Canvas) -> bool:
+        pages = len(self._atlas.pages)
+        self._page_limit = self._page_limit or max(MIN_PAGE_LIMIT, 2 * pages)
+        setting = self.world.assets.version if self.world.has_assets else 0, math.ceil(max(canvas.scale))
+        if setting == (self._fonts_version, self._density) and pages <= self._page_limit:
+            return False
+        self._fonts_version, self._density = setting
+        self._atlas, self._page_limit, self._contents = Atlas(), 0, {}
+        self.batch.quads.textures = self._atlas.pages
+        return True
 
-    def _place(self, quads: Quads, labels: _Labels) -> None:
-        frames = labels.frames.astype(np.float32).repeat(self._counts, axis=0)
-        for axis, vectors in enumerate((quads.origin, quads.right, quads.up)):
-            vectors[:, :2] = frames[:, axis]
-        quads.tint[:] = labels.inks.take(self._ink_places)
-        quads.touch(Quads.PLACE)
-        quads.touch(Quads.AXES)
+    def edit(self, rows: Rows, layout: Layout) -> Rows:
+        if self._sizes.shape[0] < layout.entities.size:
+            self._sizes = grown(self._sizes, layout.entities.size)
+        texts, menus = self.table.read_as(TextColumns), self._menus.read_as(MenuColumns)
+        is_menu, keys = self._menus.has(rows), np.empty((rows.size, KEY_LENGTH))
+        _layout_keys(self.batch.pool, layout, texts, menus, is_menu, rows, keys)
+        made: dict[object, tuple[GlyphRun, tuple[int, int]]] = {}
+        # Strings are Python objects, so only Python can compare them.
+        for row, key, visible, has_quads in zip(
+            rows.tolist(), keys.tolist(), texts.visible[rows], self.batch.pool.first[rows], strict=True
+        ):
+            text = self.table.component(row)
+            content = repr(text.text), *key
+            if visible and not (has_quads and self._contents.get(row) == content):
+                if content not in made:
+                    face, block = typeset(self.world, text, key[0], layout.entities[row])
+                    run = glyph_run(self.world, self._atlas, text, face, block, int(key[1]), self._density)
+                    made[content] = run, (block.width, block.height)
+                run, self._sizes[row] = made[content]
+                while not _write_run(self.batch.pool, row, run):
+                    self.batch.grow(run.inks.size)
+                self._contents[row] = content
+        _write_inks(self.batch.pool, layout, texts, menus, is_menu, rows)
+        return rows
 
-    def _pictures(self, labels: _Labels, runs: GlyphRuns) -> Quads:
-        parts = runs.runs[labels.rows].tolist()
-        run = np.concatenate(parts)
-        self._counts = np.fromiter(map(len, parts), np.intp)
-        owners = np.arange(len(parts)).repeat(self._counts)
-        self._ink_places = owners * labels.inks.shape[1] + run[:, INK].astype(np.intp)
-        return Quads(
-            list(runs.atlas.pages),
-            np.zeros((len(run), 2)),
-            run[:, SOURCE],
-            rect=run[:, RECT],
-            texture=run[:, PAGE],
-            mode=labels.modes[owners],
-            layers=labels.layers[owners] if len(run) else None,
+    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+        return _write_poses(
+            self.batch.pool, layout, self.table.read_as(TextColumns), self._sizes, rows, poses
         )
 
 
-class TextDrawer:
-    """Reads Text, Menu, ScreenAnchor and Transform."""
+@kernel
+def _layout_keys(
+    pool: Pool,
+    layout: Layout,
+    texts: TextColumns,
+    menus: MenuColumns,
+    is_menu: Bools,
+    rows: Ints,
+    keys: Floats,
+) -> None:
+    """List the numbers that decide each row's layout, and free the quads of hidden texts.
 
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._runs = GlyphRuns(world)
-        self._in_world, self._on_hud = _LabelBatch(), _LabelBatch()
-        self._inputs: list[object] = []
+    The first is the pivot's fraction of the width, and the second the selected line.
+    """
+    for index in range(len(rows)):
+        row = rows[index]
+        keys[index, 0] = layout.fractions[pivot_of(texts.pivot[row], layout.anchors[row]), 0]
+        keys[index, 1] = menus.selected[row] if is_menu[index] else -1
+        keys[index, 2], keys[index, 3], keys[index, 4] = texts.font[row], texts.size[row], texts.align[row]
+        keys[index, 5], keys[index, 6] = texts.wrap[row], texts.line_spacing[row]
+        keys[index, 7], keys[index, 8] = texts.shadow[row] != 0, texts.outline[row] != 0
+        if not texts.visible[row]:
+            resize_chain(pool, row, 0)
 
-    def draw(self, canvas: Canvas) -> None:
-        world, view, store = self._world, canvas.view, store_of(self._world)
-        table = store.table(Text)
-        if not len(table):
-            return
-        rows = store.select(Text, Transform).rows
-        rows = rows[table["visible"][rows]]
-        poses, flat = drawn_poses(world, rows, snap=view.snap), world.dimensions == 2
-        base = [round(along / REGION) * REGION for along in view.center[:2]] if flat else [0, 0]
-        inputs = [
-            base if flat else view,
-            view.width,
-            view.height,
-            canvas.scale,
-            *self._read(table, rows, poses),
-        ]
-        if inputs != self._inputs:
-            self._update(canvas, table, rows, poses, base)
-            self._inputs = inputs
-        if self._in_world.quads is not None:
-            canvas.draw(self._in_world.quads, DrawPass.ENTITIES, offset=base, screen=not flat)
-        if self._on_hud.quads is not None:
-            canvas.draw(self._on_hud.quads, DrawPass.HUD)
 
-    def _read(self, table: Storage, rows: Rows, poses: Poses) -> list[object]:
-        """All in the world that decides how these rows look, in a form that is quick to compare."""
-        world, menus = self._world, store_of(self._world).table(Menu)
-        arrays = [rows, *poses, anchor_points(world, rows), menus.rows]
-        arrays += [column[rows] for column in table.columns.values()]
-        arrays += [menus[field][menus.rows] for field in ("selected", "color")]
-        texts = list(map(table.objects["text"].__getitem__, rows.tolist()))
-        return [texts, fonts_version(world, table, rows), *(array.tobytes() for array in arrays)]
+@kernel
+def _write_run(pool: Pool, row: int, run: GlyphRun) -> bool:
+    """Give a row the pictures of a run. False if the pool must grow first."""
+    if not resize_chain(pool, row, len(run.inks)):
+        return False
+    quad = pool.first[row]
+    for index in range(len(run.inks)):
+        glyph = run.pictures[index]
+        set_picture(
+            pool, quad, (glyph.left, glyph.bottom, glyph.right, glyph.top), glyph.source, glyph.texture, 0
+        )
+        pool.links[quad].part = run.inks[index]
+        quad = pool.links[quad].following
+    return True
 
-    def _update(self, canvas: Canvas, table: Storage, rows: Rows, poses: Poses, base: list[int]) -> None:
-        world, runs = self._world, self._runs
-        fractions = pivot_fractions(world, table, rows)
-        runs.update(table, rows, fractions[:, 0], max(canvas.scale))
-        anchored, frames = screen_frames(world, canvas.view, rows, poses)
-        if world.dimensions == 2 and not anchored.all():
-            frames[~anchored] = plane_frames(poses)[~anchored]
-            frames[~anchored, 0] -= base
-        filtered = table["font"][rows] != NO_NAME
-        if filtered.any():
+
+@kernel
+def _write_inks(
+    pool: Pool, layout: Layout, texts: TextColumns, menus: MenuColumns, is_menu: Bools, rows: Ints
+) -> None:
+    """Tint each row's quads, and put them in the draw order."""
+    for index in range(len(rows)):
+        row = rows[index]
+        quad, rank = pool.first[row], layout.entities[row] << PART_BITS
+        while quad != BLANK:
+            ink, color = pool.links[quad].part, texts.color[row]
+            if ink == SELECTED and is_menu[index]:
+                color = menus.color[row]
+            elif ink in (OUTLINE, SHADOW):
+                color = texts.outline[row] if ink == OUTLINE else texts.shadow[row]
+            set_tint(pool, quad, color, texts.alpha[row])
+            show(pool.order, quad, layer_of(layout, row, texts.layer[row]), rank)
+            quad, rank = pool.links[quad].following, rank + 1
+
+
+@kernel
+def _write_poses(
+    pool: Pool, layout: Layout, texts: TextColumns, sizes: Floats, rows: Ints, poses: Poses
+) -> int:
+    for index in range(len(rows)):
+        row, pose = rows[index], pose_at(poses, index)
+        if not is_finite(pose):
+            return index
+        x, y, z = origin_of(layout, row, pose, True)
+        right: Vector = pose.xx, pose.yx, 0.0
+        up: Vector = pose.xy, pose.yy, 0.0
+        filtered, on_hud = texts.font[row] != 0, layout.anchors[row] >= 0
+        if on_hud and filtered:
             # A filtered glyph between two pixels is a blur.
-            frames[anchored & filtered, 0] = np.floor(frames[anchored & filtered, 0] + 0.5)
-        corners = corner_offsets(runs.sizes[rows], fractions)
-        frames[:, 0] += corners[:, :1] * frames[:, 1] + corners[:, 1:] * frames[:, 2]
-        modes, inks = filtered * Mode.SMOOTH.value, self._inks(table, rows)
-        labels = _Labels(rows, runs.revisions[rows], table["layer"][rows], modes, frames, inks)
-        self._in_world.update(labels, ~anchored, runs)
-        self._on_hud.update(labels, anchored, runs)
-
-    def _inks(self, table: Storage, rows: Rows) -> Array:
-        menus, fill = store_of(self._world).table(Menu), table["color"][rows]
-        selected = menus["color"].take(rows, mode="clip") if len(menus) else fill
-        colors = np.column_stack([fill, selected, table["outline"][rows], table["shadow"][rows]])
-        return faded(colors, table["alpha"][rows, None])
+            x, y = math.floor(x + 0.5), math.floor(y + 0.5)
+        elif not on_hud and not layout.flat:
+            right = scaled(layout.right, math.hypot(pose.xx, pose.yx))
+            up = scaled(layout.up, math.hypot(pose.xy, pose.yy))
+        # From the pivot to the top left is whole pixels, so that pixel art stays sharp.
+        pivot = pivot_of(texts.pivot[row], layout.anchors[row])
+        u = -math.floor(sizes[row, 0] * layout.fractions[pivot, 0])
+        v = math.floor(sizes[row, 1] * layout.fractions[pivot, 1])
+        corner = x + right[0] * u + up[0] * v, y + right[1] * u + up[1] * v, z + right[2] * u + up[2] * v
+        quad = pool.first[row]
+        while quad != BLANK:
+            set_origin(pool, quad, corner)
+            set_axes(pool, quad, right, up, Mode.SMOOTH.value if filtered else 0)
+            quad = pool.links[quad].following
+    return -1

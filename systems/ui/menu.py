@@ -9,12 +9,13 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.text import Text
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.graphics.fonts.layout import paragraphs_of
+from ecs_engine.spatial.anchors import anchor_points, screen_anchors
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import view_of
-from ecs_engine.ui.text import corner_offsets, pivot_fractions, screen_frames, typeset
+from ecs_engine.tables import Array, Rows
+from ecs_engine.ui.text import PIVOT_FRACTIONS, pivot_of, typeset
 
 REPEAT_DELAY, REPEAT_INTERVAL = 0.4, 0.1
 """Seconds until a held direction moves the selection again, and between moves from then on."""
@@ -25,8 +26,11 @@ class MenuSystem(System):
 
     phase = Phase.INPUT
 
+    def setup(self) -> None:
+        self._menus = self.world.table(Menu)
+
     def process(self, dt: float) -> None:
-        if not len(store_of(self.world).table(Menu)):
+        if not self._menus:
             return
         # A loop will do: a game has a menu or two.
         for entity, (menu, text) in self.world.query(Menu, Text):
@@ -69,19 +73,31 @@ class MenuSystem(System):
 
     def _under_mouse(self, entity: int, text: Text) -> Iterator[int]:
         """The lines at the mouse. Each is as wide as the menu, and they share the gaps between them."""
-        world, store = self.world, store_of(self.world)
-        if world.try_get(entity, Transform) is None:
+        world = self.world
+        rows = world.table(Transform).find(np.array([entity]))
+        if rows[0] < 0:
             return
-        rows = np.array([store.row_of[entity]])
-        fractions = pivot_fractions(world, store.table(Text), rows)
-        face, block = typeset(world, text, fractions[0, 0], entity)
-        _, (frame,) = screen_frames(world, view_of(world), rows, world_poses(world, rows))
-        if not np.isfinite(frame).all() or np.linalg.det(frame[1:]) == 0:
+        pivot = PIVOT_FRACTIONS[pivot_of(world.table(Text)["pivot"][rows[0]], anchor_points(world, rows)[0])]
+        face, block = typeset(world, text, pivot[0], entity)
+        origin, axes = self._on_screen(rows)
+        if not np.isfinite([origin, *axes]).all() or np.linalg.det(axes) == 0:
             return
-        corner = corner_offsets(np.array([block.width, block.height]), fractions[0])
-        x, y = np.linalg.solve(frame[1:].T, world.input.mouse - frame[0]) - corner
+        corner = np.floor(pivot * (block.width, block.height)) * (-1, 1)
+        x, y = np.linalg.solve(axes.T, world.input.mouse - origin) - corner
         reach = face.line_height * max(text.line_spacing, 1) / 2
         if -face.line_height <= x <= block.width + face.line_height:
             yield from (
                 line.paragraph for line in block.lines if abs(line.top + face.line_height / 2 + y) <= reach
             )
+
+    def _on_screen(self, rows: Rows) -> tuple[Array, Array]:
+        """One row's origin on the screen, and its right and up there. In 3D, writing faces the camera."""
+        world, view = self.world, view_of(self.world)
+        x, y, z, xx, xy, yx, yy = np.ravel(world_poses(world, rows))
+        anchored, *anchor = np.ravel(screen_anchors(world, rows))
+        axes = np.array([(xx, yx), (xy, yy)])
+        if anchored:
+            return np.floor(anchor) + np.array([x, y]), axes
+        flat = world.dimensions == 2
+        axes = axes @ view.matrix[:2, :2].T if flat else np.diag(np.hypot(*axes.T)) * view.zoom
+        return view.to_screen((x, y, z)), axes

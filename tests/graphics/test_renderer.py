@@ -34,7 +34,7 @@ def run_python(code, **environment):
     return done
 
 
-def test_d5_a_hidpi_window_is_filled_and_the_mouse_maps_to_the_game():
+def test_a_hidpi_window_is_filled_and_the_mouse_maps_to_the_game():
     viewport = Viewport.fit((640, 360), (1280, 720), (320, 180))
     assert (viewport.scale, viewport.width, viewport.height) == (4, 1280, 720)
     assert viewport.to_screen(320, 180) == (160, 90)
@@ -42,7 +42,7 @@ def test_d5_a_hidpi_window_is_filled_and_the_mouse_maps_to_the_game():
 
 
 @pytest.mark.parametrize("pixel_perfect", [False, True])
-def test_d5_a_window_with_no_size_divides_by_nothing(pixel_perfect):
+def test_a_window_with_no_size_divides_by_nothing(pixel_perfect):
     assert np.isfinite(Viewport.fit((0, 0), (0, 0), (320, 180), pixel_perfect).to_screen(5, 5)).all()
 
 

@@ -22,29 +22,28 @@ class Stamp(NamedTuple):
     width: int
     height: int
     page: int
-    page_x: int
-    page_y: int
+    source: int
+    """As in `pool.Picture`."""
 
 
-class Atlas:
-    """It only grows. Its owner replaces it when it has grown too much."""
+class Atlas(dict[tuple[Face, str, int], Stamp]):
+    """Index it by a face, a cluster and the pixels of outline to grow it by. A space has no width.
+
+    It only grows. Its owner replaces it when it has grown too much.
+    """
 
     def __init__(self) -> None:
         self.pages: list[Texture] = []
-        self._stamps: dict[tuple[Face, str, int], Stamp] = {}
         self._x = self._y = self._shelf_height = 0
 
-    def stamp(self, face: Face, cluster: str, outline: int = 0) -> Stamp:
-        """A cluster's picture, grown by `outline` pixels. A space has no width."""
-        key = face, cluster, outline
-        if key not in self._stamps:
-            self._stamps[key] = self._add(face, cluster, outline)
-        return self._stamps[key]
+    def __missing__(self, key: tuple[Face, str, int]) -> Stamp:
+        self[key] = self._add(*key)
+        return self[key]
 
     def _add(self, face: Face, cluster: str, outline: int) -> Stamp:
         glyph = face.glyph(cluster)
         if not glyph.mask.size:
-            return Stamp(0, 0, 0, 0, 0, 0, 0)
+            return Stamp(0, 0, 0, 0, 0, 0)
         glyph = thickened(glyph, outline)
         mask = np.pad(glyph.mask, MARGIN)
         height, width = mask.shape
@@ -52,7 +51,8 @@ class Atlas:
         page = self.pages[-1]
         page.pixels[y : y + height, x : x + width, 3] = mask
         page.update(page.pixels)
-        return Stamp(glyph.left - MARGIN, glyph.top - MARGIN, width, height, len(self.pages) - 1, x, y)
+        source = x | y << 16 | width << 32 | height << 48
+        return Stamp(glyph.left - MARGIN, glyph.top - MARGIN, width, height, len(self.pages) - 1, source)
 
     def _claim(self, width: int, height: int) -> tuple[int, int]:
         page_height, page_width = self.pages[-1].pixels.shape[:2] if self.pages else (0, 0)

@@ -45,7 +45,7 @@ def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing
     ]
     width, pitch = max(line.width for line in lines), round(face.line_height * spacing)
     placed = [
-        line._replace(left=int((width - line.width) * align), top=number * pitch)
+        Line(*line[:4], int((width - line.width) * align), number * pitch)
         for number, line in enumerate(lines)
     ]
     return Block(placed, width, placed[-1].top + face.line_height)

@@ -23,6 +23,8 @@ class Slot(NamedTuple):
     width: int
     height: int
     page: int
+    stamp: int = 0
+    """Of the picture that lies there."""
 
 
 class Shelves:
@@ -56,7 +58,7 @@ class Atlas:
         self.version = 0
         """Rises when any picture moves."""
         self.slots: WeakKeyDictionary[Texture, Slot] = WeakKeyDictionary()
-        self._stamps: WeakKeyDictionary[Texture, int] = WeakKeyDictionary()
+        self._stamps: set[int] = set()
         self._objects = objects
         self._largest = limit(gl.GL_MAX_TEXTURE_SIZE)
         self._name = objects.make(gl.glGenTextures)
@@ -71,7 +73,7 @@ class Atlas:
 
     def hold(self, textures: Iterable[Texture]) -> None:
         """Upload those that are new or changed."""
-        stale = [texture for texture in textures if self._stamps.get(texture) != texture.stamp]
+        stale = {texture: None for texture in textures if texture.stamp not in self._stamps}
         for texture in stale:
             height, width, _ = texture.pixels.shape
             if max(width, height) > self._largest:
@@ -80,6 +82,7 @@ class Atlas:
                     f"{self._largest} pixels a side. Cut it into several."
                 )
             slot, pages = self.slots.get(texture), self._shelves.pages
+            self._stamps.discard(slot.stamp if slot else 0)
             if slot is None or (slot.width, slot.height) != (width, height):
                 self.version += slot is not None
                 slot = self._shelves.take(width, height)
@@ -110,6 +113,7 @@ class Atlas:
             gl.GL_TEXTURE_2D_ARRAY, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
         )
         self.version += 1
+        self._stamps.clear()
         for texture, slot in zip(textures, slots, strict=True):
             self._upload(texture, slot)
 
@@ -121,4 +125,5 @@ class Atlas:
             gl.GL_TEXTURE_2D_ARRAY, 0, *region, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pointer(pixels)
         )
         self._objects.uploaded_bytes += pixels.nbytes
-        self.slots[texture], self._stamps[texture] = slot, texture.stamp
+        self.slots[texture] = slot._replace(stamp=texture.stamp)
+        self._stamps.add(texture.stamp)

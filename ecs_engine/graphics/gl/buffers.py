@@ -1,26 +1,24 @@
 """A batch's copy on the graphics card, kept true by sending only what changed."""
 
+from ctypes import c_void_p
 from itertools import accumulate
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
-from ecs_engine.graphics.batches import Mesh, Quads, Texture
-from ecs_engine.graphics.gl.api import Objects, gl, pointer
+from ecs_engine.core.kernels import Bools, Ints, helper, kernel
+from ecs_engine.graphics.batches import BLOCK_BITS, Mesh, Quads, Texture
+from ecs_engine.graphics.gl.api import Objects, gl
 from ecs_engine.graphics.gl.atlas import Atlas
 
 TEXEL = 16
 """Bytes that a shader fetches at a time: four 32-bit words."""
-
-BLOCK = 64
-"""Records. Changes are sent in whole blocks, since a call costs as much as copying thousands of bytes."""
 
 MOST_UPLOADS = 16
 """Calls for one section in one frame. Beyond it, the nearest runs of changes are sent together."""
 
 
 class Buffer:
-    """Holds a batch's sections, then a slot in the atlas for each of its textures, then its draw order."""
+    """Holds a batch's sections, then a slot in the atlas for each of its textures."""
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
@@ -30,12 +28,11 @@ class Buffer:
         """For the shader's uniform of that name."""
         self.has_modes = False
         self._usage = gl.GL_STATIC_DRAW
-        self.vacate()
+        self._runs = np.zeros((4 * MOST_UPLOADS, 3), np.int64)
+        self.forget_batch()
 
-    def vacate(self) -> None:
-        """Forget the batch, to take another."""
+    def forget_batch(self) -> None:
         self._offsets: list[int] = []
-        self._order: Array | None = None
         self._slots_for: tuple[int, list[Texture]] = (-1, [])
 
     def delete(self) -> None:
@@ -43,63 +40,72 @@ class Buffer:
         self._objects.delete(gl.glDeleteBuffers, self._buffer)
 
     def update(self, batch: Quads | Mesh, atlas: Atlas) -> None:
-        """The records' texture unit must be active."""
-        fresh = not self._offsets or len(batch.textures) * TEXEL > self._offsets[-2] - self._offsets[-3]
-        if fresh:
+        """Upload what changed. The records' texture unit must be active."""
+        new_slots = self._slots_for != (atlas.version, [*batch.textures])
+        if new_slots and (
+            not self._offsets or len(batch.textures) * TEXEL > self._offsets[-1] - self._offsets[-2]
+        ):
             self._allocate(batch)
-        for number, (section, touched) in enumerate(zip(batch.sections, batch.touched, strict=True)):
-            if fresh or touched is not None:
-                for start, stop in [(0, len(batch))] if fresh or touched is None else changed_runs(touched):
-                    self._send(self._offsets[number] + start * section.strides[0], section[start:stop])
-        if self._slots_for != (atlas.version, list(batch.textures)):
-            self._slots_for = atlas.version, list(batch.textures)
+        count = take_runs(batch.touched, self._length, self._runs)
+        for section, start, stop in self._runs[:count].tolist() if count else ():
+            address, stride = self._sources[section]
+            self._send(
+                self._offsets[section] + start * stride, (stop - start) * stride, address + start * stride
+            )
+            if section == Quads.AXES and not self.has_modes and isinstance(batch, Quads):
+                self.has_modes = bool(batch.mode[start:stop].any())
+        if new_slots:
+            self._slots_for = atlas.version, [*batch.textures]
             slots = [atlas.slots[texture] for texture in batch.textures]
-            words = [(x | y << 16, width | height << 16, page, 0) for x, y, width, height, page in slots]
-            self._send(self._offsets[-3], np.array(words, np.uint32))
-        if isinstance(batch, Quads):
-            if fresh or batch.touched[Quads.AXES] is not None:
-                self.has_modes = bool(batch.mode.any())
-            if fresh or batch.order is not self._order:
-                self._order = order = batch.order
-                self._send(
-                    self._offsets[-2], np.arange(len(batch), dtype=np.uint32) if order is None else order
-                )
-        batch.touched = [None] * len(batch.sections)
+            words = np.array(
+                [(x | y << 16, w | h << 16, page, 0) for x, y, w, h, page, _ in slots], np.uint32
+            )
+            self._send(self._offsets[-2], words.nbytes, words.ctypes.data)
 
     def _allocate(self, batch: Quads | Mesh) -> None:
-        self.vacate()
-        sizes = [section.nbytes for section in batch.sections]
-        sizes += [2 * len(batch.textures) * TEXEL, (len(batch) // 4 + 1) * TEXEL]
-        self._offsets = [0, *accumulate(sizes)]
+        batch.touched[:], self.has_modes, self._length = True, False, len(batch)
+        self._sources = [(section.ctypes.data, section.strides[0]) for section in batch.sections]
+        sizes = [-(-section.nbytes // TEXEL) * TEXEL for section in batch.sections]
+        self._offsets = [0, *accumulate([*sizes, 2 * len(batch.textures) * TEXEL])]
         first = [offset // TEXEL for offset in self._offsets]
-        self.starts = first[-3], first[-2], first[1], first[2]
+        self.starts = first[-2], first[-3], first[1], first[2]
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
         gl.glBufferData(gl.GL_TEXTURE_BUFFER, self._offsets[-1], None, self._usage)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self.texture)
         gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32UI, self._buffer)
         self._usage = gl.GL_STREAM_DRAW
 
-    def _send(self, offset: int, data: Array) -> None:
+    def _send(self, offset: int, size: int, address: int) -> None:
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
-        gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, offset, data.nbytes, pointer(data))
-        self._objects.uploaded_bytes += data.nbytes
+        gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, offset, size, c_void_p(address))
+        self._objects.uploaded_bytes += size
 
 
-def changed_runs(touched: Array) -> list[tuple[int, int]]:
-    """A few (start, stop) that cover every True."""
-    if len(touched) <= 4 * BLOCK:
-        return [(0, len(touched))]
-    padded = np.zeros((len(touched) // BLOCK + 1, BLOCK), np.bool_)
-    padded.reshape(-1)[: len(touched)] = touched
-    blocks = np.flatnonzero(padded.view(np.uint64).any(axis=1))
-    if not len(blocks):
-        return []
-    gaps = blocks[1:] - blocks[:-1]
-    breaks = np.flatnonzero(gaps > 1)
-    if len(breaks) >= MOST_UPLOADS:
-        breaks = np.sort(breaks[np.argsort(-gaps[breaks])[: MOST_UPLOADS - 1]])
-    firsts, lasts = (
-        [int(blocks[0]), *blocks[breaks + 1].tolist()],
-        [*blocks[breaks].tolist(), int(blocks[-1])],
-    )
-    return [(a * BLOCK, min((b + 1) * BLOCK, len(touched))) for a, b in zip(firsts, lasts, strict=True)]
+@kernel
+def take_runs(touched: Bools, length: int, runs: Ints) -> int:
+    """Clear `touched`, list (section, start, stop) in `runs` to cover what it marked, and count those."""
+    count = 0
+    for section in range(len(touched)):
+        reach = 1
+        while _list_runs(touched, section, length, reach, runs, count) < 0:
+            reach *= 2
+        count = _list_runs(touched, section, length, reach, runs, count)
+        for block in range((length >> BLOCK_BITS) + 1):
+            touched[section, block] = False
+    return count
+
+
+@helper
+def _list_runs(touched: Bools, section: int, length: int, reach: int, runs: Ints, listed: int) -> int:
+    """Join blocks within `reach` of each other. Returns the new number of runs, or -1 for too many."""
+    count, last = listed, -reach - 1
+    for block in range(((length - 1) >> BLOCK_BITS) + 1):
+        if touched[section, block]:
+            if block - last > reach:
+                if count - listed == MOST_UPLOADS:
+                    return -1
+                runs[count, 0], runs[count, 1] = section, block << BLOCK_BITS
+                count += 1
+            runs[count - 1, 2] = min((block + 1) << BLOCK_BITS, length)
+            last = block
+    return count

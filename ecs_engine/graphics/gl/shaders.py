@@ -32,7 +32,7 @@ _VERTEX = """
 uniform usamplerBuffer records;
 uniform ivec4 starts;  // Of the textures, the order, the axes and the pictures.
 uniform mat4 transform;
-uniform vec4 batch_tint;
+uniform uint batch_tint;
 uniform vec2 tie_break;
 uniform bool solids_only;
 
@@ -40,8 +40,10 @@ const vec4 NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
 
 vec2 halves(uint word) { return vec2(word & 0xFFFFu, word >> 16); }
 
+vec4 unpacked(uint rgba) { return vec4((uvec4(rgba) >> uvec4(0, 8, 16, 24)) & 0xFFu) / 255.0; }
+
 vec4 premultiplied(uint rgba) {
-    vec4 color = vec4((uvec4(rgba) >> uvec4(0, 8, 16, 24)) & 0xFFu) / 255.0 * batch_tint;
+    vec4 color = unpacked(rgba) * unpacked(batch_tint);
     return vec4(color.rgb * color.a, color.a);
 }
 

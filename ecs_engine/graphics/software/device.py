@@ -43,14 +43,15 @@ class SoftwareDevice:
         if any(call.depth_tested for call in calls):
             self._depth.fill(np.inf)
         for call in calls:
+            matrix = np.array(call.matrix)
             if call.depth_tested:
                 # Scenery slides by whole pixels, and whatever stands in it must slide alike.
-                call.matrix[:2, 3] = whole(call.matrix[0, 3]), whole(call.matrix[1, 3])
+                matrix[:2, 3] = whole(matrix[0, 3]), whole(matrix[1, 3])
             if isinstance(call.batch, Mesh):
-                self._draw_mesh(call.batch, call.matrix)
+                self._draw_mesh(call.batch, matrix)
                 continue
             with np.errstate(invalid="ignore", over="ignore"):
-                stamped = self._stamps.stamp(call.batch, call, self._size)
+                stamped = self._stamps.stamp(call.batch, call, matrix, self._size)
             if call.depth_tested:
                 self._blit_with_depth(call.batch, stamped, decal=call.decal)
             else:

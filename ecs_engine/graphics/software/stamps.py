@@ -47,12 +47,12 @@ class Stamped(NamedTuple):
     top: list[int]
 
 
-def place(batch: Quads, call: Call, size: Size) -> Placed:
+def place(batch: Quads, call: Call, matrix: Array, size: Size) -> Placed:
     """The quads of a call that reach the target."""
-    quads = np.arange(call.start, call.stop) if batch.order is None else batch.order[call.start : call.stop]
-    linear = call.matrix[:, :3] * ((1,), (-1,), (1,))
-    shift = call.matrix[:, 3:] * ((1,), (-1,), (1,)) + ((TIE_BREAK,), (size[1] - TIE_BREAK,), (0,))
-    places, axes, pictures = (section.take(quads) for section in batch.sections)
+    quads = batch.order[call.start : call.stop]
+    linear = matrix[:, :3] * ((1,), (-1,), (1,))
+    shift = matrix[:, 3:] * ((1,), (-1,), (1,)) + ((TIE_BREAK,), (size[1] - TIE_BREAK,), (0,))
+    places, axes, pictures = (section.take(quads) for section in batch.sections[: Quads.ORDER])
     right, up = linear @ axes["right"].T, linear @ axes["up"].T
     left, bottom, far, top = np.ascontiguousarray(pictures["rect"].T)
     corner = linear @ places["origin"].T + shift + right * left + up * top
@@ -80,9 +80,9 @@ class Stamps:
             self._colors[texture] = texture.stamp, colors_of(texture)
         return self._colors[texture][1]
 
-    def stamp(self, batch: Quads, call: Call, size: Size) -> Stamped:
+    def stamp(self, batch: Quads, call: Call, matrix: Array, size: Size) -> Stamped:
         """A surface and its place for each quad of a call that shows."""
-        placed = place(batch, call, size)
+        placed = place(batch, call, matrix, size)
         edges, low, extent, upright = _whole_pixels(placed)
         fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
         looks, tints = (

@@ -68,7 +68,7 @@ def test_an_odd_sized_sprite_on_a_whole_pixel_keeps_every_texel(stage):
 
 
 @pytest.mark.parametrize("rotated", [False, True])
-def test_d1_flip_respects_pivot_and_trim(stage, rotated):
+def test_flip_respects_pivot_and_trim(stage, rotated):
     s, picture = stage(128, 32), noise(20, 6)
     page = np.ascontiguousarray(np.rot90(picture, -1) if rotated else picture)
     rect = Rect(0, 0, page.shape[1], page.shape[0])
@@ -86,7 +86,7 @@ def test_d1_flip_respects_pivot_and_trim(stage, rotated):
 
 
 @pytest.mark.parametrize("smooth", [False, True])
-def test_d2_neighbours_in_a_sheet_never_bleed_and_tiles_never_part(stage, smooth):
+def test_neighbours_in_a_sheet_never_bleed_and_tiles_never_part(stage, smooth):
     s, picture = stage(48, 48), solid(48, 48, (255, 0, 255))
     picture[16:32, 16:32, :3] = GREEN
     x, y = np.mgrid[-3:4, -3:4].reshape(2, -1) * 16.0
@@ -101,7 +101,7 @@ def test_d2_neighbours_in_a_sheet_never_bleed_and_tiles_never_part(stage, smooth
 
 
 @pytest.mark.parametrize("rotation", [0, 20])
-def test_d4_filtering_beside_clear_black_leaves_no_fringe(stage, rotation):
+def test_filtering_beside_clear_black_leaves_no_fringe(stage, rotation):
     s, picture = stage(), solid(4, 4, (0, 0, 0, 0))
     picture[:, :2] = 255
     s.world.resource(Screen).background = WHITE

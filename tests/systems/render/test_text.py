@@ -8,11 +8,11 @@ import pytest
 from ecs_engine import AssetError, Drawing, DrawPass, EntityError
 from ecs_engine.components import Align, Camera, Menu, Parent, Pivot, ScreenAnchor, Sprite, Text, Transform
 from ecs_engine.core.component import clone
-from ecs_engine.core.world import store_of
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.view import View
 from ecs_engine.systems import measure_text
-from ecs_engine.systems.render import glyph_runs
+from ecs_engine.systems.render import text as drawing
+from ecs_engine.systems.render.placement import Placement
 from ecs_engine.systems.render.text import TextDrawer
 from tests.drawing import covered, solid
 from tests.graphics.test_fonts import FREE_SANS
@@ -177,8 +177,8 @@ def test_only_changed_texts_are_laid_out_again_and_all_share_a_draw_call(stage, 
     scene = stage(64, 48)
     entities = [scene.world.spawn(Transform(number, 20), Text(str(number))) for number in range(100)]
     scene.draw()
-    laid_out, typeset = [], glyph_runs.typeset
-    monkeypatch.setattr(glyph_runs, "typeset", lambda *args: laid_out.append(args[1].text) or typeset(*args))
+    laid_out, typeset = [], drawing.typeset
+    monkeypatch.setattr(drawing, "typeset", lambda *args: laid_out.append(args[1].text) or typeset(*args))
     scene.world.get(entities[3], Text).text = "new"
     scene.world.get(entities[4], Text).text = "4"
     scene.world.get(entities[5], Text).color = RED
@@ -208,18 +208,16 @@ def test_text_that_changes_each_frame_does_not_leak(stage):
     assert late[1] == early[1]
 
 
-def test_glyphs_that_nothing_shows_are_swept_out(stage):
-    scene = stage(16, 16)
+def test_glyphs_that_nothing_shows_are_swept_out(stage, monkeypatch):
+    atlases, make = [], drawing.Atlas
+    monkeypatch.setattr(drawing, "Atlas", lambda: atlases.append(make()) or atlases[-1])
+    scene, text = stage(16, 16), Text("ABC")
     scene.world.spawn(Transform(), Text("H", pivot=CORNER))
     expected = scene.draw().copy()
-    runs, text = glyph_runs.GlyphRuns(scene.world), Text("ABC")
     scene.world.spawn(Transform(5000, 0), text)
-    table, most_pages = store_of(scene.world).table(Text), 0
     for text.size in range(200, 400, 10):
-        runs.update(table, table.rows, np.zeros(2), 1)
-        most_pages = max(most_pages, len(runs.atlas.pages))
         assert np.array_equal(scene.draw(), expected)
-    assert glyph_runs.MIN_PAGE_LIMIT < most_pages <= glyph_runs.MIN_PAGE_LIMIT + 3
+    assert drawing.MIN_PAGE_LIMIT < max(len(atlas.pages) for atlas in atlases) <= drawing.MIN_PAGE_LIMIT + 3
 
 
 def test_menu_points_at_its_selected_line(stage):
@@ -271,11 +269,14 @@ def test_font_file_is_drawn_at_the_targets_density_in_the_same_place(stage, tmp_
     drawer, quads = TextDrawer(world), []
     for scale in (1, 3):
         canvas = Canvas(View(64, 64, (0, 0, 0)), DrawPass.GAME, scale=(scale, scale))
+        world.resource(Placement).update(canvas.view)
         drawer.draw(canvas)
-        quads.append(canvas.calls()[0].batch)
-    coarse, fine = quads
-    assert fine.rect == pytest.approx(coarse.rect, abs=2)
-    assert fine.source[:, 2:] == pytest.approx(3 * (fine.rect[:, 2:] - fine.rect[:, :2]), abs=0.01)
+        [call] = canvas.calls()
+        shown = call.batch.order[call.start : call.stop]
+        quads.append((call.batch.rect[shown], call.batch.source[shown]))
+    (coarse, _), (fine, source) = quads
+    assert fine == pytest.approx(coarse, abs=2)
+    assert source[:, 2:] == pytest.approx(3 * (fine[:, 2:] - fine[:, :2]), abs=0.01)
 
 
 def test_text_on_the_screen_follows_a_changed_anchor_and_in_3d_a_moved_camera(stage):

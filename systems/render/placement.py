@@ -1,0 +1,97 @@
+"""What moved since the last frame, and what the kernels that place quads need to know of this one."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.components.sprite import Parallax, ScreenAnchor
+from ecs_engine.core.kernels import Floats, Int8s, Ints, inline
+from ecs_engine.core.world import World
+from ecs_engine.graphics.pool import Vector
+from ecs_engine.graphics.view import View
+from ecs_engine.spatial.anchors import anchor_points
+from ecs_engine.spatial.hierarchy import SubtreeWatch
+from ecs_engine.spatial.history import DrawnWatch
+from ecs_engine.spatial.poses import Affine
+from ecs_engine.tables import NO_ROWS, grown
+from ecs_engine.ui.text import PIVOT_FRACTIONS
+
+REGION = 16384
+"""World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that
+are much larger lose parts of a pixel."""
+
+HUD_LAYER = 1 << 32
+"""Added to the layers of what is on the HUD, so that one draw order holds the world and then the HUD."""
+
+PART_BITS = 22
+"""A quad's rank is its entity, and then this many bits for its place among that entity's quads."""
+
+
+class Layout(NamedTuple):
+    entities: Ints
+    anchors: Int8s
+    """By row: the place in `Pivot` of the ScreenAnchor that it has or inherits, or -1."""
+    fractions: Floats
+    screen: tuple[float, float]
+    base: tuple[float, float]
+    """The world point that places are measured from."""
+    right: Vector
+    up: Vector
+    """The world's unit vectors that point right and up on the screen."""
+    flat: bool
+
+
+class Placement:
+    """A world resource that the RenderSystem updates as each frame begins."""
+
+    layout: Layout
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._moves = DrawnWatch(world, ScreenAnchor, presence=(Parallax,))
+        self._anchorings = SubtreeWatch(world, ScreenAnchor)
+        self._anchors = np.zeros(0, np.int8)
+        self.frame = 0
+        """How many frames have begun. A drawer that misses one must start afresh."""
+        self.moved = self.reanchored = NO_ROWS
+        """The rows whose drawn pose, and whose anchor, may have changed since the frame before."""
+
+    def update(self, view: View) -> None:
+        world, entities = self._world, self._world.row_entities
+        self.frame += 1
+        if self._anchors.size < entities.size:
+            self._anchors = grown(self._anchors + 1, entities.size) - 1
+        self.moved, self.reanchored = self._moves.poll(), self._anchorings.poll()
+        if self.reanchored.size:
+            rows = self.reanchored[self.reanchored < entities.size]
+            self._anchors[rows] = anchor_points(world, rows)
+        base = round(view.center[0] / REGION) * REGION, round(view.center[1] / REGION) * REGION
+        right, up, _ = view.axes.tolist()
+        screen, flat = (view.width, view.height), world.dimensions == 2
+        self.layout = Layout(entities, self._anchors, PIVOT_FRACTIONS, screen, base, (*right,), (*up,), flat)
+
+
+@inline
+def layer_of(layout: Layout, row: int, layer: int) -> int:
+    """A layer as the draw order has it."""
+    hud: int = HUD_LAYER
+    return layer + hud if layout.anchors[row] >= 0 else layer
+
+
+@inline
+def origin_of(layout: Layout, row: int, pose: Affine, whole_anchor: bool) -> Vector:
+    """Where a pose is drawn: in screen pixels on the HUD, and else from the base."""
+    anchor = layout.anchors[row]
+    if anchor < 0:
+        return pose.x - layout.base[0], pose.y - layout.base[1], 0.0 if layout.flat else pose.z
+    x = layout.fractions[anchor, 0] * layout.screen[0]
+    y = (1 - layout.fractions[anchor, 1]) * layout.screen[1]
+    if whole_anchor:
+        x, y = math.floor(x), math.floor(y)
+    return pose.x + x, pose.y + y, 0.0
+
+
+@inline
+def is_finite(pose: Affine) -> bool:
+    return math.isfinite(pose.x + pose.y + pose.z + pose.xx + pose.xy + pose.yx + pose.yy)
