@@ -15,6 +15,9 @@ from ecs_engine.graphics.order import BLANK, Order, SortKey, Tally, hide, settle
 FARTHEST = 1e30
 """Coordinates stop here, short of what a 32-bit float holds."""
 
+ONE_TEXEL = 1 << 32 | 1 << 48
+"""The `Picture.source` of `batches.SOLID`."""
+
 Vector = tuple[float, float, float]
 
 

@@ -11,7 +11,15 @@ from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import SOLID
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.order import BLANK, hide, show
-from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
+from ecs_engine.graphics.pool import (
+    ONE_TEXEL,
+    Pool,
+    resize_chain,
+    set_axes,
+    set_origin,
+    set_picture,
+    set_tint,
+)
 from ecs_engine.spatial.poses import Poses, pose_at
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 from ecs_engine.systems.render.pooled import PooledDrawer
@@ -22,7 +30,6 @@ FILL, REST, TOP, BOTTOM, LEFT, RIGHT = range(6)
 """The parts of a bar. None overlaps another, so that it fades evenly."""
 
 PARTS = 6
-ONE_TEXEL = 1 << 32 | 1 << 48
 
 
 class BarColumns(NamedTuple):

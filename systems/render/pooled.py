@@ -1,4 +1,4 @@
-"""The part that drawing sprites, text and bars have in common: finding what changed, and submitting it."""
+"""What drawing sprites, text, bars and shadows have in common: following the record of changes."""
 
 import numpy as np
 
@@ -92,12 +92,12 @@ class PooledDrawer:
             )
             unplaced = self.edit(own[:count], layout) if count else NO_ROWS
         if afresh or setting != self._setting:
-            self.move(self.table.rows, NO_ROWS, canvas, layout)
+            self.move(self.table.rows, canvas, layout)
             self._setting = setting
         elif unplaced.size or placement.moved.size:
-            self.move(placement.moved, unplaced, canvas, layout)
+            self.move(placement.moved, canvas, layout, unplaced)
 
-    def move(self, rows: Rows, more_rows: Rows, canvas: Canvas, layout: Layout) -> None:
+    def move(self, rows: Rows, canvas: Canvas, layout: Layout, more_rows: Rows = NO_ROWS) -> None:
         """Place those of these rows that have quads. The camera's snapping does not reach the HUD."""
         found = np.empty(rows.size + more_rows.size, np.intp)
         in_world, on_hud = _split(self.batch.pool.first, layout.anchors, rows, more_rows, found)

@@ -81,7 +81,7 @@ class SpriteDrawer(PooledDrawer):
     def finish(self, canvas: Canvas, layout: Layout) -> None:
         self._show_opening_frames(layout)
         if self._parallaxes:
-            self.move(self._parallaxes.rows, NO_ROWS, canvas, layout)
+            self.move(self._parallaxes.rows, canvas, layout)
         if not layout.flat:
             self._sort_translucent(canvas, layout)
         self.batch.quads.textures = self._frames.textures
