@@ -23,8 +23,9 @@ def check_camera(world: World, entity: int, camera: Camera) -> Transform:
     if transform is None:
         raise EntityError(f"entity {entity} has a Camera but no Transform: spawn it with Transform() too")
     total = camera.zoom + camera.smoothing + camera.shake + camera.shake_time + camera.yaw + camera.pitch
-    if not math.isfinite(total):
-        world.table(Camera).require_finite(world.rows_of([entity]), *_NUMBERS)
+    if not math.isfinite(total + transform.rotation):
+        world.table(Camera).require_finite(rows := world.rows_of([entity]), *_NUMBERS)
+        require_finite_poses(world, rows)
     zone, bounds = camera.dead_zone, camera.bounds
     if not math.isfinite(sum(camera.offset)):
         field, rule = "offset", "its numbers must be finite"

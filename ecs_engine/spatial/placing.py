@@ -3,9 +3,11 @@
 import numpy as np
 
 from ecs_engine.components.placement import Transform
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.world import World
+from ecs_engine.spatial.poses import TransformColumns
 from ecs_engine.spatial.teleports import announce_teleport
-from ecs_engine.tables import Array, Rows
+from ecs_engine.tables import NO_ROWS, Array, Rows
 
 STILL = 1e-6
 """Pixels. Less than this in a step is rounding, not walking."""
@@ -19,6 +21,29 @@ def place_newcomer(world: World, entity: int, x: float, y: float, rotation: floa
     else:
         transform.x, transform.y, transform.rotation = x, y, rotation
         announce_teleport(world, entity)
+
+
+def write_placements(world: World, rows: Rows, x: Array, y: Array, rotation: Array) -> None:
+    """Set the x, y and rotation of Transforms. One that has them already does not count as changed."""
+    table, moved = world.table(Transform), np.empty(rows.size, np.intp)
+    # Which rows change is known only once they are written, so they are declared afterwards.
+    count = _write_and_list(table.write_as(TransformColumns, NO_ROWS), rows, x, y, rotation, moved)
+    table.write(moved[:count])
+
+
+@kernel
+def _write_and_list(
+    columns: TransformColumns, rows: Ints, x: Floats, y: Floats, rotation: Floats, moved: Ints
+) -> int:
+    """Write the values, and list the rows in which they differ from the old ones. Returns how many."""
+    count = 0
+    for index in range(len(rows)):
+        row = rows[index]
+        moved[count] = row
+        same = columns.x[row] == x[index] and columns.y[row] == y[index]
+        count += int(not (same and columns.rotation[row] == rotation[index]))
+        columns.x[row], columns.y[row], columns.rotation[row] = x[index], y[index], rotation[index]
+    return count
 
 
 def face(world: World, rows: Rows, rightward: Array) -> None:

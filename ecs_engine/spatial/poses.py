@@ -120,14 +120,16 @@ def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:
     return world_poses(world, rows)
 
 
-def require_finite_poses(world: World, rows: Rows) -> None:
-    """Raise an EntityError if a pose is not finite. It names the field at fault, which may be a parent's."""
-    faulty = rows[~np.isfinite(world_poses(world, rows)).all(axis=0)][:1]
-    if faulty.size:
+def require_finite_poses(world: World, rows: Rows) -> Poses:
+    """`world_poses`, or an EntityError that names the field at fault, which may be an ancestor's."""
+    block = _cache_of(world).block.take(rows, axis=1)
+    if not (finite := np.isfinite(block)).all():
+        faulty = rows[~finite.all(axis=0)][:1]
         lineage = np.append(hierarchy_of(world).ancestors(faulty), faulty)
         world.table(Transform).require_finite(lineage, *TransformColumns._fields)
         entity = world.row_entities[faulty[0]]
         raise EntityError(f"entity {entity} has parents whose Transforms multiply to more than a float holds")
+    return Poses(*block)
 
 
 def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:

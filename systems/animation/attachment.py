@@ -1,14 +1,17 @@
 """Entities that ride on another's marker."""
 
+from functools import partial
+
 import numpy as np
 
 from ecs_engine.animation.markers import local_markers
 from ecs_engine.components.animation import Attached
-from ecs_engine.components.placement import Parent, Transform
+from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
-from ecs_engine.spatial.poses import sprite_points, world_poses
+from ecs_engine.spatial.hierarchy import hierarchy_of
+from ecs_engine.spatial.poses import Poses, require_finite_poses, sprite_points
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 from ecs_engine.tables import Array, Rows
 
@@ -21,7 +24,7 @@ class AttachmentSystem(System):
     def setup(self) -> None:
         world = self.world
         self._attached, self._transforms = world.table(Attached), world.table(Transform)
-        self._sprites, self._parents = world.table(Sprite), world.table(Parent)
+        self._sprites = world.table(Sprite)
         self._teleported: set[int] = set()
         self.world.resource(Teleports).listeners.append(self._teleported.add)
 
@@ -29,7 +32,7 @@ class AttachmentSystem(System):
         self.world.resource(Teleports).listeners.remove(self._teleported.add)
 
     def process(self, dt: float) -> None:
-        if len(self._attached):
+        if self._attached:
             rows = self.world.select(Attached, Transform).rows
             self._attached.require_finite(rows, "angle")
             finite = np.isfinite(self._attached["fallback"][rows].sum(axis=1))
@@ -43,9 +46,11 @@ class AttachmentSystem(System):
         """Groups of riders with their holders, each after the groups that move those holders."""
         holders = self._transforms.find(self._attached["entity"][rows])
         rows, holders = rows[holders >= 0], holders[holders >= 0]
-        groups = []
+        groups, hierarchy = [], hierarchy_of(self.world)
         while len(rows):
-            waiting = self._moved_by(holders, rows) | self._moved_by(self._parents_of(rows), rows)
+            parents, unplaced = hierarchy.links.parent[rows], partial(np.isin, test_elements=rows)
+            waiting = hierarchy.nearest(holders, unplaced) >= 0
+            waiting[parents >= 0] |= hierarchy.nearest(parents[parents >= 0], unplaced) >= 0
             if waiting.all():
                 entity = self.world.row_entities[rows[0]]
                 raise EntityError(f"entity {entity} is Attached to a chain of entities that forms a cycle")
@@ -53,40 +58,16 @@ class AttachmentSystem(System):
             rows, holders = rows[waiting], holders[waiting]
         return groups
 
-    def _moved_by(self, rows: Rows, unplaced: Rows) -> Array:
-        """Which rows are among `unplaced`, or descend from one that is."""
-        # The spare last element is the one that row -1 reads.
-        is_unplaced = np.zeros(len(self._transforms["x"]) + 1, bool)
-        is_unplaced[unplaced] = True
-        moved: Array = is_unplaced[rows]
-        for _ in range(len(self._parents)):
-            rows = self._parents_of(rows)
-            if (rows < 0).all():
-                break
-            moved |= is_unplaced[rows]
-        return moved
-
-    def _parents_of(self, rows: Rows) -> Rows:
-        parents = np.full(len(rows), -1, np.intp)
-        if len(self._parents):
-            children = self._parents.has(rows)
-            parents[children] = self._transforms.find(self._parents["entity"][rows[children]])
-        return parents
-
     def _place(self, rows: Rows, holders: Rows) -> None:
         attached, sprites = self._attached, self._sprites
         drawn = np.flatnonzero(sprites.has(holders))
         flips = np.zeros((len(rows), 2), bool)
-        flips[drawn, 0], flips[drawn, 1] = (
-            sprites["flip_x"][holders[drawn]],
-            sprites["flip_y"][holders[drawn]],
-        )
+        flips[drawn] = np.column_stack([sprites[flip][holders[drawn]] for flip in ("flip_x", "flip_y")])
         offsets = attached["fallback"][rows] * np.where(flips, -1, 1)
         local = local_markers(self.world, holders[drawn], attached["marker"][rows[drawn]])
         offsets[drawn[local.present]] = np.column_stack([local.x, local.y])[local.present]
+        axes = _matrices(require_finite_poses(self.world, holders))
         points = sprite_points(self.world, holders, offsets[:, 0], offsets[:, 1])
-        pose = world_poses(self.world, holders)
-        axes = np.array([[pose.xx, pose.xy], [pose.yx, pose.yy]]).transpose(2, 0, 1)
         self._make_local(rows, points, axes)
         for axis, field in enumerate("xyz"[: self.world.dimensions]):
             self._transforms.write(rows)[field][rows] = points[:, axis]
@@ -95,10 +76,10 @@ class AttachmentSystem(System):
 
     def _make_local(self, rows: Rows, points: Array, axes: Array) -> None:
         """Express, in place, the points and axes of riders that have a Parent in that parent's frame."""
-        parents = self._parents_of(rows)
+        parents = hierarchy_of(self.world).links.parent[rows]
         if len(children := np.flatnonzero(parents >= 0)):
-            pose = world_poses(self.world, parents[children])
-            inverse = np.linalg.pinv(np.array([[pose.xx, pose.xy], [pose.yx, pose.yy]]).transpose(2, 0, 1))
+            pose = require_finite_poses(self.world, parents[children])
+            inverse = np.linalg.pinv(_matrices(pose))
             points[children] -= np.column_stack([pose.x, pose.y, pose.z])
             points[children, :2] = np.einsum("nij,nj->ni", inverse, points[children, :2])
             axes[children] = inverse @ axes[children]
@@ -125,3 +106,8 @@ class AttachmentSystem(System):
         self._attached.write(rows)["_holder"][rows] = holders
         for entity in self.world.row_entities[rows[jumped]].tolist():
             announce_teleport(self.world, entity)
+
+
+def _matrices(poses: Poses) -> Array:
+    """The axes of each pose, as an (n, 2, 2) array."""
+    return np.array([[poses.xx, poses.xy], [poses.yx, poses.yy]]).transpose(2, 0, 1)

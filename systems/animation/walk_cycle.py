@@ -1,6 +1,7 @@
 """From the distance that a rig covers to the phase of its walk."""
 
-from math import isfinite
+import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,41 @@ from ecs_engine.components.body import Body
 from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
 from ecs_engine.components.planet import Walker
 from ecs_engine.components.rig import WalkCycle
+from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.rig import Footstep
-from ecs_engine.spatial.placing import STILL, face, wrapped
+from ecs_engine.spatial.placing import STILL, face
+from ecs_engine.spatial.poses import TransformColumns
 from ecs_engine.spatial.teleports import Teleports
 from ecs_engine.tables import Array, Rows
 
 STRIDES_PER_CYCLE = 4
 """Each foot in turn is planted while it goes from one stride ahead to one stride behind."""
+
+
+class Cycles(NamedTuple):
+    phase: Floats
+    weight: Floats
+    blend: Floats
+    stride: Floats
+    length: Floats
+    turns: Bools
+    was_grounded: Bools
+    tracked: Bools
+    frame: Ints
+    x: Floats
+    y: Floats
+
+
+class Rigs(NamedTuple):
+    """Arrays with an element for each rig. The kernel fills the last two."""
+
+    rows: Ints
+    parents: Ints
+    grounded: Bools
+    is_body: Bools
+    heading: Floats
+    landed: Bools
 
 
 class WalkCycleSystem(System):
@@ -26,117 +54,118 @@ class WalkCycleSystem(System):
     phase = Phase.RESOLVE
 
     def setup(self) -> None:
+        self._cycles, self._transforms = self.world.table(WalkCycle), self.world.table(Transform)
         self.world.resource(Teleports).listeners.append(self._forget)
 
     def close(self) -> None:
         self.world.resource(Teleports).listeners.remove(self._forget)
 
     def before_step(self) -> None:
-        world = self.world
-        cycle = world.table(WalkCycle)
-        if len(cycle):
-            rows = world.select(WalkCycle, Transform).rows
-            tracked = cycle["_tracked"].take(rows)
-            if not tracked.all():
-                new, transform = rows[~tracked], world.table(Transform)
-                cycle = cycle.write(new)
-                cycle["_x"][new], cycle["_y"][new] = transform["x"][new], transform["y"][new]
-                cycle["_frame"][new], cycle["_tracked"][new] = self._frames(new), True
+        if self._cycles:
+            rows = self.world.select(WalkCycle, Transform).rows
+            if (new := rows[~self._cycles["_tracked"][rows]]).size:
+                cycles, transforms = self._cycles.write_as(Cycles, new), self._transforms
+                cycles.x[new], cycles.y[new] = transforms["x"][new], transforms["y"][new]
+                cycles.frame[new], cycles.tracked[new] = self._parents(new), True
 
     def process(self, dt: float) -> None:
-        world = self.world
-        cycle = world.table(WalkCycle)
-        if not len(cycle) or not dt:
+        if not self._cycles or not dt:
             return
-        rows = world.select(WalkCycle, Transform).rows
-        phase, weight, blend = (cycle[field].take(rows) for field in ("phase", "weight", "blend"))
-        if not isfinite((phase + weight + blend).sum()):
-            cycle.require_finite(rows, "phase", "weight", "blend")
-        length = self._lengths(rows)
-        forward, covered = self._movement(rows, dt)
-        walked, grounded, was_grounded = covered, self._grounded(rows), cycle["_was_grounded"].take(rows)
-        if not (grounded & was_grounded).all():
-            # The fall that ends in a landing is no part of the walk.
-            walked = np.where(was_grounded, covered, np.abs(forward)) * grounded
-            cycle.write(rows)["_was_grounded"][rows] = grounded
-
-        face(self.world, rows, forward * cycle["turns"].take(rows))
-        scale = world.table(Transform)["scale_x"].take(rows)
-        walking = (walked > STILL) & (scale != 0)
-        signed = np.where(forward * np.sign(scale) < -STILL, -walked, walked)
-        cycles = np.divide(signed, length * np.abs(scale), out=np.zeros(len(rows)), where=walking)
-        self._advance(rows, phase, phase + cycles)
-        change = dt / np.maximum(blend, dt)
-        weight += np.where(walking, change, -change)
-        cycle.write(rows)["weight"][rows] = np.minimum(np.maximum(weight, 0), 1)
-
-    def _lengths(self, rows: Rows) -> Array:
-        cycle = self.world.table(WalkCycle)
-        given, stride = cycle["length"].take(rows), cycle["stride"].take(rows)
-        if not given.any() and stride.min(initial=1) > 0:
-            return STRIDES_PER_CYCLE * stride
-        cycle.require("length", rows, given >= 0, "it must be 0 or more")
-        cycle.require(
-            "stride", rows, (stride > 0) | (given > 0), "it must be above 0 unless there is a length"
+        world, rows = self.world, self.world.select(WalkCycle, Transform).rows
+        velocity, size = world.table(Velocity), rows.size
+        is_body = world.table(Body).has(rows) & velocity.has(rows)
+        rigs = Rigs(
+            rows, self._parents(rows), self._grounded(rows), is_body, np.zeros(size), np.zeros(size, bool)
         )
-        return np.where(given > 0, given, STRIDES_PER_CYCLE * stride)
+        cycles, transforms = self._cycles.write_as(Cycles, rows), self._transforms.read_as(TransformColumns)
+        if not _walk(rigs, cycles, transforms, velocity["x"], velocity["y"], dt):
+            self._check(rows)
+        face(world, rows, rigs.heading)
+        world.emit_many(Footstep, entity=world.row_entities[rows[rigs.landed]])
 
-    def _movement(self, rows: Rows, dt: float) -> tuple[Array, Array]:
-        """Pixels moved along the entity's own unmirrored x axis, and pixels moved in all."""
-        world = self.world
-        cycle, transform, velocity = (
-            world.table(WalkCycle).write(rows),
-            world.table(Transform),
-            world.table(Velocity),
+    def _check(self, rows: Rows) -> None:
+        cycles = self._cycles
+        cycles.require_finite(rows, "phase", "weight", "blend")
+        length, stride = cycles["length"][rows], cycles["stride"][rows]
+        cycles.require("length", rows, length >= 0, "it must be 0 or more")
+        cycles.require(
+            "stride", rows, (stride > 0) | (length > 0), "it must be above 0 unless there is a length"
         )
-        x, y, rotation = (transform[field].take(rows) for field in ("x", "y", "rotation"))
-        if not np.isfinite(x + y + rotation).all():
-            transform.require_finite(rows, "x", "y", "rotation")
-        frames = self._frames(rows)
-        known = cycle["_tracked"].take(rows) & (cycle["_frame"].take(rows) == frames)
-        dx, dy = x - cycle["_x"].take(rows), y - cycle["_y"].take(rows)
-        cycle["_x"][rows], cycle["_y"][rows] = x, y
-        if not known.all():
-            dx, dy = dx * known, dy * known
-            cycle["_frame"][rows], cycle["_tracked"][rows] = frames, True
-        if len(world.table(Body)):
-            # A body also moves with the platform that it rides, which its Velocity leaves out.
-            bodies = world.table(Body).has(rows) & velocity.has(rows)
-            dx[bodies], dy[bodies] = velocity["x"][rows[bodies]] * dt, velocity["y"][rows[bodies]] * dt
-        forward = dx
-        if rotation.any():
-            forward = dx * np.cos(np.radians(rotation)) + dy * np.sin(np.radians(rotation))
-        return forward, np.sqrt(dx * dx + dy * dy)
+        self._transforms.require_finite(rows, "x", "y", "rotation", "scale_x")
 
     def _grounded(self, rows: Rows) -> Array:
         """Whatever cannot fall counts as on the ground."""
-        world = self.world
-        body, walker = world.table(Body), world.table(Walker)
-        grounded = np.ones(len(rows), np.bool_)
-        if len(body):
-            falls = body.has(rows) & world.table(Gravity).has(rows)
-            grounded[falls] = body["grounded"][rows[falls]]
-        if len(walker):
-            walks = walker.has(rows)
-            grounded[walks] = walker["grounded"][rows[walks]]
+        grounded = np.ones(rows.size, np.bool_)
+        if bodies := self.world.table(Body):
+            falls = bodies.has(rows) & self.world.table(Gravity).has(rows)
+            grounded[falls] = bodies["grounded"][rows[falls]]
+        if walkers := self.world.table(Walker):
+            walks = walkers.has(rows)
+            grounded[walks] = walkers["grounded"][rows[walks]]
         return grounded
 
-    def _advance(self, rows: Rows, before: Array, after: Array) -> None:
-        world = self.world
-        world.table(WalkCycle).write(rows)["phase"][rows] = wrapped(after, 1.0)
-        # A foot comes down at phases 1/4 and 3/4.
-        landed = np.floor(2 * before + 0.5) != np.floor(2 * after + 0.5)
-        self.world.emit_many(Footstep, entity=world.row_entities[rows[landed]])
-
-    def _frames(self, rows: Rows) -> Array | int:
-        """Each row's parent, or 0."""
-        world = self.world
-        if not len(world.select(WalkCycle, Parent)):
-            return 0
-        parents = world.table(Parent)
-        nested = parents.has(rows)
-        return np.where(nested, parents["entity"].take(rows, mode="clip"), 0)
+    def _parents(self, rows: Rows) -> Array:
+        """Each row's parent entity, or 0."""
+        parents = self.world.table(Parent)
+        return np.where(parents.has(rows), parents["entity"].take(rows, mode="clip"), 0)
 
     def _forget(self, entity: int) -> None:
         if cycle := self.world.try_get(entity, WalkCycle):
             cycle._tracked = False
+
+
+@kernel
+def _walk(
+    rigs: Rigs,
+    cycles: Cycles,
+    transforms: TransformColumns,
+    velocity_x: Floats,
+    velocity_y: Floats,
+    dt: float,
+) -> bool:
+    """Measure each rig's move and advance its cycle. Returns False if it left out one with a bad field."""
+    all_valid = True
+    for index in range(len(rigs.rows)):
+        row = rigs.rows[index]
+        x, y, rotation, scale = (
+            transforms.x[row],
+            transforms.y[row],
+            transforms.rotation[row],
+            transforms.scale_x[row],
+        )
+        length = STRIDES_PER_CYCLE * cycles.stride[row] if cycles.length[row] == 0 else cycles.length[row]
+        total = x + y + rotation + scale + cycles.phase[row] + cycles.weight[row] + cycles.blend[row]
+        if not (math.isfinite(total) and length > 0):
+            all_valid = False
+            continue
+        dx, dy = 0.0, 0.0
+        if rigs.is_body[index]:
+            # A body also moves with the platform that it rides, which its Velocity leaves out.
+            dx, dy = velocity_x[row] * dt, velocity_y[row] * dt
+        elif cycles.tracked[row] and cycles.frame[row] == rigs.parents[index]:
+            dx, dy = x - cycles.x[row], y - cycles.y[row]
+        cycles.x[row], cycles.y[row], cycles.frame[row], cycles.tracked[row] = x, y, rigs.parents[index], True
+
+        radians = rotation * (math.pi / 180)
+        forward = dx * math.cos(radians) + dy * math.sin(radians) if rotation != 0 else dx
+        # The fall that ends in a landing is no part of the walk.
+        walked = math.sqrt(dx * dx + dy * dy) if cycles.was_grounded[row] else abs(forward)
+        cycles.was_grounded[row] = rigs.grounded[index]
+        if cycles.turns[row]:
+            rigs.heading[index] = forward
+        elif forward * math.copysign(1.0, scale) < -STILL:
+            length = -length
+        walking = rigs.grounded[index] and walked > STILL and scale != 0
+        rigs.landed[index] = _advance(cycles, row, walked / (length * abs(scale)) if walking else 0.0)
+        change = dt / max(cycles.blend[row], dt)
+        cycles.weight[row] = min(max(cycles.weight[row] + (change if walking else -change), 0.0), 1.0)
+    return all_valid
+
+
+@inline
+def _advance(cycles: Cycles, row: int, turns: float) -> bool:
+    """Add to a phase. Returns whether a foot came down, as one does at phases 1/4 and 3/4."""
+    before, after = cycles.phase[row], cycles.phase[row] + turns
+    rest = after - math.floor(after)
+    cycles.phase[row] = rest if rest < 1 else 0.0
+    return math.floor(2 * before + 0.5) != math.floor(2 * after + 0.5)

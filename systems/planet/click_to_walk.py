@@ -11,7 +11,6 @@ from ecs_engine.components.planet import ClickToWalk, Interactable, Walker, Walk
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
-from ecs_engine.input.state import Input
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import screen_to_world
 from ecs_engine.systems.planet.ground import planets_under, required_planets
@@ -25,25 +24,26 @@ class ClickToWalkSystem(System):
 
     phase = Phase.INPUT
 
+    def setup(self) -> None:
+        self._table = self.world.table(ClickToWalk)
+
     def process(self, dt: float) -> None:
-        world = self.world
-        table = world.table(ClickToWalk)
-        if not len(table):
+        world, table = self.world, self._table
+        if not table:
             return
         rows = world.select(ClickToWalk, Walker).rows
         planets = required_planets(world, rows)
-        point = screen_to_world(world, world.resource(Input).mouse)
+        point = screen_to_world(world, world.input.mouse)
         table.write(rows)["hovered"][rows] = self._hovered(point, rows, planets)
         clicked = self._clicked(rows)
         if clicked.any():
             self._send(rows[clicked], planets[clicked], point)
 
     def _clicked(self, rows: Rows) -> Array:
-        table = self.world.table(ClickToWalk)
-        actions, clicked = table["action"][rows], np.zeros(len(rows), np.bool_)
+        actions, clicked = self._table["action"][rows], np.zeros(len(rows), np.bool_)
         for action in dict.fromkeys(actions.tolist()):
             try:
-                clicked[actions == action] = self.world.resource(Input).pressed(name_of(action))
+                clicked[actions == action] = self.world.input.pressed(name_of(action) or "")
             except ValueError as error:
                 entity = self.world.row_entities[rows[actions == action][0]]
                 raise EntityError(f"entity {entity} has a ClickToWalk that cannot be used: {error}") from None

@@ -7,18 +7,18 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_engine.components.placement import Parent
 from ecs_engine.components.planet import Planet, Polar
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.world import World
+from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.placing import wrapped
-from ecs_engine.tables import Array, Rows, Watch
+from ecs_engine.tables import Array, Rows
 
 MIN_SEGMENTS = 720
 """Ground is measured in pieces of half a degree or less, over which its radius is as good as constant."""
 
 
-class Outline(NamedTuple):
+class Profile(NamedTuple):
     """Ground at equal steps of angle. The last point repeats the first, one lap on."""
 
     radius: Array
@@ -26,27 +26,28 @@ class Outline(NamedTuple):
 
 
 class Grounds:
-    """Every planet's outline, end to end. `planets` arguments are rows of the Planet table."""
+    """Every planet's profile, end to end. `planets` arguments are rows of the Planet table."""
 
-    def __init__(self) -> None:
-        self._watch: Watch | None = None
+    def __init__(self, world: World) -> None:
+        self._world, self._watch = world, world.watch(Planet)
+        self._stale = True
 
-    def refresh(self, world: World) -> None:
-        watch, self._watch = self._watch or world.watch(Planet), None
-        if len(watch.poll()) and len(world.table(Planet)):
-            self._build(world)
-        self._watch = watch
+    def refresh(self) -> None:
+        self._stale |= self._watch.poll().size > 0
+        if self._stale and self._world.table(Planet):
+            self._build(self._world)
+            self._stale = False
 
     def lap(self, planets: Rows) -> Array:
         """Pixels of ground all the way round."""
         return self._lap[planets]
 
     def radius(self, planets: Rows, angle: Array) -> Array:
-        return self._at(self._outline.radius, planets, angle)
+        return self._at(self._profile.radius, planets, angle)
 
     def along(self, planets: Rows, angle: Array) -> Array:
         """Pixels of ground counter-clockwise from angle 0."""
-        return self._at(self._outline.along, planets, angle)
+        return self._at(self._profile.along, planets, angle)
 
     def angle(self, planets: Rows, along: Array) -> Array:
         """The inverse of `along`, for any number of laps either way."""
@@ -54,7 +55,7 @@ class Grounds:
         first, segments = self._first[planets], self._segments[planets]
         found = np.searchsorted(self._end_to_end, self._end_to_end[first] + along, side="right") - 1
         point = np.clip(found, first, first + segments - 1)
-        start, end = self._outline.along[point], self._outline.along[point + 1]
+        start, end = self._profile.along[point], self._profile.along[point + 1]
         return wrapped((point - first + (along - start) / (end - start)) * 360 / segments, 360.0)
 
     def _at(self, values: Array, planets: Rows, angle: Array) -> Array:
@@ -68,30 +69,27 @@ class Grounds:
     def _build(self, world: World) -> None:
         table = world.table(Planet)
         rows, size = table.rows, len(table["radius"])
-        outlines = [_outline_of(world.row_entities[row], table.component(row)) for row in rows]
-        points = np.array([len(outline.along) for outline in outlines])
+        profiles = [_profile_of(world.row_entities[row], table.component(row)) for row in rows]
+        points = np.array([len(profile.along) for profile in profiles])
         self._first: Rows = np.zeros(size, np.intp)
         self._segments: Rows = np.zeros(size, np.intp)
         self._lap: Array = np.zeros(size)
         self._first[rows], self._segments[rows] = np.cumsum(points) - points, points - 1
-        self._lap[rows] = laps = np.array([outline.along[-1] for outline in outlines])
-        self._outline = Outline(*map(np.concatenate, zip(*outlines, strict=True)))
-        self._end_to_end: Array = self._outline.along + np.repeat(np.cumsum(laps + 1) - laps, points)
+        self._lap[rows] = laps = np.array([profile.along[-1] for profile in profiles])
+        self._profile = Profile(*map(np.concatenate, zip(*profiles, strict=True)))
+        self._end_to_end: Array = self._profile.along + np.repeat(np.cumsum(laps + 1) - laps, points)
 
 
 def grounds_of(world: World) -> Grounds:
-    grounds = world.resource(Grounds)
-    grounds.refresh(world)
+    grounds = world.try_resource(Grounds) or world.add_resource(Grounds(world))
+    grounds.refresh()
     return grounds
 
 
 def planets_under(world: World, rows: Rows) -> Rows:
     """The row of the planet that each row stands on, by its Parent and Polar, or -1. Rows may be -1."""
-    parents = world.table(Parent)
-    planets = np.full(len(rows), -1, np.intp)
-    standing = parents.has(rows) & world.table(Polar).has(rows)
-    planets[standing] = world.table(Planet).find(parents["entity"][rows[standing]])
-    return planets
+    parents = hierarchy_of(world).links.parent[rows]
+    return np.where(world.table(Polar).has(rows) & world.table(Planet).has(parents), parents, -1)
 
 
 def required_planets(world: World, rows: Rows) -> Rows:
@@ -111,14 +109,14 @@ def ground_distance(world: World, planet: int, angle: float) -> float: ...
 def ground_distance(world: World, planet: int, angle: NDArray[np.float64]) -> NDArray[np.float64]: ...
 def ground_distance(world: World, planet: int, angle: float | Array) -> float | Array:
     """How far a planet's ground is from its centre at an angle, or at each of an array of them."""
-    radius = _outline_of(planet, world.get(planet, Planet)).radius
+    radius = _profile_of(planet, world.get(planet, Planet)).radius
     if not np.isfinite(angle).all():
         raise ValueError(f"an angle must be a finite number of degrees, not {angle!r}")
     distance: Array = np.interp(np.mod(angle, 360), np.linspace(0, 360, len(radius)), radius)
     return distance if np.ndim(angle) else float(distance)
 
 
-def _outline_of(entity: int, planet: Planet) -> Outline:
+def _profile_of(entity: int, planet: Planet) -> Profile:
     try:
         return _measured(planet.radius, tuple(planet.heights))
     except (TypeError, ValueError) as error:
@@ -126,7 +124,7 @@ def _outline_of(entity: int, planet: Planet) -> Outline:
 
 
 @lru_cache(maxsize=256)
-def _measured(radius: float, heights: tuple[float, ...]) -> Outline:
+def _measured(radius: float, heights: tuple[float, ...]) -> Profile:
     given = radius + np.array(heights or (0,), np.float64)
     if not (np.isfinite(given) & (given > 0)).all():
         worst = given[np.argmin(np.isfinite(given) & (given > 0))]
@@ -135,4 +133,4 @@ def _measured(radius: float, heights: tuple[float, ...]) -> Outline:
     segments = len(given) * pieces
     radii = np.interp(np.arange(segments + 1) / pieces, np.arange(len(given) + 1), [*given, given[0]])
     lengths = np.hypot((radii[1:] + radii[:-1]) * np.pi / segments, np.diff(radii))
-    return Outline(radii, np.concatenate([[0], np.cumsum(lengths)]))
+    return Profile(radii, np.concatenate([[0], np.cumsum(lengths)]))

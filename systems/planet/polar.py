@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import Polar
 from ecs_engine.core.system import Phase, System
-from ecs_engine.spatial.placing import place_newcomer
+from ecs_engine.spatial.placing import place_newcomer, write_placements
 
 
 class PolarSystem(System):
@@ -16,6 +16,7 @@ class PolarSystem(System):
     phase = Phase.MOTION
 
     def setup(self) -> None:
+        self._polars = self.world.table(Polar)
         self._unsubscribe = self.world.on_add(Polar, self._place)
         for entity, (polar,) in self.world.query(Polar):
             self._place(entity, polar)
@@ -24,18 +25,15 @@ class PolarSystem(System):
         self._unsubscribe()
 
     def process(self, dt: float) -> None:
-        world = self.world
-        polar = world.table(Polar)
-        if not len(polar):
+        world, polar = self.world, self._polars
+        if not polar:
             return
-        index = world.select(Polar, Transform).unordered
-        polar.require_finite(index, "angle", "distance")
-        angle, distance = polar["angle"][index], polar["distance"][index]
+        rows = world.select(Polar, Transform).rows
+        polar.require_finite(rows, "angle", "distance")
+        angle, distance = polar["angle"][rows], polar["distance"][rows]
         radians = np.radians(angle)
-        transform = world.table(Transform).write(index)
-        transform["x"][index] = distance * np.cos(radians)
-        transform["y"][index] = distance * np.sin(radians)
-        transform["rotation"][index] = angle - 90
+        x, y, rotation = distance * np.cos(radians), distance * np.sin(radians), angle - 90
+        write_placements(world, rows, x, y, rotation)
 
     def _place(self, entity: int, polar: Polar) -> None:
         angle, distance = polar.angle, polar.distance

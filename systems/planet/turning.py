@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ecs_engine.components.placement import Parent, Transform
+from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import KeepOnTop, Planet, Spin
 from ecs_engine.core.system import Phase, System
+from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.placing import shorter_way
-from ecs_engine.spatial.poses import world_poses
+from ecs_engine.spatial.poses import require_finite_poses, world_poses
 from ecs_engine.tables import Array, Rows
 
 
@@ -18,78 +19,73 @@ class TurningSystem(System):
 
     phase = Phase.MOTION
 
-    def process(self, dt: float) -> None:
+    def setup(self) -> None:
         world = self.world
-        spins = len(world.table(Spin))
-        if spins:
-            self._spin(dt)
-        if len(world.table(KeepOnTop)):
-            self._keep_on_top(dt)
-        if spins:
-            self._follow()
+        self._spins, self._keeps, self._transforms = (
+            world.table(Spin),
+            world.table(KeepOnTop),
+            world.table(Transform),
+        )
 
-    def _spin(self, dt: float) -> None:
-        world = self.world
-        spin, index = world.table(Spin), world.select(Spin, Transform).unordered
-        spin.require_finite(index, "rate", "parallax")
-        world.table(Transform).write(index)["rotation"][index] += spin["rate"][index] * dt
+    def before_step(self) -> None:
+        if self._spins:
+            rows, leaders, rotation = self._followers()
+            new = self._spins["_followed"][rows] != leaders
+            self._remember(rows[new], leaders[new], rotation[new])
+
+    def process(self, dt: float) -> None:
+        spins = self._spins
+        if spinning := bool(spins):
+            rows = self.world.select(Spin, Transform).rows
+            spins.require_finite(rows, "rate", "parallax")
+            self._turn(rows, spins["rate"][rows] * dt)
+        if self._keeps:
+            self._keep_on_top(dt)
+        if spinning:
+            rows, leaders, rotation = self._followers()
+            turned = np.where(
+                spins["_followed"][rows] == leaders, rotation - spins["_followed_rotation"][rows], 0
+            )
+            self._turn(rows, shorter_way(turned) * spins["parallax"][rows])
+            self._remember(rows, leaders, rotation)
+
+    def _turn(self, rows: Rows, degrees: Array) -> None:
+        self._transforms.write(rows)["rotation"][rows] += degrees
 
     def _keep_on_top(self, dt: float) -> None:
-        world = self.world
-        keep, transform = world.table(KeepOnTop), world.table(Transform)
-        rows = world.select(KeepOnTop, Transform).rows
-        smoothing = keep["smoothing"][rows]
-        keep.require("smoothing", rows, smoothing >= 0, "it must be 0 or more")
+        rows = self.world.select(KeepOnTop, Transform).rows
+        smoothing = self._keeps["smoothing"][rows]
+        self._keeps.require("smoothing", rows, smoothing >= 0, "it must be 0 or more")
         share = np.where(smoothing > 0, -np.expm1(-dt / np.where(smoothing > 0, smoothing, 1)), 1)
-        kept = transform.find(keep["entity"][rows])
-        planets = world.table(Planet).has(rows)
+        kept, planets = self._transforms.find(self._keeps["entity"][rows]), self.world.table(Planet).has(rows)
         # Planets turn first, so that a camera sees where they end up.
-        for turning, is_planet in ((planets & (kept >= 0), True), (~planets & (kept >= 0), False)):
-            if turning.any():
-                gap = self._gap(rows[turning], kept[turning], is_planet)
-                transform.write(rows[turning])["rotation"][rows[turning]] += gap * share[turning]
+        for is_planet in (True, False):
+            if (turning := (planets == is_planet) & (kept >= 0)).any():
+                self._turn(rows[turning], self._gap(rows[turning], kept[turning], is_planet) * share[turning])
 
     def _gap(self, rows: Rows, kept: Rows, is_planet: bool) -> Array:
         """Degrees by which to turn each row."""
-        pose = world_poses(self.world, np.concatenate([rows, kept]))
-        own, other = pose.take(slice(len(rows))), pose.take(slice(len(rows), None))
+        own, other = require_finite_poses(self.world, rows), require_finite_poses(self.world, kept)
         if is_planet:
             gap = np.arctan2(other.x - own.x, other.y - own.y)
         else:
             gap = np.arctan2(other.yy, other.xy) - np.arctan2(own.yy, own.xy)
-        degrees: Array = shorter_way(np.degrees(gap)) * self._handedness(rows)
+        # Under a mirrored parent, turning one way shows as turning the other.
+        parents = hierarchy_of(self.world).links.parent[rows]
+        frame = world_poses(self.world, parents)
+        handedness = np.where(parents >= 0, np.sign(frame.xx * frame.yy - frame.xy * frame.yx), 1)
+        degrees: Array = shorter_way(np.degrees(gap)) * handedness
         return degrees
-
-    def _handedness(self, rows: Rows) -> Array:
-        """-1 for rows in a mirrored frame, where turning one way shows as turning the other."""
-        world = self.world
-        parents, sign = world.table(Parent), np.ones(len(rows))
-        nested = parents.has(rows)
-        if nested.any():
-            frame = world_poses(self.world, world.table(Transform).find(parents["entity"][rows[nested]]))
-            sign[nested] = np.sign(frame.xx * frame.yy - frame.xy * frame.yx)
-        return sign
-
-    def before_step(self) -> None:
-        if len(self.world.table(Spin)):
-            rows, leaders, rotation = self._followers()
-            spin = self.world.table(Spin).write(rows)
-            new = spin["_followed"][rows] != leaders
-            spin["_followed"][rows], spin["_followed_rotation"][rows[new]] = leaders, rotation[new]
-
-    def _follow(self) -> None:
-        world = self.world
-        rows, leaders, rotation = self._followers()
-        spin = world.table(Spin).write(rows)
-        turned = np.where(spin["_followed"][rows] == leaders, rotation - spin["_followed_rotation"][rows], 0)
-        world.table(Transform).write(rows)["rotation"][rows] += shorter_way(turned) * spin["parallax"][rows]
-        spin["_followed"][rows], spin["_followed_rotation"][rows] = leaders, rotation
 
     def _followers(self) -> tuple[Rows, Array, Array]:
         """The rows that follow a living entity, that entity, and its rotation."""
-        world = self.world
-        transform, rows = world.table(Transform), world.select(Spin, Transform).rows
-        leaders = world.table(Spin)["follow"][rows]
-        found = transform.find(leaders)
+        rows = self.world.select(Spin, Transform).rows
+        leaders = self._spins["follow"][rows]
+        found = self._transforms.find(leaders)
         following = found >= 0
-        return rows[following], leaders[following], transform["rotation"][found[following]]
+        self._transforms.require_finite(found[following], "rotation")
+        return rows[following], leaders[following], self._transforms["rotation"][found[following]]
+
+    def _remember(self, rows: Rows, leaders: Array, rotation: Array) -> None:
+        spins = self._spins.write(rows)
+        spins["_followed"][rows], spins["_followed_rotation"][rows] = leaders, rotation

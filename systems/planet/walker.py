@@ -15,7 +15,7 @@ from ecs_engine.systems.planet.ground import Grounds, grounds_of, planets_under,
 from ecs_engine.tables import Array, Rows
 
 
-class Errands(NamedTuple):
+class Goals(NamedTuple):
     """The walkers that have a WalkTo. Distances are pixels of ground, counter-clockwise."""
 
     walkers: Rows
@@ -34,10 +34,12 @@ class WalkerSystem(System):
 
     phase = Phase.MOTION
 
+    def setup(self) -> None:
+        self._walkers, self._polars = self.world.table(Walker), self.world.table(Polar)
+
     def process(self, dt: float) -> None:
-        world = self.world
-        walker, polar = world.table(Walker), world.table(Polar)
-        if not len(walker):
+        world, walker, polar = self.world, self._walkers, self._polars
+        if not walker:
             return
         rows = walker.rows
         planets, grounds = required_planets(world, rows), grounds_of(world)
@@ -50,25 +52,24 @@ class WalkerSystem(System):
         pace = walker["speed"][rows] * dt * ground / np.maximum(distance, ground)
         heading = -np.clip(walker["move"][rows], -1, 1)
         step = heading * pace
-        errands = self._errands(rows, planets, along) if len(world.table(WalkTo)) else None
-        if errands:
-            going = ~errands.abandoned
-            sent = errands.walkers[going]
-            step[sent] = np.clip(errands.remaining[going], -pace[sent], pace[sent])
-            heading[sent] = errands.gap[going]
+        goals = self._goals(rows, planets, along) if len(world.table(WalkTo)) else None
+        if goals:
+            going = ~goals.abandoned
+            sent = goals.walkers[going]
+            step[sent] = np.clip(goals.remaining[going], -pace[sent], pace[sent])
+            heading[sent] = goals.gap[going]
 
         angle = np.where(step != 0, grounds.angle(planets, along + step), angle)
         polar.write(rows)["angle"][rows] = angle
         self._rise_and_fall(rows, planets, standing, ground, grounds.radius(planets, angle), dt)
         placed = world.table(Transform).has(rows)
         face(world, rows[placed], -heading[placed])
-        if errands:
-            self._finish(rows[errands.walkers], errands, step[errands.walkers])
+        if goals:
+            self._finish(rows[goals.walkers], goals, step[goals.walkers])
 
     def _check(self, rows: Rows) -> None:
-        world = self.world
-        walker, planet = world.table(Walker), world.table(Planet)
-        world.table(Polar).require_finite(rows, "angle", "distance")
+        walker, planet = self._walkers, self.world.table(Planet)
+        self._polars.require_finite(rows, "angle", "distance")
         walker.require_finite(rows, "move", "rise")
         for table, field in ((walker, "speed"), (walker, "jump_height"), (planet, "gravity")):
             values = table[field][table.rows]
@@ -77,9 +78,8 @@ class WalkerSystem(System):
     def _rise_and_fall(
         self, rows: Rows, planets: Rows, standing: Array, left_ground: Array, ground: Array, dt: float
     ) -> None:
-        world = self.world
-        walker, polar = world.table(Walker).write(rows), world.table(Polar).write(rows)
-        gravity = world.table(Planet)["gravity"][planets]
+        walker, polar = self._walkers.write(rows), self._polars.write(rows)
+        gravity = self.world.table(Planet)["gravity"][planets]
         jumping = standing & walker["jump"][rows]
         rise = np.where(jumping, np.sqrt(2 * gravity * walker["jump_height"][rows]), walker["rise"][rows])
         distance = np.maximum(polar["distance"][rows], left_ground) + (rise - gravity * dt / 2) * dt
@@ -90,7 +90,7 @@ class WalkerSystem(System):
         walker["rise"][rows] = np.where(grounded, 0, rise)
         walker["grounded"][rows], walker["jump"][rows] = grounded, False
 
-    def _errands(self, rows: Rows, planets: Rows, along: Array) -> Errands:
+    def _goals(self, rows: Rows, planets: Rows, along: Array) -> Goals:
         world = self.world
         order, polar, interactable = world.table(WalkTo), world.table(Polar), world.table(Interactable)
         walkers = np.flatnonzero(order.has(rows))
@@ -108,13 +108,13 @@ class WalkerSystem(System):
         gap = _gap(grounds_of(world), planets, along[walkers], order["angle"][rows])
         lost = (order["target"][rows] != 0) & ~present
         steered = world.table(Walker)["move"][rows] != 0
-        return Errands(walkers, gap, gap - np.clip(gap, -reach, reach), interacts, lost | steered)
+        return Goals(walkers, gap, gap - np.clip(gap, -reach, reach), interacts, lost | steered)
 
-    def _finish(self, rows: Rows, errands: Errands, step: Array) -> None:
+    def _finish(self, rows: Rows, goals: Goals, step: Array) -> None:
         world = self.world
-        there = np.abs(errands.remaining - step) <= STILL
-        arrived = there & world.table(Walker)["grounded"][rows] & ~errands.abandoned
-        ended, met = arrived | errands.abandoned, arrived & errands.interacts
+        there = np.abs(goals.remaining - step) <= STILL
+        arrived = there & world.table(Walker)["grounded"][rows] & ~goals.abandoned
+        ended, met = arrived | goals.abandoned, arrived & goals.interacts
         entities = world.row_entities[rows]
         world.emit_many(WalkFinished, entity=entities[ended], arrived=arrived[ended])
         world.emit_many(Interacted, entity=entities[met], target=world.table(WalkTo)["target"][rows[met]])
@@ -124,8 +124,7 @@ class WalkerSystem(System):
 
 def nearest_interactable(world: World, entity: int, within: float) -> int | None:
     """The nearest Interactable on an entity's planet, up to `within` pixels away along the ground."""
-    angle = world.get(entity, Polar).angle
-    own_row = np.array([world.rows_of([entity])[0]], np.intp)
+    angle, own_row = world.get(entity, Polar).angle, world.rows_of([entity])
     planet = required_planets(world, own_row)
     rows = world.table(Interactable).rows
     rows = rows[(planets_under(world, rows) == planet) & (rows != own_row)]

@@ -1,16 +1,26 @@
 """Rest pose, walk and gestures, blended into the parts' Transforms."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from ecs_engine.animation.gestures import Gestures, SampledGesture
-from ecs_engine.components.placement import Transform
 from ecs_engine.components.rig import FadingGesture, Gesture, RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError, did_you_mean
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.spatial.placing import place_newcomer
+from ecs_engine.spatial.placing import place_newcomer, write_placements
 from ecs_engine.systems.animation.rig.skeletons import Skeletons
 from ecs_engine.systems.animation.rig.walk import swings_of
 from ecs_engine.tables import Array, Rows, code_of, name_of
+
+
+class Rests(NamedTuple):
+    x: Floats
+    y: Floats
+    rotation: Floats
+    swing: Floats
 
 
 class RigSystem(System):
@@ -21,7 +31,7 @@ class RigSystem(System):
     phase = Phase.RESOLVE
 
     def setup(self) -> None:
-        self._skeletons = Skeletons(self.world)
+        self._parts, self._skeletons = self.world.table(RigPart), Skeletons(self.world)
         self._unsubscribe = self.world.on_add(RigPart, self._place)
         for entity, (part,) in self.world.query(RigPart):
             self._place(entity, part)
@@ -30,32 +40,26 @@ class RigSystem(System):
         self._unsubscribe()
 
     def process(self, dt: float) -> None:
-        world = self.world
-        part, cycle = world.table(RigPart), world.table(WalkCycle)
-        if not len(part):
+        part, skeletons = self._parts, self._skeletons
+        if not part:
             return
-        skeletons = self._skeletons
-        skeletons.refresh(self.world)
+        skeletons.refresh()
+        cycle = self.world.table(WalkCycle)
         rows, swings = skeletons.rows, swings_of(cycle, cycle.rows)
-        x, y, rotation = pose = swings.limbs.reshape(3, -1).take(skeletons.swing_cells, axis=1)
-        pose *= part["swing"].take(rows)
-        x += part["x"].take(rows)
-        y += part["y"].take(rows)
-        rotation += part["rotation"].take(rows)
-        if not np.isfinite(pose.sum()):
+        x, y, rotation = pose = np.empty((3, rows.size))
+        if not _swing(rows, part.read_as(Rests), swings.limbs.reshape(3, -1), skeletons.swing_cells, pose):
             part.require_finite(rows, "x", "y", "rotation", "swing")
         self._blend_gestures(dt, x, y, rotation)
         if swings.bob.any():
             y += swings.bob.take(skeletons.bob_cells)
-        transform = world.table(Transform).write(rows)
-        transform["x"][rows], transform["y"][rows], transform["rotation"][rows] = x, y, rotation
+        write_placements(self.world, rows, x, y, rotation)
 
     def _blend_gestures(self, dt: float, *pose: Array) -> None:
         world = self.world
         for table in (world.table(FadingGesture), world.table(Gesture)):
             if not len(table):
                 continue
-            table.require_finite(table.rows, "time")
+            table.require_finite(table.rows, "time", "speed" if table.kind is Gesture else "weight")
             for gesture, rigs in self.world.resource(Gestures).playing(table):
                 time = table["time"][rigs]
                 weight = gesture.weight(time) if table.kind is Gesture else table["weight"][rigs]
@@ -66,14 +70,11 @@ class RigSystem(System):
     def _blend(
         self, gesture: SampledGesture, rigs: Rows, time: Array, weight: Array, pose: tuple[Array, ...]
     ) -> None:
-        world, skeletons = self.world, self._skeletons
-        player_of_row = np.full(len(world.row_entities), -1, np.intp)
-        player_of_row[rigs] = np.arange(len(rigs))
-        players = player_of_row[skeletons.roots]
-        part = world.table(RigPart)
+        part, skeletons = self._parts, self._skeletons
+        players = skeletons.places_of_roots(rigs)
         rests = part["x"][skeletons.rows], part["y"][skeletons.rows], np.zeros(len(players))
         for track, name in enumerate(gesture.parts):
-            moved = np.flatnonzero((players >= 0) & (skeletons.names == code_of(name)))
+            moved = np.flatnonzero((players < rigs.size) & (skeletons.names == code_of(name)))
             player = players[moved]
             *wanted, share = gesture.at(track, time[player]).T * weight[player]
             for values, rest, target in zip(pose, rests, wanted, strict=True):
@@ -87,7 +88,7 @@ class RigSystem(System):
                 raise self._no_such_part(gesture, name, starting[np.argmin(found)])
 
     def _no_such_part(self, gesture: SampledGesture, name: str, rig: int) -> EntityError:
-        names = sorted(set(map(name_of, self._skeletons.names[self._skeletons.roots == rig].tolist())))
+        names = sorted({name_of(code) or "" for code in self._skeletons.names[self._skeletons.roots == rig]})
         return EntityError(
             f"entity {self.world.row_entities[rig]} plays the gesture {gesture.name!r}, which moves "
             f"{name!r}, but its parts are: {', '.join(names) or 'none'}.{did_you_mean(name, names)}"
@@ -97,3 +98,16 @@ class RigSystem(System):
         if self.world.dimensions != 2:
             raise EntityError(f"entity {entity} has a RigPart, but rigs need a World with dimensions=2")
         place_newcomer(self.world, entity, part.x, part.y, part.rotation)
+
+
+@kernel
+def _swing(rows: Ints, rests: Rests, limbs: Floats, cells: Ints, pose: Floats) -> bool:
+    """Fill `pose` with each part's x, y and rotation in the walk. Returns whether all are finite."""
+    finite = True
+    for index in range(len(rows)):
+        row, cell = rows[index], cells[index]
+        x = pose[0, index] = limbs[0, cell] * rests.swing[row] + rests.x[row]
+        y = pose[1, index] = limbs[1, cell] * rests.swing[row] + rests.y[row]
+        rotation = pose[2, index] = limbs[2, cell] * rests.swing[row] + rests.rotation[row]
+        finite = finite and math.isfinite(x + y + rotation)
+    return finite
