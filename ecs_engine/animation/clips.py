@@ -1,9 +1,17 @@
-"""Every clip that a world plays, laid end to end in arrays. A slot is one frame of one clip."""
+"""Every clip that a world plays, laid end to end in arrays. A slot is one frame of one clip.
+
+Drawing reads `Sprite.frame` and need not watch Animator, which is written in every step. Playback declares a
+write to a Sprite only in a step that changes its frame, so `world.watch(Sprite)` lists just those rows.
+
+The exception is an Animator that has yet to play, such as one spawned between a step and its drawing. Its
+Sprite is to be drawn on the clip's first frame, without being written: pass the rows that
+`world.watch(Sprite, presence=Animator)` lists to `opening_frames`.
+"""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -11,90 +19,116 @@ from ecs_engine.animation.sheets import sheet_of
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import AssetError, did_you_mean
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import NO_NAME, code_of, text_of
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.kernels import I32, Int32s, Ints, Record, inline, kernel
+from ecs_engine.core.world import World
 from ecs_engine.loaders.sheet import EVERY_FRAME, Clip, Sheet
+from ecs_engine.tables import Array, Rows, code_of, name_of
+
+NO_NAME = code_of(None)
 
 _log = logging.getLogger("ecs_engine.assets")
 
-_CLIP = [("first_slot", np.intp), ("count", np.intp), ("length", np.intp), ("seconds", float)]
-_SLOT = [
-    *[("sheet_frame", np.int32), ("duration", float), ("first_trigger", np.intp), ("triggers", np.intp)],
-    *[("width", float), ("height", float), ("pivot_x", float), ("pivot_y", float)],
-]
-_TRIGGER = [("name", np.int32), ("marker", np.int32)]
-_MARKER = [(name, float) for name in ("x", "y", "left", "top", "width", "height")]
+
+class ClipRecord(Record):
+    first_slot: int
+    count: int
+    length: int
+    """How many frames it plays before it finishes, or 0 if it loops for ever."""
+    seconds: float
+    """Of one cycle."""
 
 
-class _Records(dict[str, Array]):
-    """Columns that grow by whole records."""
+class Slot(Record):
+    sheet_frame: I32
+    duration: float
+    first_trigger: int
+    triggers: int
+    first_marker: int
+    markers: int
+    width: float
+    height: float
+    pivot_x: float
+    pivot_y: float
 
-    def __init__(self, fields: Sequence[tuple[str, type]]) -> None:
-        super().__init__({name: np.zeros(0, dtype) for name, dtype in fields})
-        self.count = 0
 
-    def extend(self, records: list[tuple[float, ...]]) -> None:
-        for (name, column), values in zip(list(self.items()), zip(*records, strict=True), strict=False):
-            self[name] = np.concatenate([column, np.array(values, column.dtype)])
-        self.count += len(records)
+class TriggerRecord(Record):
+    name: I32
+    marker: I32
 
 
-class _PairIndex:
-    """Numbers pairs of small integers in the order in which they are added."""
+class MarkerRecord(Record):
+    """In frame pixels. The rectangle is NaN if the marker has none."""
 
-    def __init__(self) -> None:
-        # The last key is above every real one, so that a search always lands on something.
-        self._keys: Array = np.array([np.iinfo(np.int64).max])
-        self._numbers: Array = np.array([-1], np.intp)
+    name: I32
+    x: float
+    y: float
+    left: float
+    top: float
+    width: float
+    height: float
 
-    def find(self, first: Array, second: Array | int) -> Array:
-        """The number of each pair, or -1."""
-        keys = (first.astype(np.int64) << 32) + second
-        places = self._keys.searchsorted(keys)
-        return np.where(self._keys[places] == keys, self._numbers[places], -1)
 
-    def extend(self, pairs: list[tuple[int, int]]) -> None:
-        keys = np.concatenate([self._keys, np.array([(a << 32) + b for a, b in pairs], np.int64)])
-        numbers = np.concatenate([self._numbers, np.arange(len(pairs)) + len(self._keys) - 1])
-        order = keys.argsort()
-        self._keys, self._numbers = keys[order], numbers[order]
+ClipRecords = Annotated[Array, ClipRecord]
+Slots = Annotated[Array, Slot]
+MarkerRecords = Annotated[Array, MarkerRecord]
+
+
+class ClipIndex(NamedTuple):
+    """`keys` are sorted, and hold a sheet's code above a clip's. `clips` has each key's clip number."""
+
+    keys: Ints
+    clips: Ints
+
+
+@inline
+def find_clip(index: ClipIndex, sheet: int, name: int) -> int:
+    """The number of a clip, by the codes of its sheet and its name, or -1 if it has not been loaded."""
+    key, low, high = (sheet << 32) + name, 0, len(index.keys)
+    while low < high:
+        middle = (low + high) >> 1
+        if index.keys[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return index.clips[low] if low < len(index.keys) and index.keys[low] == key else -1
+
+
+@kernel
+def _find_clips(index: ClipIndex, sheets: Int32s, names: Int32s, found: Ints, start: int) -> int:
+    """Fill `found` from `start` on. Returns the place of the first clip that is not loaded, or -1."""
+    for place in range(start, len(found)):
+        found[place] = find_clip(index, int(sheets[place]), int(names[place]))
+        if found[place] < 0:
+            return place
+    return -1
 
 
 class ClipLibrary:
-    """Filled as clips are asked for, and emptied by a reload. Its numbers mean nothing outside one step."""
+    """The resource that holds the clips. It fills as they are asked for, and a reload empties it."""
 
     def __init__(self) -> None:
-        self.assets_version = -1
         self._ever_played: set[tuple[int, int]] = set()
-        self.clear()
+        self.clear(-1)
 
-    def clear(self) -> None:
-        self.clips, self.slots = _Records(_CLIP), _Records(_SLOT)
-        self.triggers, self.markers = _Records(_TRIGGER), _Records(_MARKER)
+    def clear(self, assets_version: int) -> None:
+        self.assets_version = assets_version
+        self.index = ClipIndex(np.zeros(0, np.int64), np.zeros(0, np.int64))
+        self.clips, self.slots = ClipRecord.zeros(0), Slot.zeros(0)
+        self.triggers, self.markers = TriggerRecord.zeros(0), MarkerRecord.zeros(0)
         self.marker_names: list[tuple[str, ...]] = []
         """For each slot."""
-        self._clip_index, self._marker_index = _PairIndex(), _PairIndex()
 
     def find_clips(self, world: World, rows: Rows, sheets: Array, names: Array | int) -> Array:
-        """The clip that each row names by the codes of a sheet and a clip."""
-        found = self._clip_index.find(sheets, names)
-        while found.min(initial=0) < 0:
-            first = int(found.argmin())
-            entity = int(store_of(world).entities[rows[first]])
-            key = int(sheets[first]), int(np.broadcast_to(names, sheets.shape)[first])
+        """The number of the clip that each row names by the codes of a sheet and a clip."""
+        found, names, missing = np.empty(len(rows), np.int64), np.full(len(rows), names, np.int32), 0
+        while (missing := _find_clips(self.index, sheets, names, found, missing)) >= 0:
+            entity, key = int(world.row_entities[rows[missing]]), (int(sheets[missing]), int(names[missing]))
             sheet = sheet_of(world, key[0], entity)
-            self._add(sheet, self._clip_of(sheet, key, entity))
-            self._clip_index.extend([key])
-            found = self._clip_index.find(sheets, names)
+            self._add(key, sheet, self._clip_of(sheet, key, entity))
         return found
 
-    def find_markers(self, slots: Array, names: Array | int) -> Array:
-        """The index in `markers` of each slot's marker of that name, or -1."""
-        return self._marker_index.find(slots, names)
-
     def _clip_of(self, sheet: Sheet, key: tuple[int, int], entity: int) -> Clip:
-        name = text_of(key[1])
+        name = name_of(key[1]) or EVERY_FRAME
         if name in sheet.clips or name == EVERY_FRAME:
             self._ever_played.add(key)
             return sheet.clip(name)
@@ -109,58 +143,61 @@ class ClipLibrary:
         whole = sheet.clip(EVERY_FRAME)
         return replace(whole, frames=(0,), durations=whole.durations[:1], markers=({},), triggers=((),))
 
-    def _add(self, sheet: Sheet, clip: Clip) -> None:
-        first_slot = self.slots.count
+    def _add(self, key: tuple[int, int], sheet: Sheet, clip: Clip) -> None:
         slots: list[tuple[float, ...]] = []
         triggers: list[tuple[float, ...]] = []
-        for index, duration, fired in zip(clip.frames, clip.durations, clip.triggers, strict=True):
+        markers: list[tuple[float, ...]] = []
+        for index, duration, fired, marked in zip(
+            clip.frames, clip.durations, clip.triggers, clip.markers, strict=True
+        ):
             frame = sheet.frames[index]
-            first_trigger = self.triggers.count + len(triggers)
-            slots.append((index, duration, first_trigger, len(fired), *frame.size, *frame.pivot))
+            own_triggers = len(self.triggers) + len(triggers), len(fired)
+            own_markers = len(self.markers) + len(markers), len(marked)
+            slots.append((index, duration, *own_triggers, *own_markers, *frame.size, *frame.pivot))
             triggers += [(code_of(trigger.name), code_of(trigger.marker)) for trigger in fired]
-        markers = {
-            (slot, code_of(name)): (marker.x, marker.y, *(marker.rect or (nan,) * 4))
-            for slot, group in enumerate(clip.markers, first_slot)
-            for name, marker in group.items()
-        }
-        self.clips.extend([(first_slot, len(slots), clip.length, sum(clip.durations))])
-        self.slots.extend(slots)
-        self.triggers.extend(triggers)
-        self.markers.extend(list(markers.values()))
-        self._marker_index.extend(list(markers))
+            markers += [(code_of(name), at.x, at.y, *(at.rect or (nan,) * 4)) for name, at in marked.items()]
+        keys, packed = self.index.keys, (key[0] << 32) + key[1]
+        place = keys.searchsorted(packed)
+        self.index = ClipIndex(np.insert(keys, place, packed), np.insert(self.index.clips, place, len(keys)))
+        self.clips = _extended(self.clips, [(len(self.slots), len(slots), clip.length, sum(clip.durations))])
+        self.slots, self.triggers = _extended(self.slots, slots), _extended(self.triggers, triggers)
+        self.markers = _extended(self.markers, markers)
         self.marker_names += [tuple(group) for group in clip.markers]
 
 
+def _extended(records: Array, more: list[tuple[float, ...]]) -> Array:
+    return np.concatenate([records, np.array(more, records.dtype)], dtype=records.dtype)
+
+
 def clip_library(world: World) -> ClipLibrary:
-    library = world.resource(ClipLibrary)
-    version = assets_version(world)
+    """The world's library, emptied first if an asset has been reloaded."""
+    library, version = world.resource(ClipLibrary), assets_version(world)
     if library.assets_version != version:
-        library.assets_version = version
-        library.clear()
+        library.clear(version)
     return library
+
+
+def assets_version(world: World) -> int:
+    return world.assets.version if world.has_assets else 0
 
 
 def opening_slots(world: World, rows: Rows) -> Array:
     """The slot on which each row's Animator is about to start."""
-    store, library = store_of(world), clip_library(world)
-    animators = store.table(Animator)
-    clips = library.find_clips(world, rows, store.table(Sprite)["sheet"][rows], animators["clip"][rows])
-    last, seek = library.clips["count"][clips] - 1, animators["_seek"][rows]
+    library, animators = clip_library(world), world.table(Animator)
+    found = library.find_clips(world, rows, world.table(Sprite)["sheet"][rows], animators["clip"][rows])
+    last, seek = library.clips["count"][found] - 1, animators["_seek"][rows]
     frames = np.where(seek < 0, last * (animators["speed"][rows] < 0), np.minimum(seek, last))
-    slots: Array = library.clips["first_slot"][clips] + frames
+    slots: Array = library.clips["first_slot"][found] + frames
     return slots
 
 
-def opening_frames(world: World) -> tuple[Rows, Array]:
-    """The sprites whose Animators have yet to play, and the frames of their sheets that they start on."""
-    store = store_of(world)
-    rows = store.select(Animator, Sprite).rows
-    rows = rows[store.table(Animator)["_playing"].take(rows) == NO_NAME]
-    if not len(rows):
+def opening_frames(world: World, rows: Rows | None = None) -> tuple[Rows, Array]:
+    """The sprites among `rows` whose Animators have yet to play, and the sheet frames that they start on."""
+    animators = world.table(Animator)
+    rows = animators.rows if rows is None else rows[animators.has(rows)]
+    if rows.size:
+        rows = rows[(animators["_playing"][rows] == NO_NAME) & world.table(Sprite).has(rows)]
+    if not rows.size:
         return rows, rows
     slots = opening_slots(world, rows)
     return rows, clip_library(world).slots["sheet_frame"][slots]
-
-
-def assets_version(world: World) -> int:
-    return world._assets.version if world._assets else 0

@@ -1,22 +1,63 @@
-"""Triggers, and the markers that games read."""
+"""Fires triggers, and works out the markers that games read."""
 
 from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.animation.clips import clip_library
-from ecs_engine.animation.markers import local_markers, marker_points, place_points, shown_slots
+from ecs_engine.animation.clips import clip_library, find_clip
+from ecs_engine.animation.markers import local_markers, place_points, shown_slots
 from ecs_engine.components.animation import Animator, MarkerPlaces, Markers, Position
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.names import code_of
+from ecs_engine.core.kernels import Ints, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.animation import MarkerTriggered
+from ecs_engine.systems.animation.playheads import Clips, Playheads
+from ecs_engine.tables import NO_ROWS, Rows, code_of
 
 MAX_CROSSINGS = 1_000_000
 """Frames that one playhead may pass in one step. Each trigger on them is an event, and memory is finite."""
+
+
+class _Fired(NamedTuple):
+    """For each trigger that fired: whose it is, its frame in the clip, and its numbers in the library."""
+
+    row: Ints
+    frame: Ints
+    slot: Ints
+    trigger: Ints
+
+
+class _Search(NamedTuple):
+    searched: int
+    """How many rows."""
+    fired: int
+    """How many triggers, including those for which there was no room."""
+
+
+@kernel
+def _find_triggers(rows: Ints, heads: Playheads, clips: Clips, out: _Fired) -> _Search:
+    """List the triggers of the frames entered in this step. Stops at an unloaded clip or too long a jump."""
+    fired = 0
+    for place in range(len(rows)):
+        row = rows[place]
+        travel = heads.position[row] - heads.previous_position[row]
+        if travel == 0:
+            continue
+        number = find_clip(clips.lookup, int(heads.sheet[row]), int(heads.playing[row]))
+        if number < 0 or max(travel, -travel) > MAX_CROSSINGS:
+            return _Search(place, fired)
+        clip = clips.records[number]
+        for passed in range(1, max(travel, -travel) + 1):
+            frame = (heads.previous_position[row] + (passed if travel > 0 else -passed)) % clip.count
+            slot = clips.slots[clip.first_slot + frame]
+            for trigger in range(slot.first_trigger, slot.first_trigger + slot.triggers):
+                if fired < len(out.row):
+                    out.row[fired], out.frame[fired] = row, frame
+                    out.slot[fired], out.trigger[fired] = clip.first_slot + frame, trigger
+                fired += 1
+    return _Search(len(rows), fired)
 
 
 class MarkerSystem(System):
@@ -25,57 +66,50 @@ class MarkerSystem(System):
     phase = Phase.MARKERS
 
     def setup(self) -> None:
-        store_of(self.world).table(Markers).derive = self._places
+        self._animators = self.world.table(Animator)
+        self._fired = _Fired(NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
+        self.world.table(Markers).derive(self._places)
 
     def close(self) -> None:
-        store_of(self.world).table(Markers).derive = None
+        self.world.table(Markers).derive(None)
 
     def process(self, dt: float) -> None:
-        store = store_of(self.world)
-        animators = store.table(Animator)
-        if not animators.count or not clip_library(self.world).triggers.count:
+        world = self.world
+        if not len(self._animators) or not (library := clip_library(world)).triggers.size:
             return
-        selection = store.select(Animator, Sprite)
-        moved = animators["_position"][selection.index] != animators["_previous_position"][selection.index]
-        if moved.any():
-            self._fire(*self._crossings(selection.rows[moved]))
+        rows, heads = world.select(Animator, Sprite).rows, self._animators.read_as(Playheads)
+        while True:
+            clips = Clips(library.index, library.clips, library.slots)
+            searched, count = _find_triggers(rows, heads, clips, self._fired)
+            if searched < rows.size:
+                self._load_or_refuse(heads, rows[searched : searched + 1])
+            elif count > self._fired.row.size:
+                self._fired = _Fired(*np.empty((4, 2 * count), np.int64))
+            else:
+                break
+        if count:
+            rows, frames, slots, triggers = (column[:count] for column in self._fired)
+            markers = library.triggers["marker"][triggers]
+            local = local_markers(world, rows, markers, slots)
+            world.emit_many(
+                MarkerTriggered,
+                entity=world.row_entities[rows],
+                name=library.triggers["name"][triggers],
+                marker=markers,
+                frame=frames,
+                position=place_points(world, rows, local.x, local.y)[:, : world.dimensions],
+            )
 
-    def _crossings(self, rows: Rows) -> tuple[Rows, Array, Array]:
-        """The row, clip frame and slot of every frame entered during this step, in order."""
-        animators, library = store_of(self.world).table(Animator), clip_library(self.world)
-        clips = library.find_clips(self.world, rows, animators["_sheet"][rows], animators["_playing"][rows])
-        previous = animators["_previous_position"][rows]
-        travel = animators["_position"][rows] - previous
-        if abs(travel).max() > MAX_CROSSINGS:
+    def _load_or_refuse(self, heads: Playheads, row: Rows) -> None:
+        if abs(heads.position[row] - heads.previous_position[row]) > MAX_CROSSINGS:
             raise EntityError(
-                f"entity {animators.entity_at(rows[abs(travel).argmax()])} passes more than "
+                f"entity {self.world.row_entities[row[0]]} passes more than "
                 f"{MAX_CROSSINGS:,} frames in one step: lower its Animator.speed"
             )
-        owner, ordinal = _expand(abs(travel))
-        clips = clips[owner]
-        frames = (previous[owner] + np.sign(travel[owner]) * (ordinal + 1)) % library.clips["count"][clips]
-        return rows[owner], frames, library.clips["first_slot"][clips] + frames
-
-    def _fire(self, rows: Rows, frames: Array, slots: Array) -> None:
-        library = clip_library(self.world)
-        owner, ordinal = _expand(library.slots["triggers"][slots])
-        if not len(owner):
-            return
-        rows, slots = rows[owner], slots[owner]
-        triggers = library.slots["first_trigger"][slots] + ordinal
-        markers = library.triggers["marker"][triggers]
-        _, points = marker_points(self.world, rows, markers, slots)
-        columns = {
-            "entity": store_of(self.world).entities[rows],
-            "name": library.triggers["name"][triggers],
-            "marker": markers,
-            "frame": frames[owner],
-            "position": points[:, : self.world.dimensions],
-        }
-        log_of(self.world).emit_many(MarkerTriggered, columns)
+        clip_library(self.world).find_clips(self.world, row, heads.sheet[row], heads.playing[row])
 
     def _places(self, row: int) -> MarkerPlaces:
-        world, sprites = self.world, store_of(self.world).table(Sprite)
+        world, sprites = self.world, self.world.table(Sprite)
         if not sprites.has(np.array([row])):
             return MarkerPlaces()
         slot = shown_slots(world, np.array([row]))[0]
@@ -91,9 +125,3 @@ class MarkerSystem(System):
         return MarkerPlaces(
             MappingProxyType(dict(zip(names, places[::5], strict=True))), MappingProxyType(rects)
         )
-
-
-def _expand(counts: Array) -> tuple[Array, Array]:
-    """For counts of 2, 0, 3: the owners 0, 0, 2, 2, 2 and the ordinals 0, 1, 0, 1, 2."""
-    owner = np.arange(len(counts)).repeat(counts)
-    return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]

@@ -13,7 +13,7 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.events.tween import TweenFinished
 from ecs_engine.systems.animation.tween.easing import eased
 from ecs_engine.systems.animation.tween.tracks import Track
-from ecs_engine.tables import Array, Rows, Table, name_of
+from ecs_engine.tables import NO_ROWS, Array, Rows, Table, name_of
 
 
 class TweenSystem(System):
@@ -23,6 +23,7 @@ class TweenSystem(System):
 
     def setup(self) -> None:
         self._tweens = self.world.table(Tween)
+        self._target_rows = NO_ROWS
         self._tracks: dict[int, list[Track]] = {}
         """By the code of a name such as "Transform.x". Several classes may have one name."""
 
@@ -37,11 +38,10 @@ class TweenSystem(System):
             table.require(
                 field, index, (values >= 0) & (values < np.inf), "it must be finite, and zero or more"
             )
-        holders, codes = world.row_entities[rows], table["field"][rows]
-        targets, target_rows = holders.copy(), rows.copy()
-        if (aimed := np.flatnonzero(table["target"][index])).size:
-            targets[aimed] = table["target"][rows[aimed]]
-            target_rows[aimed] = world.rows_of(targets[aimed])
+        holders, codes = world.row_entities[rows], table["field"][index]
+        named = table["target"][index]
+        targets = np.where(named, named, holders)
+        target_rows = self._rows_of(targets) if named.any() else rows
         groups = list(self._group(rows, codes, target_rows))
 
         table.write(index)["_elapsed"][index] += dt
@@ -50,16 +50,25 @@ class TweenSystem(System):
         progress = eased(table["ease"][index], fraction)
         orphaned = np.ones(len(rows), bool)
         for track, places in groups:
-            orphaned[places] = False
-            _play(table, track, rows[places], target_rows[places], played[places], progress[places])
+            own = slice(None) if places.size == rows.size else places
+            orphaned[own] = False
+            _play(table, track, rows[own], target_rows[own], played[own], progress[own])
 
         if (done := finished & ~orphaned).any():
             world.emit_many(TweenFinished, entity=targets[done], field=codes[done], tween=holders[done])
         self._remove(holders[finished | orphaned].tolist())
 
+    def _rows_of(self, targets: Array) -> Rows:
+        """`World.rows_of`, which is slow for many, so the last step's rows are kept while they hold."""
+        rows = self._target_rows
+        if rows.size != targets.size or (self.world.row_entities[rows] != targets).any() or rows.min() < 0:
+            rows = self._target_rows = self.world.rows_of(targets)
+        return rows
+
     def _group(self, rows: Rows, codes: Array, target_rows: Rows) -> Iterator[tuple[Track, Rows]]:
         """Each track, with the places in `rows` of its tweens. One that has lost its target is in none."""
-        for code in np.flatnonzero(np.bincount(codes)).tolist():
+        in_use = codes[:1] if (codes == codes[0]).all() else np.flatnonzero(np.bincount(codes))
+        for code in in_use.tolist():
             places = np.flatnonzero((codes == code) & (target_rows >= 0))
             tracks, tried = self._tracks.setdefault(code, []), 0
             while places.size:
@@ -69,6 +78,9 @@ class TweenSystem(System):
                     places = places[1:]
                     continue
                 found = tracks[tried].table.has(target_rows[places])
+                if found.all():
+                    yield tracks[tried], places
+                    break
                 if found.any():
                     yield tracks[tried], places[found]
                 places, tried = places[~found], tried + 1
@@ -133,7 +145,7 @@ def _turns(targets: Rows, played: Array) -> Iterator[Rows]:
     Several of a chain may fall in one step, and each must start from where the one before it ended.
     """
     waiting = np.flatnonzero(played >= -TIME_TOLERANCE)
-    if np.diff(np.sort(targets, kind="stable")).all():
+    if (targets[1:] > targets[:-1]).all() or np.diff(np.sort(targets)).all():
         yield waiting
         return
     waiting = waiting[np.argsort(-played[waiting], kind="stable")]
