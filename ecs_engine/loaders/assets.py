@@ -59,7 +59,7 @@ class Assets:
         """Return a Tiled map."""
 
         def read(path: Path, files: Files) -> "Tilemap":
-            from ecs_engine.loaders.tiled import load_tilemap
+            from ecs_engine.loaders.tiled.maps import load_tilemap
 
             return load_tilemap(os.fspath(name), path, files)
 

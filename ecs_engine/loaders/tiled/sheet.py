@@ -7,8 +7,8 @@ import numpy as np
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.sheet import NO_MARKERS, Clip, Frame, Pixels, Rect, Sheet
-from ecs_engine.loaders.tiled import load_tilemap
 from ecs_engine.loaders.tiled.limits import MAX_TILES
+from ecs_engine.loaders.tiled.maps import load_tilemap
 from ecs_engine.loaders.tilemap import Tile
 
 
