@@ -2,6 +2,7 @@
 
 from ecs_engine.animation.gestures import define_gesture
 from ecs_engine.animation.particles import burst
+from ecs_engine.physics.mover.moves import Moves, move_and_collide, move_and_slide
 from ecs_engine.physics.queries import (
     CastHit,
     CastHits,
@@ -76,6 +77,7 @@ __all__ = [
     "MarkerSystem",
     "MenuSystem",
     "MotionSystem",
+    "Moves",
     "NavBodySystem",
     "Overlap",
     "ParticleSystem",
@@ -98,6 +100,8 @@ __all__ = [
     "drawn_position",
     "ground_distance",
     "measure_text",
+    "move_and_collide",
+    "move_and_slide",
     "nearest_interactable",
     "object_sprite",
     "overlapping",

@@ -71,7 +71,7 @@ def begin_slide(context: SolverContext, index: int, move: Vector) -> Slide:
     shapes, body, progress = context.colliders.shapes, context.bodies[index], context.progress
     gather_solids(context, index, position_of(body), move)
     progress.first_contact, progress.among_movers = context.status.contact_count, context.status.solids_move
-    _depenetrate(context, index, 0.0)
+    depenetrate(context, index, 0.0)
     progress.start_x, progress.start_y, progress.start_z = position_of(body)
     floor = Floor(NO_ROW, 0.0, ZERO)
     if body.gravity > 0:
@@ -130,7 +130,7 @@ def end_slide(context: SolverContext, index: int) -> None:
     """Free a body from solids that moved into it, and find its ground."""
     body, progress = context.bodies[index], context.progress
     if progress.among_movers:
-        _depenetrate(context, index, 1.0)
+        depenetrate(context, index, 1.0)
     if body.rising and not progress.landed:
         return
     floor = find_floor(context, index, position_of(body), TOUCH, 1.0)
@@ -146,7 +146,8 @@ def end_slide(context: SolverContext, index: int) -> None:
 
 
 @inline
-def _depenetrate(context: SolverContext, index: int, clock: float) -> None:
+def depenetrate(context: SolverContext, index: int, clock: float) -> None:
+    """Push a body out of the solids that it is in, and report the deepest as a contact."""
     overlap = deepest_overlap(context, index, clock)
     if overlap.other != NO_ROW:
         push_out(context, index, overlap, clock)

@@ -57,7 +57,7 @@ def test_it_speeds_up_and_stops_at_its_rates(world, sign):
 
 
 @pytest.mark.parametrize("rate", [30, 60, 144])
-def test_c16_a_held_jump_reaches_its_height_once(rate):
+def test_a_held_jump_reaches_its_height_once(rate):
     world = Level(dt=1 / rate)
     world.floor()
     hero = character(world, jump_height=80)
@@ -217,7 +217,7 @@ def height_of(hero):
 
 @pytest.mark.parametrize("shape", [box, pill])
 @pytest.mark.parametrize("gap", [16, 28])
-def test_c10_a_crouch_lasts_until_there_is_room_to_stand(world, shape, gap):
+def test_a_crouch_lasts_until_there_is_room_to_stand(world, shape, gap):
     world.block(10, gap, 50, 60)
     hero = character(
         world, shape, size=(12, 28), crouch_height=14, speed=60, crouch_speed=60, acceleration=math.inf
@@ -244,7 +244,7 @@ def add_ducking_sheet(world):
 
 
 @pytest.mark.parametrize("gap", [16, 28])
-def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, gap):
+def test_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, gap):
     add_ducking_sheet(world)
     world.block(10, gap, 50, 60)
     hero = world.body(
@@ -261,7 +261,7 @@ def test_c10_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, g
         world.run(1)
 
 
-def test_c10_a_clip_picked_by_crouching_stays_low_under_a_ceiling(world):
+def test_a_clip_picked_by_crouching_stays_low_under_a_ceiling(world):
     add_ducking_sheet(world)
     world.block(10, 16, 50, 60)
     hero = character(world, size=(12, 28), speed=60, crouch_speed=60, acceleration=math.inf)

@@ -15,7 +15,7 @@ from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near
 @each_shape
 @each_sign
 @pytest.mark.parametrize("response", list(Response))
-def test_c3_fast_bodies_head_on_do_not_swap_places(shape, sign, response):
+def test_fast_bodies_head_on_do_not_swap_places(shape, sign, response):
     world = Level()
     a, b = (
         world.body(shape(4, 4), s * 100, 0, (-s * 30_000, 0), falls=False, response=response)
@@ -49,7 +49,7 @@ def test_a_bullet_strikes_only_the_first_body_in_its_way(shape):
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
-def test_c13_coincident_capsules_part_sideways(dimensions):
+def test_coincident_capsules_part_sideways(dimensions):
     world = World([CollisionSystem()], dimensions=dimensions)
     first = world.spawn(Transform(), Capsule(5, 10), Body())
     (overlap,) = overlapping(world, Capsule(5, 10), (0, 0, 0))

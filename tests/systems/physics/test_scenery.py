@@ -14,7 +14,7 @@ from tests.systems.physics.scenes import SHAPES, Level, box, each_shape, each_si
 @each_shape
 @each_tile
 @each_sign
-def test_c1_walking_over_seams_never_snags(shape, tile, sign):
+def test_walking_over_seams_never_snags(shape, tile, sign):
     world = Level()
     for i in range(100):
         world.block(sign * 16 * i, -16, sign * 16 * (i + 1), 0, tile=tile)
@@ -29,7 +29,7 @@ def test_c1_walking_over_seams_never_snags(shape, tile, sign):
 @each_shape
 @each_tile
 @each_sign
-def test_c1_pressing_down_a_tiled_wall_never_snags(shape, tile, sign):
+def test_pressing_down_a_tiled_wall_never_snags(shape, tile, sign):
     world = Level()
     for i in range(30):
         world.block(0, -16 * i, sign * 16, 16 - 16 * i, tile=tile)
@@ -44,7 +44,7 @@ def test_c1_pressing_down_a_tiled_wall_never_snags(shape, tile, sign):
 
 @each_tile
 @pytest.mark.parametrize("speed", [(60, 60), (60, 0), (0, 60), (-60, 0), (0, -60), (60, -60), (0, 0)])
-def test_c2_sharing_a_corner_is_no_contact(tile, speed):
+def test_sharing_a_corner_is_no_contact(tile, speed):
     world = Level()
     world.block(-16, -16, 0, 0, tile=tile)
     hero = world.body(box(16, 16), 8, 8, speed, falls=False)
@@ -55,7 +55,7 @@ def test_c2_sharing_a_corner_is_no_contact(tile, speed):
 
 @each_tile
 @each_sign
-def test_c2_moving_exactly_into_a_corner_lands_on_top(tile, sign):
+def test_moving_exactly_into_a_corner_lands_on_top(tile, sign):
     world = Level()
     world.block(0, -16, sign * 16, 0, tile=tile)
     hero = world.body(box(16, 16), -sign * 9, 9, (sign * 120, -120), falls=False)
@@ -68,7 +68,7 @@ def test_c2_moving_exactly_into_a_corner_lands_on_top(tile, sign):
 @each_tile
 @each_sign
 @pytest.mark.parametrize("speed", [30_000, 3e9])
-def test_c3_a_fast_body_stops_at_a_thin_wall(shape, tile, sign, speed):
+def test_a_fast_body_stops_at_a_thin_wall(shape, tile, sign, speed):
     world = Level()
     wall = world.block(sign * 100, -50, sign * 101, 50, tile=tile)
     bullet = world.body(shape(4, 4), 0, 0, (sign * speed, 0), falls=False)
@@ -84,7 +84,7 @@ def test_c3_a_fast_body_stops_at_a_thin_wall(shape, tile, sign, speed):
 @each_shape
 @each_tile
 @each_sign
-def test_c4_half_a_pixel_of_a_one_way_edge_holds(shape, tile, sign):
+def test_half_a_pixel_of_a_one_way_edge_holds(shape, tile, sign):
     world = Level()
     world.block(0, -4, sign * 64, 0, one_way=True)
     hero = world.body(shape(16, 16), -sign * 7.5, 8)
@@ -97,7 +97,7 @@ def test_c4_half_a_pixel_of_a_one_way_edge_holds(shape, tile, sign):
 @each_shape
 @each_tile
 @pytest.mark.parametrize(("peak", "rest"), [(36, 8), (41, 48)])
-def test_c5_only_feet_that_clear_a_one_way_top_land_on_it(shape, tile, peak, rest):
+def test_only_feet_that_clear_a_one_way_top_land_on_it(shape, tile, peak, rest):
     world = Level()
     world.floor()
     world.block(-32, 32, 32, 40, tile=tile, one_way=True)
@@ -108,7 +108,7 @@ def test_c5_only_feet_that_clear_a_one_way_top_land_on_it(shape, tile, peak, res
 
 @each_shape
 @each_tile
-def test_c5_entering_a_one_way_platform_from_the_side_never_changes_x(shape, tile):
+def test_entering_a_one_way_platform_from_the_side_never_changes_x(shape, tile):
     world = Level()
     world.floor()
     world.block(20, 0, 60, 2, tile=tile, one_way=True)
@@ -121,7 +121,7 @@ def test_c5_entering_a_one_way_platform_from_the_side_never_changes_x(shape, til
 @each_shape
 @pytest.mark.parametrize("lift_first", [True, False])
 @pytest.mark.parametrize(("speed", "one_way"), [((0, 180), False), ((0, -180), True), ((900, -2000), False)])
-def test_c6_a_rider_keeps_its_feet_on_a_lift(shape, lift_first, speed, one_way):
+def test_a_rider_keeps_its_feet_on_a_lift(shape, lift_first, speed, one_way):
     world = Level()
     makers = [
         lambda: world.body(box(64, 8, one_way=one_way), 0, -4, speed, falls=False, kinematic=True),
@@ -138,7 +138,7 @@ def test_c6_a_rider_keeps_its_feet_on_a_lift(shape, lift_first, speed, one_way):
 
 @each_shape
 @each_sign
-def test_c7_a_rider_on_two_lifts_is_carried_once(shape, sign):
+def test_a_rider_on_two_lifts_is_carried_once(shape, sign):
     world = Level()
     for left in (-16, 0):
         world.block(left, -16, left + 16, 0, Velocity(sign * 60))
@@ -149,7 +149,7 @@ def test_c7_a_rider_on_two_lifts_is_carried_once(shape, sign):
 
 @each_shape
 @pytest.mark.parametrize("rate", [30, 60, 1000])
-def test_c8_a_resting_body_is_always_grounded_and_never_moves(shape, rate):
+def test_a_resting_body_is_always_grounded_and_never_moves(shape, rate):
     world = Level(dt=1 / rate)
     world.block(1e6 - 50, -16.1, 1e6 + 50, 0.1)
     hero = world.body(shape(12, 16, offset=(0.3, 8)), 1e6 + 0.7, 0.2)
@@ -180,7 +180,7 @@ def hill(world, sign, tiles=12):
 
 @each_shape
 @each_sign
-def test_c9_an_idle_body_does_not_creep_on_a_slope_and_can_jump_off_it(shape, sign):
+def test_an_idle_body_does_not_creep_on_a_slope_and_can_jump_off_it(shape, sign):
     world = Level()
     hill(world, sign)
     hero = world.body(shape(12, 16), sign * 100, 130)
@@ -198,7 +198,7 @@ def test_c9_an_idle_body_does_not_creep_on_a_slope_and_can_jump_off_it(shape, si
 @each_shape
 @each_sign
 @pytest.mark.parametrize("speed", [30, 120, 733])
-def test_c9_walking_over_a_hill_and_back_is_grounded_on_every_step(shape, sign, speed):
+def test_walking_over_a_hill_and_back_is_grounded_on_every_step(shape, sign, speed):
     world = Level()
     hill(world, sign, 4)
     hero = world.body(shape(12, 16), -sign * 20, 8)

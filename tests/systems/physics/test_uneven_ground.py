@@ -16,7 +16,7 @@ def lay_ground(world, xs, ys):
 @each_shape
 @each_sign
 @pytest.mark.parametrize(("facet", "speed"), [(0.9, 120), (0.9, 600), (7.3, 600)])
-def test_c9_a_body_keeps_to_jagged_ground_at_full_speed(shape, sign, facet, speed):
+def test_a_body_keeps_to_jagged_ground_at_full_speed(shape, sign, facet, speed):
     world, xs = Level(), np.arange(-10, 140, facet)
     rises = np.random.default_rng(1).choice([-1, -0.5, 0, 0.5, 1], len(xs)) * (xs > 20)
     lay_ground(world, sign * xs, np.cumsum(rises * facet))
@@ -50,7 +50,7 @@ def test_a_fast_body_is_not_pulled_down_a_ledge(sign, drop):
 
 @each_sign
 @pytest.mark.parametrize("way", [(1, 0), (-1, 0), (0, 1), (0, -1)])
-def test_c1_the_tip_of_a_diamond_does_not_catch_in_a_seam(way, sign):
+def test_the_tip_of_a_diamond_does_not_catch_in_a_seam(way, sign):
     world, into, along = Level(), np.array(way), sign * np.array(way[::-1])
     for i in range(-2, 6):
         world.spawn(Transform(*into * 16 + along * (16 * i + 8)), box(16, 16))
