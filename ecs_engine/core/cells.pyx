@@ -159,17 +159,21 @@ cdef class Cells:
     cdef readonly Py_ssize_t count
     cdef readonly int64_t version
     cdef public int64_t edits
-    cdef readonly list instances
+    # The object in each row. A handle from `spawn_many` is None until someone asks for it.
+    cdef list handles
+    cdef readonly object kind
+    cdef readonly Py_ssize_t capacity
     cdef readonly bint columnar
     cdef bint watched
     cdef Column* layout
-    cdef Py_ssize_t field_count, capacity
+    cdef Py_ssize_t field_count
     cdef bool_t* held
     cdef list cells, encoders, decoders, names, object_columns
     cdef object held_array
 
-    def __init__(self, Clock clock, bint columnar, fields, bint watched):
-        self.clock, self.columnar, self.instances, self.watched = clock, columnar, [], watched
+    def __init__(self, Clock clock, kind, bint columnar, fields, bint watched):
+        self.kind = kind
+        self.clock, self.columnar, self.handles, self.watched = clock, columnar, [], watched
         self.writes, self.presence = Stamps(clock), Stamps(clock)
         self.names = [intern(field.name) for field in fields]
         self.encoders = [field.stored and field.stored.encode for field in fields]
@@ -184,7 +188,7 @@ cdef class Cells:
     def bind(self, held, list columns):
         """Use these arrays from now on. `columns` has an array or a list for each field."""
         self.capacity, self.held_array, self.held = len(held), held, <bool_t*>buffer_of(held, 1).data
-        self.instances += [None] * (self.capacity - len(self.instances))
+        self.handles += [None] * (self.capacity - len(self.handles))
         self.writes.reserve(self.capacity)
         self.presence.reserve(self.capacity)
         self.cells, self.object_columns = [], [column for column in columns if isinstance(column, list)]
@@ -274,7 +278,7 @@ cdef class Cells:
         return instance
 
     cpdef attach(self, Py_ssize_t row, instance):
-        set_item(self.instances, row, instance)
+        set_item(self.handles, row, instance)
         cdef Handle handle
         if self.columnar:
             handle = handle_of(instance)
@@ -282,26 +286,39 @@ cdef class Cells:
         self.set_held(row, True)
 
     cpdef detach(self, Py_ssize_t row):
-        """Take a component out. It keeps its last values."""
-        instance = item(self.instances, row)
+        """Take a component out, and return its object, if it has one. That keeps its last values."""
+        instance = item(self.handles, row)
         cdef Handle handle
-        if self.columnar:
+        if self.columnar and instance is not None:
             handle = handle_of(instance)
             values = PyList_New(self.field_count)
             for index in range(self.field_count):
                 set_item(values, index, self.read(index, row))
             handle.table, handle._cells = None, values
-            for column in self.object_columns:
-                column[row] = None
-        set_item(self.instances, row, None)
+        for column in self.object_columns:
+            column[row] = None
+        set_item(self.handles, row, None)
         self.set_held(row, False)
         return instance
 
-    def attach_many(self, list rows, list records, kind, make):
-        """Attach what `make` returns to each row, and put it in that row's entity's record."""
-        for row, record in zip(rows, records):
-            record[kind] = instance = make()
-            Cells.attach(self, row, instance)
+    def attach_many(self, rows):
+        """Give these rows a component whose values are already written."""
+        cdef Buffer listed = buffer_of(rows, 8)
+        for place in range(listed.length):
+            self.set_held(checked_index((<int64_t*>listed.data)[place], self.capacity, True), True)
+
+    cpdef instance_at(self, Py_ssize_t row):
+        instance = item(self.handles, checked_index(row, self.capacity, True))
+        cdef Handle handle
+        if instance is None and self.held[row]:
+            instance = self.kind.__new__(self.kind)
+            handle = handle_of(instance)
+            handle.table, handle.row = self, row
+            set_item(self.handles, row, instance)
+        return instance
+
+    def instances_at(self, rows):
+        return [Cells.instance_at(self, row) for row in rows.tolist()]
 
     cdef inline void set_held(self, Py_ssize_t row, bint held) noexcept:
         self.held[row] = held

@@ -43,7 +43,7 @@ class _Members:
     def __iter__(self) -> Iterator[int]:
         context, kind = self._context, self._kind
         if context.changed_behind_back():
-            return iter(sorted([entity for entity, held in context.entities.items() if kind in held]))
+            return iter([entity for entity in context.entities if kind in context.entities[entity]])
         return iter(context.index.having(kind))
 
     def __len__(self) -> int:
@@ -126,6 +126,37 @@ class Index(Protocol):
 
     def count(self, kind: type) -> int: ...
 
+    def record_of(self, entity: int) -> dict[type, Any]: ...
+
+    def make_records(self) -> None: ...
+
+
+class _Records(dict[int, dict[type, Any]]):
+    """Stands in for esper's components by entity. Those from `spawn_many` are listed when first asked for."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    def __missing__(self, entity: int) -> dict[type, Any]:
+        return self._index.record_of(entity)
+
+    def __contains__(self, entity: Any) -> bool:
+        return self.get(entity) is not None
+
+    def __iter__(self) -> Iterator[int]:
+        self._index.make_records()
+        return iter(sorted(self.keys()))
+
+    def get(self, entity: int, default: Any = None) -> Any:
+        try:
+            return self[entity]
+        except KeyError:
+            return default
+
+    def clear(self) -> None:
+        self._index.make_records()
+        super().clear()
+
 
 class _Worlds(dict[str, Any]):
     """Stands in for esper's table of worlds, and lists a context again when esper is given its name."""
@@ -149,7 +180,7 @@ class EsperContext:
         self.index = index
         self.name = f"{_PREFIX}{next(_serial)}"
         self.ids = _Ids()
-        self.entities: dict[int, dict[type, Any]] = {}
+        self.entities = _Records(index)
         self._members = _MembersByType(self)
         self.doomed: set[int] = set()
         """Entities given to `esper.delete_entity`, which defers."""
@@ -199,7 +230,7 @@ class EsperContext:
     def take_raw_changes(self) -> bool:
         """Carry out deferred deletes and reset the watch. Returns whether `clear_database` restarted ids."""
         with self.made_current():
-            self.doomed.intersection_update(self.entities)
+            self.forget_the_dead()
             if not self.in_step:
                 esper.clear_dead_entities()
             esper._cache_dirty = False
@@ -210,6 +241,10 @@ class EsperContext:
                 esper._entity_count = self.ids  # type: ignore[assignment]
         self.mark_seen()
         return restarted
+
+    def forget_the_dead(self) -> None:
+        """esper would fail to delete an entity that has been despawned since."""
+        self.doomed -= {entity for entity in self.doomed if entity not in self.entities}
 
     def activate(self) -> None:
         if esper._entities is not self.entities:

@@ -107,11 +107,7 @@ def write_back(lent, as_lent, column, rows, Stamps stamps):
 
 def list_matches(rows, entities, tuple tables):
     """What a query yields for each row: the entity, and a tuple of its components."""
-    lists = [(<Cells?>table).instances for table in tables]
-    return [
-        (entity, tuple([(<list>instances)[row] for instances in lists]))
-        for row, entity in zip(rows.tolist(), entities.tolist())
-    ]
+    return list(zip(entities.tolist(), zip(*[table.instances_at(rows) for table in tables])))
 
 
 @cython.final
@@ -120,12 +116,12 @@ cdef class Loop:
 
     cdef list matches
     cdef tuple kinds, without
-    cdef dict records
+    cdef object records
     cdef Clock clock
     cdef int64_t version
     cdef Py_ssize_t place, count
 
-    def __init__(self, list matches, tuple kinds, tuple without, dict records, Clock clock):
+    def __init__(self, list matches, tuple kinds, tuple without, records, Clock clock):
         self.matches, self.kinds, self.without, self.records = matches, kinds, without, records
         self.clock, self.version, self.count = clock, clock.version, len(matches)
 

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable
 from enum import Enum
-from functools import partial
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -43,11 +42,10 @@ class Storage(Cells):
     """
 
     def __init__(self, kind: type, owner: Keeper) -> None:
-        self.kind = kind
         if columnar := has_columns(kind):
             check_storable(kind)
         self.fields: tuple[Field, ...] = fields_of(kind) if columnar else ()
-        super().__init__(owner.clock, columnar, self.fields, getattr(kind, "_watched", False))
+        super().__init__(owner.clock, kind, columnar, self.fields, getattr(kind, "_watched", False))
         self.sees_writes = columnar or _is_constant(kind)
         """Whether a component of this type can change only in ways that are recorded."""
         self.derive: Callable[[int], Any] | None = None
@@ -85,7 +83,7 @@ class Storage(Cells):
         return int(self._owner.entities[row])
 
     def reserve(self, length: int) -> None:
-        capacity = len(self.instances)
+        capacity = self.capacity
         if length <= capacity:
             return
         self._owner.publish_loans()
@@ -113,9 +111,16 @@ class Storage(Cells):
                     self.kind, Field(field.name, None, None), value, ValueError(f"{rule} ({error})"), None
                 )
 
-    def attach_copies(self, rows: list[int], records: list[dict[type, Any]], prototype: Any) -> None:
-        make = partial(self.kind.__new__, self.kind) if self.columnar else partial(clone, prototype)
-        self.attach_many(rows, records, self.kind, make)
+    def attach_copies(self, rows: Rows, prototype: Any) -> None:
+        if self.columnar:
+            self.attach_many(rows)
+        else:
+            for row in rows.tolist():
+                self.attach(row, clone(prototype))
+
+    @property
+    def instances(self) -> Any:  # TRANSITION
+        return _Instances(self)
 
     def _fill(self, field: Field, rows: Rows, value: Any) -> None:
         if not field.stored:
@@ -139,6 +144,17 @@ class Storage(Cells):
         self.read_only = {name: read_only(column) for name, column in self.columns.items()}
         self.bundles: dict[tuple[type, bool], Any] = {}
         self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])
+
+
+class _Instances:  # TRANSITION
+    def __init__(self, s: Storage) -> None:
+        self.s = s
+
+    def __len__(self) -> int:
+        return self.s.capacity
+
+    def __getitem__(self, row: int) -> Any:
+        return self.s.instance_at(row)
 
 
 def _is_constant(kind: Any) -> bool:

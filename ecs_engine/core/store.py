@@ -1,8 +1,6 @@
 """Which entity has which row and which components, kept in step with esper."""
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,7 @@ from ecs_engine.core.esper_context import EsperContext
 from ecs_engine.core.fields import OWNER, Array
 from ecs_engine.core.handlers import Handlers
 from ecs_engine.core.owners import OwnerIndex
+from ecs_engine.core.raw_changes import attach_newcomers, detach_strays
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.selection import Query, Selection
 from ecs_engine.core.storage import Storage
@@ -125,22 +124,21 @@ class Store(Entities):
             _check_new(context.ids.next, prototype, by_kind)
             by_kind[type(prototype)] = prototype
         entities = list(range(context.ids.next, context.ids.next + count))
-        rows = list(map(self.give_row, entities))
+        rows = self.give_rows(entities)
         try:
             for kind, prototype in by_kind.items():
-                self.table(kind).prepare_many(np.array(rows, np.intp), prototype)
+                self.table(kind).prepare_many(rows, prototype)
         except BaseException:
             for entity in entities:
                 self.free_row(entity)
             raise
         context.ids.next += count
-        records: list[dict[type, Any]] = [{} for _ in entities]
-        context.entities.update(zip(entities, records, strict=True))
+        self.defer_records(rows, tuple(self.tables[kind] for kind in by_kind))
         for kind, prototype in by_kind.items():
-            self.tables[kind].attach_copies(rows, records, prototype)
+            self.tables[kind].attach_copies(rows, prototype)
         self.announce_changes()
         if any(kind in self.added for kind in by_kind):
-            for entity, record in zip(entities, records, strict=True):
+            for entity, record in [(entity, context.entities[entity]) for entity in entities]:
                 self._notify(self.added, entity, dict(record))
         return entities
 
@@ -148,13 +146,13 @@ class Store(Entities):
         while self.context.begin_change():
             self.rescan()
         if entity in self.row_of:
-            components = self.delete(entity)
+            components = self.delete(entity, self.removed)
             if self.removed or self._owner_indices:
                 self._after_despawn({entity: components})
 
     def despawn_many(self, entities: list[int]) -> None:
         self.sync()
-        gone = {entity: self.delete(entity) for entity in entities if entity in self.row_of}
+        gone = self.delete_many(entities, self.removed)
         if gone:
             self.announce_changes()
             self._after_despawn(gone)
@@ -202,7 +200,7 @@ class Store(Entities):
         """Make exactly these entities alive, telling no one. The others must have no components left."""
         living = self.living()
         for entity in np.setdiff1d(living, entities, assume_unique=True).tolist():
-            self.delete(entity)
+            self.delete(entity, ())
         for entity in np.setdiff1d(entities, living, assume_unique=True).tolist():
             self.create(entity, ())
 
@@ -228,13 +226,14 @@ class Store(Entities):
 
     def rescan(self) -> None:
         """Make rows and tables match what esper holds."""
+        self.make_records()
         restarted = self.context.take_raw_changes()
         records = self.context.entities
         gone = list(self.row_of) if restarted else sorted(self.row_of.keys() - records.keys())
-        left = self._detach_strays({} if restarted else records)
+        left = detach_strays(self, {} if restarted else records)
         for entity in gone:
             self.free_row(entity)
-        joined, error = self._attach_newcomers()
+        joined, error = attach_newcomers(self)
         self.announce_changes()
         self._after_despawn({entity: left.pop(entity, {}) for entity in gone}, cascade=not restarted)
         for handlers, changes in ((self.removed, left), (self.added, joined)):
@@ -243,44 +242,7 @@ class Store(Entities):
         if error:
             raise error
 
-    def _detach_strays(self, records: dict[int, dict[type, Any]]) -> dict[int, dict[type, Any]]:
-        left: dict[int, dict[type, Any]] = {}
-        nothing: dict[type, Any] = {}
-        for kind, table in self.tables.items():
-            instances = table.instances
-            for row, entity in zip(table.rows.tolist(), self.entities[table.rows].tolist(), strict=True):
-                if records.get(entity, nothing).get(kind) is not instances[row]:
-                    left.setdefault(entity, {})[kind] = table.detach(row)
-        return left
-
-    def _attach_newcomers(self) -> tuple[dict[int, dict[type, Any]], EntityError | None]:
-        """A component that cannot be stored is taken off its entity, and the first such error returned."""
-        context, failure = self.context, None
-        joined: dict[int, dict[type, Any]] = {}
-        for entity in sorted(context.entities.keys() - self.row_of.keys()):
-            self.give_row(entity)
-        for kind, count in Counter(chain.from_iterable(context.entities.values())).items():
-            table = self.table(kind)
-            if count == len(table):
-                continue
-            members = {entity for entity, record in context.entities.items() if kind in record}
-            for entity in members.difference(self.having(kind)):
-                row, record = self.row_of[entity], context.entities[entity]
-                try:
-                    if table.columnar and type(record[kind]) is not kind:
-                        raise EntityError(
-                            f"entity {entity}: {kind.__name__} has columns, so it cannot be an alias"
-                        )
-                    record[kind] = table.prepare(row, record[kind], entity)
-                except EntityError as error:
-                    failure = failure or error
-                    del record[kind]
-                else:
-                    table.attach(row, record[kind])
-                    joined[entity] = joined.get(entity, {}) | {kind: record[kind]}
-        return joined, failure
-
-    def _after_despawn(self, gone: dict[int, dict[type, Any]], *, cascade: bool = True) -> None:
+    def _after_despawn(self, gone: dict[int, dict[type, Any] | None], *, cascade: bool = True) -> None:
         """Despawn whatever these entities owned, and only then call handlers, which see no orphan."""
         generation = list(gone) if cascade else []
         while generation:
@@ -289,10 +251,11 @@ class Store(Entities):
                 if index.storage.count:
                     generation += index.owned_by(owners)
             for entity in sorted(set(generation)) if generation else ():
-                gone[entity] = self.delete(entity)
+                gone[entity] = self.delete(entity, self.removed)
         if self.removed:
             for entity, components in gone.items():
-                self._notify(self.removed, entity, components)
+                if components:
+                    self._notify(self.removed, entity, components)
 
     def _notify(self, handlers: Handlers, entity: int, components: dict[type, Any]) -> None:
         # In the handlers' order, since that of an entity's components does not survive a restore.

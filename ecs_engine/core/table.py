@@ -50,14 +50,14 @@ class Table(Generic[T]):
         return rows
 
     def component(self, row: int) -> T:
-        found: T = self._storage.instances[row]
+        found: T = self._storage.instance_at(row)
         return found
 
     def write(self, rows: slice | Rows) -> Mapping[str, Array]:
         """Record these rows as changed, and return the whole columns, writable. Write to no other row."""
         storage = self._storage
         if isinstance(rows, slice):
-            storage.writes.mark_span(*rows.indices(len(storage.instances))[:2])
+            storage.writes.mark_span(*rows.indices(storage.capacity)[:2])
         else:
             storage.writes.mark_rows(rows)
         storage.edits += 1

@@ -148,8 +148,8 @@ class World:
     def try_get(self, entity: int, kind: type[A]) -> A | None:
         """Like `get`, with None if the entity is gone or lacks the component."""
         self._store.sync()
-        components = self._store.context.entities.get(entity)
-        return components.get(kind) if components else None
+        store = self._store
+        return store.context.entities[entity].get(kind) if entity in store.row_of else None
 
     def add(self, entity: int, component: object) -> None:
         """Give an entity a component, in place of any that it has of the same type."""
@@ -451,7 +451,7 @@ class World:
             finished = True
         finally:
             context.in_step = False
-            context.doomed -= {entity for entity in context.doomed if entity not in context.entities}
+            context.forget_the_dead()
             log.end_step(finished)
             self.time += dt
             self.steps += 1

@@ -1,8 +1,10 @@
 """Columns, tables and events as arrays."""
 
+import gc
 import math
 from dataclasses import dataclass
 
+import esper
 import numpy as np
 import pytest
 
@@ -136,3 +138,28 @@ def test_a_subclass_of_a_built_in_component_is_refused_by_a_world_that_uses_the_
     world.spawn(Anchor())
     with pytest.raises(EntityError, match="Anchor extends Transform"):
         world.step()
+
+
+def test_entities_from_spawn_many_get_objects_only_when_someone_asks():
+    world = World()
+    before = sum(type(thing) is Velocity for thing in gc.get_objects())
+    made = world.spawn_many(1000, Transform(), Velocity(np.arange(1000)))
+    kept = world.get(made[7], Velocity)
+    assert sum(type(thing) is Velocity for thing in gc.get_objects()) <= before + 1
+    [(_, (looped,))] = [match for match in world.query(Velocity) if match[0] == made[8]]
+    assert esper.try_component(made[8], Velocity) is looped
+    world.despawn_many(made[:500])
+    world.spawn_many(500, Velocity(-1))
+    assert (kept.x, looped.x, esper.entity_exists(made[0]), esper.entity_exists(made[-1])) == (7, 8, 0, 1)
+    assert list(esper.get_entities()) == world.entities(Velocity).tolist()
+
+
+def test_raw_calls_change_entities_from_spawn_many():
+    world = World()
+    first, second, third = world.spawn_many(3, Transform(), Velocity())
+    esper.delete_entity(first, immediate=True)
+    esper.remove_component(second, Velocity)
+    assert (esper.entity_exists(first), world.entities(Velocity).tolist()) == (False, [third])
+    world.spawn_many(3, Transform())
+    esper.clear_database()
+    assert len(world) == 0

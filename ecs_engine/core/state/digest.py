@@ -80,7 +80,7 @@ def _table_parts(
 ) -> Iterator[Any]:
     yield entities[selection.rows].data
     if not table.columnar:
-        instances = list(map(table.instances.__getitem__, selection.rows.tolist()))
+        instances = table.instances_at(selection.rows)
         yield _flat_records(table.kind, instances, describe) or list(map(describe, instances))
         return
     defaults = _stored_defaults(table.kind)

@@ -79,9 +79,7 @@ class Layouts:
     def _members(self, store: Store, table: Storage) -> Members:
         version, members = self._listed.get(table.kind, (-1, NOBODY))
         if version != table.version:
-            members = Members(
-                store.entities[table.rows], list(map(table.instances.__getitem__, table.rows.tolist()))
-            )
+            members = Members(store.entities[table.rows], table.instances_at(table.rows))
             self._listed[table.kind] = table.version, members
         return members
 

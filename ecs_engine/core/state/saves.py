@@ -100,14 +100,14 @@ def _encode_table(table: Storage, encode: Encoder) -> _Components:
     def column(field: Field) -> Any:
         if field.stored and not field.stored.decode:
             return encode_array(table[field.name][table.rows])
-        values = [getattr(table.instances[row], field.name) for row in rows]
+        values = [getattr(table.instance_at(row), field.name) for row in rows]
         return ["list", *(_encode(encode, *each) for each in zip(values, places, strict=True))]
 
     if table.columnar:
         made.fields = {field.name: column(field) for field in table.fields}
     else:
         made.instances = [
-            _encode(encode, table.instances[row], at) for row, at in zip(rows, places, strict=True)
+            _encode(encode, table.instance_at(row), at) for row, at in zip(rows, places, strict=True)
         ]
     return made
 
