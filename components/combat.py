@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Array, Entity, Int32, OptionalName, Stored
+from ecs_engine.tables import Array, Entity, Int32, OptionalName, Stored
 
 FRAME_BITS = 256
 """A hit sphere can be live on any of a clip's first this many frames."""

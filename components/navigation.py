@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Array, Int32, Stored
+from ecs_engine.tables import Array, Int32, Stored
 
 ROUTE_CORNERS = 16
 """A follower remembers this many corners of its path, and plans again when it has walked them."""

@@ -1,4 +1,4 @@
-"""Blows and deaths."""
+"""Hits and deaths."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -26,7 +26,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Died:
-    """An entity's `Health` ran out. `attacker` dealt the last blow; it may be gone, or 0 for no one."""
+    """An entity's `Health` ran out. `attacker` dealt the last hit; it may be gone, or 0 for no one."""
 
     entity: Entity
     attacker: int

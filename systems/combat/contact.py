@@ -1,212 +1,188 @@
-"""Kernels that sweep spheres against shapes."""
+"""Finds the targets that swept spheres touch, in the collision world.
+
+The test of a pair is not `geometry.sweep`, which finds the first touch. This one finds a point at which the
+sphere is within reach, and `Hit.position` is stored in saves and replays, so it must stay that point.
+"""
 
 import math
 from typing import Annotated, NamedTuple
 
-from ecs_engine.core.fields import Array
-from ecs_engine.core.kernels import Floats, Int32s, Ints, Record, helper, kernel
-from ecs_engine.systems.combat.swings import Sweep, Sweeps
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, Record, helper, inline, kernel
+from ecs_engine.geometry.shape import Corners, Rectangle, Shape
+from ecs_engine.geometry.vectors import ZERO, Vector, add, along, dot, length, sub
+from ecs_engine.physics.displacement import displacement_at
+from ecs_engine.physics.finding import EVERY_SHAPE, find_shapes
+from ecs_engine.physics.records import Colliders
+from ecs_engine.systems.combat.swings import SphereSweep, SphereSweeps, WorldSpace
+from ecs_engine.tables import Array
 
-Vector = tuple[float, float, float]
-
-HALVINGS = 48
+BISECTIONS = 48
 """Of a sweep, to find its closest point: to a millionth of a pixel on one that crosses any level."""
 
-TOUCH = 1e-6
+MARGIN = 1e-6
 """Pixels. A sphere that only just reaches a shape hits it."""
 
 
-class Target(Record):
-    """A box with rounded edges or, if `first` is below `end`, those corners of `Targets.outlines`.
-
-    It `is_open` to hits, and `closes` if one makes it invulnerable.
-    """
-
-    half_x: float
-    half_y: float
-    half_z: float
-    radius: float
-    x: float
-    y: float
-    z: float
-    move_x: float
-    move_y: float
-    move_z: float
-    entity: int
-    row: int
-    first: int
-    end: int
-    team: int
-    has_health: bool
-    has_team: bool
-    has_shield: bool
-    falls_in_y: bool
-    is_open: bool
-    closes: bool
-
-
-TargetRecords = Annotated[Array, Target]
-
-
-class Blow(Record):
-    """Where a sphere touched an entity, and the level unit vector that points away from the attacker."""
+class Contact(Record):
+    """Where a sweep touched a target, and the level unit vector that points away from the attacker."""
 
     x: float
     y: float
     z: float
     away_x: float
     away_y: float
-    sphere: int
+    target_x: float
+    sweep: int
     target: int
+    makes_invulnerable: bool
 
 
-Blows = Annotated[Array, Blow]
+Contacts = Annotated[Array, Contact]
 
 
-class Targets(NamedTuple):
-    records: TargetRecords
-    outlines: Floats
-    """Counter-clockwise corners from the centre of the bounds, laid end to end."""
-    order: Ints
-    """By rising x."""
-    reach: float
-    """No shape was farther than this from its centre along x, at any time in the step."""
-    has_height: bool
+class Attacks(NamedTuple):
+    """An element for each sweep."""
 
-
-class Sides(NamedTuple):
-    """An element for each sphere."""
-
+    sweeps: SphereSweeps
     radii: Floats
-    holders: Ints
-    owners: Ints
+    attackers: Ints
     teams: Int32s
 
 
-@kernel
-def keep_under_way(struck: Ints, sweeps: Sweeps, holders: Ints, kept: Ints) -> int:
-    """Copy the (holder, swing, target) rows whose swing goes on, and return how many."""
-    count = 0
-    for index in range(len(struck)):
-        for sweep in sweeps:
-            if sweep.swing == struck[index, 1] and holders[sweep.sphere] == struck[index, 0]:
-                for column in range(3):
-                    kept[count, column] = struck[index, column]
-                count += 1
-                break
-    return count
+class Targets(NamedTuple):
+    """Indexed by row. The first four say which components a row has."""
+
+    has_health: Bools
+    has_team: Bools
+    has_invulnerability: Bools
+    has_gravity: Bools
+    health: Floats
+    team: Int32s
+    invulnerable_for: Floats
+    invulnerability: Floats
+    capsule_length: Floats
+    offsets: Floats
 
 
 @kernel
-def find_blows(
-    sweeps: Sweeps, sides: Sides, targets: Targets, struck: Ints, listed: int, blows: Blows
+def find_contacts(
+    attacks: Attacks, targets: Targets, colliders: Colliders, space: WorldSpace, contacts: Contacts
 ) -> int:
-    """Add to `struck` after its first `listed` rows, and fill `blows`. Returns how many, or -1 if full."""
+    """Fill `contacts` as far as there is room, and return how many there are."""
     count = 0
-    for sweep in sweeps:
-        i = sweep.sphere
-        reach, holder = sides.radii[i] + TOUCH, sides.holders[i]
-        low, high = (sweep.x0, sweep.x1) if sweep.x0 < sweep.x1 else (sweep.x1, sweep.x0)
-        for place in range(_first_from(targets, low - reach - targets.reach), len(targets.order)):
-            target = targets.records[targets.order[place]]
-            if target.x > high + reach + targets.reach:
-                break
-            is_friend = target.entity == holder or target.entity == sides.owners[i]
-            if is_friend or not target.is_open or (target.team and target.team == sides.teams[i]):
+    for i in range(len(attacks.sweeps)):
+        sweep, reach = attacks.sweeps[i], attacks.radii[i] + MARGIN
+        left, bottom = min(sweep.x0, sweep.x1) - reach, min(sweep.y0, sweep.y1) - reach
+        box: Rectangle = left, bottom, max(sweep.x0, sweep.x1) + reach, max(sweep.y0, sweep.y1) + reach
+        is_number = box[0] <= box[2] and box[1] <= box[3]
+        for place in range(find_shapes(colliders, EVERY_SHAPE, box) if is_number else 0):
+            row = colliders.found[place]
+            shape = colliders.shapes[row]
+            is_own = shape.entity == sweep.fighter or shape.entity == attacks.attackers[i]
+            if is_own or not _can_be_hit(targets, row, attacks.teams[i]):
                 continue
-            touches, at = _touch(sweep, target, targets.outlines, reach + target.radius, targets.has_height)
-            if touches and not _is_listed(struck, listed + count, holder, sweep.swing, target.entity):
-                new = listed + count
-                if new == len(struck):
-                    return -1
-                struck[new, 0], struck[new, 1], struck[new, 2] = holder, sweep.swing, target.entity
-                _describe(blows[count], sweep, target, at)
-                target.is_open = not target.closes
+            contact = contacts[min(count, len(contacts) - 1)]
+            if _touches(sweep, reach, shape, row, targets, colliders.corners, space, contact):
+                contact.sweep, contact.target = i, shape.entity
+                contact.makes_invulnerable = (
+                    targets.has_invulnerability[row] and targets.invulnerability[row] > 0
+                )
                 count += 1
     return count
 
 
-@helper
-def _describe(blow: Blow, sweep: Sweep, target: Target, at: Vector) -> None:
-    x = target.x - target.move_x - sweep.base_x
-    y = 0.0 if target.falls_in_y else target.y - target.move_y - sweep.base_y
-    length = math.hypot(x, y)
-    blow.away_x, blow.away_y = (x / length, y / length) if length > 0 else (1.0, 0.0)
-    blow.x, blow.y, blow.z = target.x + at[0], target.y + at[1], target.z + at[2]
-    blow.sphere, blow.target = sweep.sphere, target.entity
+@inline
+def _can_be_hit(targets: Targets, row: int, team: int) -> bool:
+    # The shapes of a level come after those of the rows.
+    if row >= len(targets.offsets) or row >= len(targets.has_team):
+        return False
+    if targets.has_invulnerability[row] and targets.invulnerable_for[row] > 0:
+        return False
+    if targets.has_team[row] and team != 0 and targets.team[row] == team:
+        return False
+    return bool(not targets.health[row] <= 0 if targets.has_health[row] else targets.has_team[row])
 
 
 @helper
-def _first_from(targets: Targets, x: float) -> int:
-    low, high = 0, len(targets.order)
-    while low < high:
-        middle = (low + high) >> 1
-        if targets.records[targets.order[middle]].x < x:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+def _touches(
+    sweep: SphereSweep,
+    reach: float,
+    shape: Shape,
+    row: int,
+    targets: Targets,
+    corners: Corners,
+    space: WorldSpace,
+    contact: Contact,
+) -> bool:
+    """Whether a sweep comes within reach of a moving shape. If so, it fills in the contact's geometry."""
+    poses, offsets, has_height = space.poses, targets.offsets, space.moved.has_height
+    center = poses.x[row] + offsets[row, 0], poses.y[row] + offsets[row, 1], poses.z[row] + offsets[row, 2]
+    move = displacement_at(space.moved, row)
+    start: Vector = add(sub((sweep.x0, sweep.y0, sweep.z0), center), move)
+    way: Vector = sub(sub((sweep.x1, sweep.y1, sweep.z1), center), start)
+    if not has_height:
+        start, way = (start[0], start[1], 0.0), (way[0], way[1], 0.0)
+    core = shape.half_x, shape.half_y, shape.half_z
+    if shape.radius > 0:
+        # Taking the radius from the half extents would be off by a rounding error.
+        half: float = 0.0 if shape.ball else targets.capsule_length[row] / 2
+        core = (0.0, 0.0, half) if has_height else (0.0, half, 0.0)
+    touches, point = _bisect(start, way, reach + shape.radius, shape, core, corners)
+    if touches:
+        x = center[0] - move[0] - sweep.root_x
+        y = 0.0 if targets.has_gravity[row] and not has_height else center[1] - move[1] - sweep.root_y
+        distance = math.hypot(x, y)
+        contact.away_x, contact.away_y = (x / distance, y / distance) if distance > 0 else (1.0, 0.0)
+        contact.x, contact.y, contact.z = add(center, point)
+        contact.target_x = center[0]
+    return touches
 
 
 @helper
-def _is_listed(struck: Ints, count: int, holder: int, swing: int, target: int) -> bool:
-    for index in range(count):
-        if struck[index, 0] == holder and struck[index, 1] == swing and struck[index, 2] == target:
-            return True
-    return False
-
-
-@helper
-def _touch(
-    sweep: Sweep, target: Target, outlines: Floats, reach: float, has_height: bool
+def _bisect(
+    start: Vector, way: Vector, reach: float, shape: Shape, core: Vector, corners: Corners
 ) -> tuple[bool, Vector]:
-    """Whether a sweep comes within reach of a target's core, and where on its shape, from its centre.
+    """Whether a segment comes within reach of a shape's core, and where on the shape, from its centre.
 
-    Distance to a convex shape has one dip along a segment, so its slope says which half holds the dip.
+    Distance to a convex shape has one minimum along a segment, so its slope says which half holds that.
     """
-    ax, ay = sweep.x0 - target.x + target.move_x, sweep.y0 - target.y + target.move_y
-    dx, dy = sweep.x1 - target.x - ax, sweep.y1 - target.y - ay
-    az = sweep.z0 - target.z + target.move_z if has_height else 0.0
-    dz = sweep.z1 - target.z - az if has_height else 0.0
-    if abs(ay) > abs(dy) + target.half_y + reach or abs(ax) > abs(dx) + target.half_x + reach:
-        return False, (ax, ay, az)
-    low, high, t = 0.0, 1.0, 1.0
-    for _ in range(HALVINGS):
-        x, y, z = ax + dx * t, ay + dy * t, az + dz * t
-        core = _nearest(target, outlines, x, y, z)
-        out_x, out_y, out_z = x - core[0], y - core[1], z - core[2]
-        distance = math.sqrt(out_x * out_x + out_y * out_y + out_z * out_z)
+    low, high, time = 0.0, 1.0, 1.0
+    for _ in range(BISECTIONS):
+        point = along(start, way, time)
+        nearest = _nearest(shape, core, corners, point)
+        outward = sub(point, nearest)
+        distance = length(outward)
         if distance <= reach:
-            share = 1.0 if distance <= target.radius else target.radius / (distance or 1.0)
-            return True, (core[0] + out_x * share, core[1] + out_y * share, core[2] + out_z * share)
-        if out_x * dx + out_y * dy + out_z * dz > 0:
-            high = t
+            return True, along(nearest, outward, 1.0 if distance <= shape.radius else shape.radius / distance)
+        if dot(outward, way) > 0:
+            high = time
         else:
-            low = t
+            low = time
         if low == high:
             break
-        t = (low + high) / 2
-    return False, (ax, ay, az)
+        time = (low + high) / 2
+    return False, ZERO
 
 
-@helper
+@inline
 def _clamp(value: float, limit: float) -> float:
     return -limit if value < -limit else limit if value > limit else value
 
 
 @helper
-def _nearest(target: Target, points: Floats, x: float, y: float, z: float) -> Vector:
-    z = _clamp(z, target.half_z)
-    if target.first == target.end:
-        return _clamp(x, target.half_x), _clamp(y, target.half_y), z
-    best, least = (x, y, z), math.inf
-    for index in range(target.first, target.end):
-        before = index - 1 if index > target.first else target.end - 1
-        ax, ay = points[before, 0], points[before, 1]
-        ex, ey = points[index, 0] - ax, points[index, 1] - ay
-        if ex * (y - ay) - ey * (x - ax) < 0:
-            t = 0.5 + _clamp(((x - ax) * ex + (y - ay) * ey) / (ex * ex + ey * ey) - 0.5, 0.5)
-            px, py = ax + ex * t, ay + ey * t
-            if (px - x) * (px - x) + (py - y) * (py - y) < least:
-                best, least = (px, py, z), (px - x) * (px - x) + (py - y) * (py - y)
+def _nearest(shape: Shape, core: Vector, corners: Corners, point: Vector) -> Vector:
+    """The nearest point of a polygon, or else of a box with the half extents `core`."""
+    x, y, z = point
+    if shape.corner_count == 0:
+        return _clamp(x, core[0]), _clamp(y, core[1]), _clamp(z, core[2])
+    best, least = point, math.inf
+    for edge in range(shape.corner_count):
+        a = corners[shape.first_corner + (edge if edge else shape.corner_count) - 1]
+        b = corners[shape.first_corner + edge]
+        run, rise = b.x - a.x, b.y - a.y
+        if run * (y - a.y) - rise * (x - a.x) < 0:
+            share = 0.5 + _clamp(((x - a.x) * run + (y - a.y) * rise) / (run * run + rise * rise) - 0.5, 0.5)
+            on_edge = a.x + run * share, a.y + rise * share, z
+            if dot(sub(on_edge, point), sub(on_edge, point)) < least:
+                best, least = on_edge, dot(sub(on_edge, point), sub(on_edge, point))
     return best

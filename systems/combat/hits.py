@@ -1,50 +1,37 @@
 """Turns live hit spheres into Hit events."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
+from ecs_engine.animation.clips import clip_library
 from ecs_engine.components.animation import Animator
-from ecs_engine.components.combat import HitSphere, Team
-from ecs_engine.components.placement import Transform
+from ecs_engine.components.combat import Health, HitSphere, Invulnerability, Team
+from ecs_engine.components.placement import Gravity, Transform
+from ecs_engine.components.shapes import Capsule
 from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.checks import require, require_finite
-from ecs_engine.core.fields import Array
-from ecs_engine.core.names import code_of
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import log_of, store_of
 from ecs_engine.events.combat import Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
-from ecs_engine.physics.shape_sizes import step_moves, vectors
-from ecs_engine.spatial.poses import world_poses
-from ecs_engine.systems.combat.contact import Blow, Sides, find_blows, keep_under_way
-from ecs_engine.systems.combat.lineage import Lineage, require_workable
+from ecs_engine.physics.collision_world import collision_world_of
+from ecs_engine.physics.displacement import displacements_of
+from ecs_engine.spatial.poses import poses_by_row
+from ecs_engine.systems.combat.contact import Attacks, Contact, Contacts, Targets, find_contacts
+from ecs_engine.systems.combat.spheres import SphereMounts, Spheres
+from ecs_engine.systems.combat.struck import Swings, new_hits
 from ecs_engine.systems.combat.swings import (
-    Cue,
-    Memory,
-    Places,
-    Settings,
-    Shown,
-    Sweep,
-    write_cues,
-    write_sweeps,
+    Animation,
+    Animators,
+    Playback,
+    Playbacks,
+    SphereSweep,
+    SphereSweeps,
+    Sprites,
+    WorldSpace,
+    list_playbacks,
+    sweep_spheres,
 )
-from ecs_engine.systems.combat.targets import TargetList
-from ecs_engine.systems.combat.tracks import Tracks
+from ecs_engine.tables import code_of
 
-_SPRITE = "sheet", "frame", "pivot", "flip_x", "flip_y"
-_ANIMATOR = "_sheet", "_playing", "_position", "_previous_position", "_plays", "_ended"
-_MEMORY = "_swing", "_play", "_cycle", "_flipped", "_center", "_reach"
-
-
-@dataclass
-class Swings:
-    """Whom the swings under way have hit. Spheres of one holder that come alive together are one swing."""
-
-    tick: int = 0
-    """The number of the latest swing."""
-    struck: Array = field(default_factory=lambda: np.zeros((0, 3), np.int64))
-    """Rows of (holder, swing, target)."""
+_TARGET_PARTS = Health, Team, Invulnerability, Gravity
 
 
 class HitSystem(System):
@@ -53,110 +40,100 @@ class HitSystem(System):
     phase = Phase.LATE
 
     def setup(self) -> None:
-        kinds = HitSphere, Team, Transform, Sprite, Animator
-        self._spheres, self._teams, self._transforms, self._sprites, self._animators = map(
-            store_of(self.world).table, kinds
-        )
-        self._lineage, self._tracks = Lineage(self.world), Tracks(self.world)
-        self._targets = TargetList(self.world)
-        self._cues, self._sweeps = np.zeros(0, Cue.dtype), np.zeros(0, Sweep.dtype)
-        self._struck, self._blows = np.zeros((0, 3), np.int64), np.zeros(0, Blow.dtype)
+        world = self.world
+        self._spheres, self._transforms = world.table(HitSphere), world.table(Transform)
+        self._sprites, self._animators = world.table(Sprite), world.table(Animator)
+        self._health, self._teams = world.table(Health), world.table(Team)
+        self._invulnerability, self._capsules = world.table(Invulnerability), world.table(Capsule)
+        self._mounts, self._every_frame = SphereMounts(world), code_of(EVERY_FRAME)
+        self._parts_watch = world.watch(presence=_TARGET_PARTS)
+        self._has_part = np.zeros((len(_TARGET_PARTS), 0), bool)
+        self._contacts = Contact.zeros(16)
 
     def process(self, dt: float) -> None:
-        if not self._spheres.count:
+        if not len(self._spheres):
             return
-        self._lineage.refresh()
-        swings = self.world.resource(Swings)
-        if len(sweeps := self._sweep(swings)):
-            self._strike(sweeps, swings)
-        elif len(swings.struck):
-            swings.struck = swings.struck[:0]
+        world, swings = self.world, self.world.resource(Swings)
+        self._mounts.update()
+        playbacks, animation = self._playbacks()
+        sweeps = np.empty(playbacks["frames"].sum(), SphereSweep.dtype)
+        if len(playbacks):
+            space = WorldSpace(poses_by_row(world), self._transforms["scale_y"], displacements_of(world))
+            spheres, mounts = self._spheres.write_as(Spheres, playbacks["row"]), self._mounts.records
+            count, swings.tick = sweep_spheres(
+                playbacks, mounts, spheres, animation, space, swings.tick, sweeps
+            )
+            if count:
+                return self._strike(self._attacks(sweeps[:count]), space, swings)
+        swings.struck = swings.struck[:0]
 
-    def _cue(self) -> int:
-        """Fill in the cues, and return how many moments they hold."""
-        spheres, lineage, tracks = self._spheres.columns, self._lineage.records, self._tracks
-        if len(self._cues) != len(lineage):
-            self._cues = np.zeros(len(lineage), Cue.dtype)
-        tracks.refresh(len(lineage))
-        frames = spheres["frames"].view(np.int64)
-        settings = Settings(spheres["radius"], spheres["marker"], spheres["clip"], frames, spheres["active"])
-        shown = Shown(*map(self._sprites.__getitem__, _SPRITE), *map(self._animators.__getitem__, _ANIMATOR))
-        every_frame = code_of(EVERY_FRAME)
-        while (total := write_cues(lineage, settings, shown, tracks.records, every_frame, self._cues)) < 0:
-            line, cue = lineage[-1 - total], self._cues[-1 - total]
-            require_workable(self.world, line)
-            tracks.add(line.performer, cue.clip_name, spheres["marker"][line.row])
-        return total
+    def _playbacks(self) -> tuple[Playbacks, Animation]:
+        """The spheres that may be live, or were. It loads the clips that they need."""
+        table, mounts, library = self._spheres, self._mounts.records, clip_library(self.world)
+        columns = self._sprites.read_as(Sprites), self._animators.read_as(Animators)
+        spheres, frames = table.read_as(Spheres), table["frames"].view(np.int64)
+        found = np.empty(len(table), Playback.dtype)
+        while True:
+            clips = library.index, library.clips, library.slots, library.markers
+            animation = Animation(*columns, *clips, self._every_frame)
+            count, stopped = list_playbacks(table.rows, mounts, spheres, frames, animation, found)
+            if not stopped:
+                return found[:count], animation
+            self._mounts.require_workable(found[count].row)
+            rows = mounts["sprite"][[found[count].row]]
+            library.find_clips(self.world, rows, self._sprites["sheet"][rows], found[count].clip_name)
 
-    def _sweep(self, swings: Swings) -> Array:
-        world, lineage, tracks = self.world, self._lineage, self._tracks
-        moments = self._cue()
-        if not moments:
-            self._spheres["_swing"][lineage.rows] = 0
-            return self._sweeps[:0]
-        if moments > len(self._sweeps):
-            self._sweeps = np.zeros(2 * moments, Sweep.dtype)
-        anchors = self._cues["anchor"].copy()
-        poses = np.array([*world_poses(world, anchors), self._transforms["scale_y"][anchors]])
-        places = Places(poses, vectors(self._transforms, lineage.roots), step_moves(world, lineage.roots))
-        count = write_sweeps(
-            lineage.records,
-            self._cues,
-            self._spheres["frames"],
-            tracks.records,
-            tracks.places,
-            places,
-            Memory(*map(self._spheres.__getitem__, _MEMORY)),
-            swings.tick,
-            world.dimensions == 3,
-            self._sweeps,
+    def _attacks(self, sweeps: SphereSweeps) -> Attacks:
+        """Give each sweep its attacker and team. A sphere that outlives its named owner is its own."""
+        rows, attackers, names = sweeps["row"], sweeps["fighter"].copy(), self._teams["name"]
+        fighters, owners = self._mounts.records["fighter"][rows], self._spheres["owner"][rows]
+        teams = names.take(fighters, mode="clip") * self._teams.has(fighters)
+        if np.count_nonzero(owners):
+            owner_rows = self.world.rows_of(owners)
+            has_team = self._teams.has(owner_rows)
+            teams = np.where((teams == 0) & has_team, names.take(owner_rows, mode="clip"), teams)
+            attackers = np.where(has_team | self._transforms.has(owner_rows), owners, attackers)
+        return Attacks(sweeps, self._spheres["radius"][rows], attackers, teams)
+
+    def _targets(self) -> Targets:
+        world, invulnerability = self.world, self._invulnerability
+        if (rows := self._parts_watch.poll()).size:
+            if rows[-1] >= self._has_part.shape[1]:
+                self._has_part = np.pad(self._has_part, ((0, 0), (0, rows[-1] + 1)))
+            self._has_part[:, rows] = [world.table(kind).has(rows) for kind in _TARGET_PARTS]
+        return Targets._make(
+            [
+                *self._has_part,
+                *(self._health["current"], self._teams["name"]),
+                *(invulnerability["remaining"], invulnerability["duration"]),
+                *(self._capsules["length"], collision_world_of(world).offsets),
+            ]
         )
-        swings.tick = int(self._sweeps["swing"][:count].max(initial=swings.tick))
-        return self._sweeps[:count]
 
-    def _sides(self) -> Sides:
-        """What outlives its named owner is its own, so that its hits still count."""
-        lineage, names = self._lineage, self._teams["name"]
-        teams, owners = (
-            names.take(lineage.holder_rows, mode="clip") * lineage.holder_has_team,
-            lineage.holders,
+    def _strike(self, attacks: Attacks, space: WorldSpace, swings: Swings) -> None:
+        colliders, targets = collision_world_of(self.world).after_motion(), self._targets()
+        while (count := find_contacts(attacks, targets, colliders, space, self._contacts)) >= len(
+            self._contacts
+        ):
+            self._contacts = Contact.zeros(2 * count)
+        if count or len(swings.struck):
+            hits = new_hits(swings, attacks.sweeps, self._contacts[:count])
+            if len(hits):
+                self._emit(hits.take(hits["target"].argsort(kind="stable")), attacks)
+
+    def _emit(self, hits: Contacts, attacks: Attacks) -> None:
+        spheres, rows = self._spheres, attacks.sweeps["row"][hits["sweep"]]
+        pushes, knockback, damage = (
+            np.zeros((3, len(rows))),
+            spheres["knockback"][rows],
+            spheres["damage"][rows],
         )
-        named = self._spheres["owner"][lineage.rows]
-        if named.any():
-            team_rows = self._teams.find(named)
-            teams = np.where((teams == 0) & (team_rows >= 0), names[team_rows], teams)
-            owners = np.where(np.maximum(self._transforms.find(named), team_rows) >= 0, named, owners)
-        return Sides(self._spheres["radius"][lineage.rows], lineage.holders, owners, teams)
-
-    def _strike(self, sweeps: Array, swings: Swings) -> None:
-        sides, count = self._sides(), -1
-        while count < 0:
-            if len(swings.struck) <= len(self._struck):
-                listed = keep_under_way(swings.struck, sweeps, sides.holders, self._struck)
-                count = find_blows(sweeps, sides, self._targets.placed(), self._struck, listed, self._blows)
-            if count < 0:
-                room = 2 * len(self._struck) + 16
-                self._struck, self._blows = np.zeros((room, 3), np.int64), np.zeros(room, Blow.dtype)
-        swings.struck = self._struck[: listed + count].copy()
-        if count:
-            self._emit(self._blows[:count], sides)
-
-    def _emit(self, blows: Array, sides: Sides) -> None:
-        spheres, order = self._spheres, blows["target"].argsort(kind="stable")
-        by = blows["sphere"][order]
-        rows = self._lineage.rows[by]
-        pushes, knockback = np.zeros((3, len(rows))), spheres["knockback"][rows]
-        pushes[0], pushes[1] = blows["away_x"][order] * knockback, blows["away_y"][order] * knockback
+        pushes[0], pushes[1] = hits["away_x"] * knockback, hits["away_y"] * knockback
         pushes[self.world.dimensions - 1] += spheres["lift"][rows]
         if not np.isfinite(pushes.sum()):
-            require_finite(spheres, rows, "knockback", "lift")
-        damage = spheres["damage"][rows]
-        require(spheres, "damage", rows, ~np.isnan(damage), "it must be a number")
-        hits = {
-            "attacker": sides.owners[by],
-            "target": blows["target"][order],
-            "damage": damage,
-            "position": np.array([blows["x"], blows["y"], blows["z"]]).T[order],
-            "push": pushes.T.copy(),
-        }
-        log_of(self.world).emit_many(Hit, hits)
+            spheres.require_finite(rows, "knockback", "lift")
+        spheres.require("damage", rows, ~np.isnan(damage), "it must be a number")
+        attackers, positions = attacks.attackers[hits["sweep"]], np.array([hits["x"], hits["y"], hits["z"]]).T
+        self.world.emit_many(
+            Hit, attacker=attackers, target=hits["target"], damage=damage, position=positions, push=pushes.T
+        )

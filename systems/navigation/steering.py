@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from ecs_engine.components.navigation import NO_GOAL, ROUTE_CORNERS, PathStatus
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
-from ecs_engine.core.members import index_of
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
-from ecs_engine.geometry.navmesh.surface import off_the_furniture
+from ecs_engine.geometry.navmesh.surface import nearest_clear_point
 from ecs_engine.geometry.navmesh.tolerances import WELD
 
 Point = tuple[float, float, float]
@@ -22,7 +21,7 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 """Its multiples spread evenly, so followers that set off together do not all plan again in one step."""
 
 
-class Errands(NamedTuple):
+class Agents(NamedTuple):
     """An element for each follower."""
 
     rows: Ints
@@ -30,22 +29,23 @@ class Errands(NamedTuple):
     feet: Floats
     goals: Floats
     """Like `PathFollower.goal`, with an entity's position filled in: infinite if it is gone."""
-    news: Int32s
+    vx: Floats
+    vy: Floats
+    """The two Velocity columns, which are indexed by row."""
+    finished: Int32s
     """Out: the status to report, or 0."""
 
 
-class Columns(NamedTuple):
-    """Indexed by row."""
+class FollowerColumns(NamedTuple):
+    """The PathFollower columns."""
 
-    vx: Floats
-    vy: Floats
     speed: Floats
     stop_distance: Floats
     replan_interval: Floats
     status: Int32s
     route: Floats
     next: Int32s
-    length: Int32s
+    count: Int32s  # type: ignore[assignment]
     beyond: Floats
     aim: Floats
     expected: Floats
@@ -63,50 +63,43 @@ def steer_all(
     mesh: int,
     radius: float,
     group: Ints,
-    errands: Errands,
-    c: Columns,
+    a: Agents,
+    c: FollowerColumns,
     dt: float,
 ) -> None:
-    """Set the Velocity and the status of the followers in `group`, which are all of one radius."""
+    """Set the Velocity and the status of the agents in `group`, which are all of one radius.
+
+    Paths are planned on the `clear` floor: the `whole` one, less what was cut from it for paths only.
+    """
     for i in group:
-        row, goals = errands.rows[i], errands.goals
-        if goals[i, 3] == NO_GOAL:
+        row, kind = a.rows[i], a.goals[i, 3]
+        if kind == NO_GOAL:
             if c.status[row] != _IDLE:
-                c.status[row], c.length[row], c.aim[row, 3], c.vx[row], c.vy[row] = (
-                    _IDLE,
-                    0,
-                    NO_GOAL,
-                    0.0,
-                    0.0,
-                )
+                c.status[row], c.count[row], c.aim[row, 3] = _IDLE, 0, NO_GOAL
+                a.vx[row], a.vy[row] = 0.0, 0.0
             continue
-        feet = errands.feet[i, 0], errands.feet[i, 1], errands.feet[i, 2]
-        goal = goals[i, 0], goals[i, 1], goals[i, 2]
+        feet = a.feet[i, 0], a.feet[i, 1], a.feet[i, 2]
+        goal = a.goals[i, 0], a.goals[i, 1], a.goals[i, 2]
         c.wait[row] -= dt
-        is_new_goal = c.aim[row, 3] != goals[i, 3] or (goals[i, 3] < 0 and _fled(c, row, goal) > 0)
+        is_new_goal = c.aim[row, 3] != kind or (kind < 0 and _goal_drift(c, row, goal) > 0)
+        is_outdated = is_new_goal or c.mesh[row] != mesh or c.radius[row] != radius
         before = c.status[row]
-        if is_new_goal or c.mesh[row] != mesh or c.radius[row] != radius or _is_stale(c, row, feet, goal, dt):
-            start, end = off_the_furniture(whole, clear, feet), off_the_furniture(whole, clear, goal)
-            _remember(c, row, space.corners, find_path(clear, space, radius, start, end))
+        if is_outdated or _needs_new_path(c, row, feet, goal, dt):
+            start, end = nearest_clear_point(whole, clear, feet), nearest_clear_point(whole, clear, goal)
+            _store_route(c, row, space.corners, find_path(clear, space, radius, start, end))
             c.mesh[row], c.radius[row], c.astray[row] = mesh, radius, False
-            c.aim[row, 0], c.aim[row, 1], c.aim[row, 2], c.aim[row, 3] = (
-                goal[0],
-                goal[1],
-                goal[2],
-                goals[i, 3],
-            )
-            c.wait[row] = c.replan_interval[row] * (
-                0.75 + 0.5 * math.fmod(errands.entities[i] * _GOLDEN, 1.0)
-            )
+            for axis in range(4):
+                c.aim[row, axis] = a.goals[i, axis]
+            c.wait[row] = c.replan_interval[row] * (0.75 + 0.5 * math.fmod(a.entities[i] * _GOLDEN, 1.0))
         x, y = _advance(c, row, feet[0], feet[1], dt)
-        c.vx[row], c.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
+        a.vx[row], a.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
         c.expected[row, 0], c.expected[row, 1], c.expected[row, 2] = x, y, feet[2]
         if c.status[row] != _WALKING and (is_new_goal or c.status[row] != before):
-            errands.news[i] = c.status[row]
+            a.finished[i] = c.status[row]
 
 
 @helper
-def _fled(c: Columns, row: int, goal: Point) -> float:
+def _goal_drift(c: FollowerColumns, row: int, goal: Point) -> float:
     """How far the goal is from where it was when the path was planned."""
     if goal[0] == c.aim[row, 0] == math.inf:
         return 0.0
@@ -115,29 +108,29 @@ def _fled(c: Columns, row: int, goal: Point) -> float:
 
 
 @helper
-def _is_stale(c: Columns, row: int, feet: Point, goal: Point, dt: float) -> bool:
+def _needs_new_path(c: FollowerColumns, row: int, feet: Point, goal: Point, dt: float) -> bool:
     stride = c.speed[row] * dt
     pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
     lifted = abs(feet[2] - c.expected[row, 2])
-    fled = _fled(c, row, goal)
+    drift = _goal_drift(c, row, goal)
     if pushed > WELD:
         c.astray[row] = True
-    if max(pushed, lifted) > c.radius[row] + 2 * stride or fled == math.inf:
+    if max(pushed, lifted) > c.radius[row] + 2 * stride or drift == math.inf:
         return True
-    if c.status[row] == _WALKING and c.next[row] == c.length[row]:
+    if c.status[row] == _WALKING and c.next[row] == c.count[row]:
         return True
-    if not (c.astray[row] or fled > WELD):
+    if not (c.astray[row] or drift > WELD):
         return False
     # An arrival is never declared on an old path.
     might_arrive = (
-        c.length[row] > 0 and _way_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + fled
+        c.count[row] > 0 and _distance_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + drift
     )
     return bool(c.wait[row] <= 0 or might_arrive)
 
 
 @helper
-def _remember(c: Columns, row: int, corners: Floats, count: int) -> None:
-    c.next[row], c.length[row], c.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
+def _store_route(c: FollowerColumns, row: int, corners: Floats, count: int) -> None:
+    c.next[row], c.count[row], c.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
     for index in range(count):
         if index < ROUTE_CORNERS:
             for axis in range(3):
@@ -148,9 +141,9 @@ def _remember(c: Columns, row: int, corners: Floats, count: int) -> None:
 
 
 @helper
-def _way_left(c: Columns, row: int, x: float, y: float) -> float:
+def _distance_left(c: FollowerColumns, row: int, x: float, y: float) -> float:
     left: float = c.beyond[row]
-    for index in range(c.next[row], c.length[row]):
+    for index in range(c.next[row], c.count[row]):
         to_x, to_y = c.route[row, 3 * index], c.route[row, 3 * index + 1]
         left += math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
         x, y = to_x, to_y
@@ -158,14 +151,14 @@ def _way_left(c: Columns, row: int, x: float, y: float) -> float:
 
 
 @helper
-def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
+def _advance(c: FollowerColumns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
     """Set the status, and return where this step should end."""
-    if c.length[row] == 0:
+    if c.count[row] == 0:
         c.status[row] = _NO_WAY
         return x, y
-    to_go = _way_left(c, row, x, y) - c.stop_distance[row]
+    to_go = _distance_left(c, row, x, y) - c.stop_distance[row]
     stride, walked = min(c.speed[row] * dt, to_go), 0.0
-    while walked < stride and c.next[row] < c.length[row]:
+    while walked < stride and c.next[row] < c.count[row]:
         dx, dy = c.route[row, 3 * c.next[row]] - x, c.route[row, 3 * c.next[row] + 1] - y
         leg = math.sqrt(dx * dx + dy * dy)
         if leg > stride - walked:
@@ -177,27 +170,3 @@ def _advance(c: Columns, row: int, x: float, y: float, dt: float) -> tuple[float
                 stride = min(stride, walked + CORNER_CUT * c.radius[row])
     c.status[row] = _ARRIVED if to_go - walked <= WELD else _WALKING
     return x, y
-
-
-@kernel
-def put_on_floor(
-    feet: Floats, rows: Ints, has_body: Bools, floors: Floats, left_at: Floats, has_height: bool
-) -> None:
-    """One that is where its NavBody left it is on that level, however high it has jumped."""
-    for i in range(len(rows)):
-        if has_body[i] and (not has_height or abs(feet[i, 2] - left_at[rows[i], 2]) <= WELD):
-            feet[i, 2] = floors[rows[i]]
-        elif not has_height:
-            feet[i, 2] = 0.0
-
-
-@kernel
-def fill_in_quarry(goals: Floats, entities: Ints, feet: Floats) -> bool:
-    """Give each goal that is one of these entities its position. False if some other entity is chased."""
-    for i in range(len(goals)):
-        if goals[i, 3] > 0:
-            found = index_of(entities, int(goals[i, 3]))
-            if found < 0:
-                return False
-            goals[i, 0], goals[i, 1], goals[i, 2] = feet[found, 0], feet[found, 1], feet[found, 2]
-    return True

@@ -2,7 +2,7 @@
 
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.combat import HitSphere
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 
@@ -13,11 +13,11 @@ class HitSphereDrawer:
     """Outlines the hit spheres that are live, along with the shapes that they can strike."""
 
     def __init__(self, world: World) -> None:
-        self._spheres, self._dimensions = store_of(world).table(HitSphere), world.dimensions
+        self._spheres, self._dimensions = world.table(HitSphere), world.dimensions
 
     def draw(self, canvas: Canvas) -> None:
         spheres = self._spheres
-        if not spheres.count or not canvas.shows(DrawPass.SHAPES):
+        if not len(spheres) or not canvas.shows(DrawPass.SHAPES):
             return
         if len(rows := spheres.rows[spheres["_swing"][spheres.rows] != 0]):
             centres = spheres["_center"][rows, : self._dimensions]

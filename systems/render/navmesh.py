@@ -4,13 +4,12 @@ import numpy as np
 
 from ecs_engine.components.color import pack_color
 from ecs_engine.components.navigation import ROUTE_CORNERS, PathFollower, PathStatus
-from ecs_engine.core.fields import Array
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.geometry.navmesh.mesh import NavMesh, floor_of, for_paths
 from ecs_engine.geometry.navmesh.records import BORDER
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.physics.meshes import find_mesh
+from ecs_engine.tables import Array
 
 PORTAL_COLOR = pack_color((70, 130, 200))
 BORDER_COLOR = pack_color((255, 90, 60))
@@ -22,11 +21,11 @@ class NavMeshDrawer:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._followers = store_of(world).table(PathFollower)
+        self._followers = world.table(PathFollower)
         self._mesh: NavMesh | None = None
 
     def draw(self, canvas: Canvas) -> None:
-        if not canvas.shows(DrawPass.NAVMESH) or (mesh := find_mesh(self._world)) is None:
+        if not canvas.shows(DrawPass.NAVMESH) or (mesh := self._world.try_resource(NavMesh)) is None:
             return
         if mesh is not self._mesh:
             self._mesh, (self._portals, self._border) = mesh, _edges(for_paths(mesh))

@@ -9,7 +9,7 @@ import numpy as np
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell, make_cells, overlap_error
 from ecs_engine.geometry.navmesh.faces import NameFace, height_on, join_t_junctions, patches_of, weld
-from ecs_engine.geometry.navmesh.outlines import Line, span_inside
+from ecs_engine.geometry.navmesh.polygons import Line, span_inside
 from ecs_engine.geometry.navmesh.records import BucketGrid, Floor, FloorCell, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import WELD
 

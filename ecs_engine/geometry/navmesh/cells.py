@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, Patch, Plane, lies_on, spell
-from ecs_engine.geometry.navmesh.outlines import Point, around, bulge, line_through, turn
+from ecs_engine.geometry.navmesh.polygons import Point, around, bulge, line_through, turn
 from ecs_engine.geometry.navmesh.records import BORDER, Edge
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING
 

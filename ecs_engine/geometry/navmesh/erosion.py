@@ -12,7 +12,7 @@ import numpy as np
 
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
-from ecs_engine.geometry.navmesh.outlines import Line, Side, around, span_inside, subtract
+from ecs_engine.geometry.navmesh.polygons import Line, Side, around, span_inside, subtract
 from ecs_engine.geometry.navmesh.records import BORDER, Edge, Floor, Piece, Space, Visit, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING
 

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ecs_engine.core.fields import Array
-from ecs_engine.geometry.navmesh.outlines import Point, area, around, is_convex, triangulate
+from ecs_engine.geometry.navmesh.polygons import Point, area, around, is_convex, triangulate
 from ecs_engine.geometry.navmesh.tolerances import LEVEL, WELD
 
 Plane = tuple[float, float, float]

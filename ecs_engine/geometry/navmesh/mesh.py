@@ -14,13 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.build import build_cells, build_floor
 from ecs_engine.geometry.navmesh.cells import Cell
-from ecs_engine.geometry.navmesh.drafting import as_faces, as_indexed, as_points, cut_out, grid_rectangles
 from ecs_engine.geometry.navmesh.erosion import erode
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on
+from ecs_engine.geometry.navmesh.inputs import as_faces, as_indexed, as_points, cut_out, grid_rectangles
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
-from ecs_engine.geometry.navmesh.surface import locate, off_the_furniture, place
+from ecs_engine.geometry.navmesh.surface import locate, nearest_clear_point, place
 from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, ROUNDING, SQUEEZE, WELD
 
 Point = tuple[float, float, float]
@@ -142,7 +142,7 @@ class NavMesh:
         clear, start_at, goal_at = for_paths(self), _point(start), _point(goal)
         if clear is not self:
             start_at, goal_at = (
-                off_the_furniture(self._floor, clear._floor, at) for at in (start_at, goal_at)
+                nearest_clear_point(self._floor, clear._floor, at) for at in (start_at, goal_at)
             )
         space = space_of(clear, radius)
         count = find_path(clear._floor, space, radius, start_at, goal_at)

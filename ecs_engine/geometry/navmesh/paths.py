@@ -2,7 +2,7 @@
 
 import math
 
-from ecs_engine.core.kernels import Floats, Ints, helper, kernel
+from ecs_engine.core.kernels import Floats, Ints, helper, inline, kernel
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, FloorCell, FloorEdge, Space, Visits
 from ecs_engine.geometry.navmesh.surface import gather, height, locate, nearest_in, walk
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING, WELD
@@ -65,12 +65,12 @@ def _reaches(floor: Floor, cell: int, start: Point, goal: Point) -> bool:
     return x == goal[0] and y == goal[1]
 
 
-@helper
+@inline
 def _distance(a: Point, b: Point) -> float:
     return math.sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]))
 
 
-@helper
+@inline
 def _crossing(portal: FloorEdge, source: Point, goal: Point) -> Point:
     """The point of a portal that makes the way from `source` to `goal` through it shortest."""
     before = abs(portal.nx * source[0] + portal.ny * source[1] - portal.offset)
@@ -94,9 +94,11 @@ def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> i
     while piece != last:
         source = visits[current].x, visits[current].y
         for index in range(space.pieces[piece].first, space.pieces[piece].end):
+            if edges[index].to == BORDER or edges[index].to == behind:
+                continue
             visit = visits[index]
             is_new = visit.search != origin.search
-            if edges[index].to == BORDER or edges[index].to == behind or (not is_new and visit.slot == _DONE):
+            if not is_new and visit.slot == _DONE:
                 continue
             point = _crossing(edges[index], source, goal)
             cost = visits[current].cost + _distance(source, point)
@@ -117,7 +119,7 @@ def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> i
     return _retrace(visits, heap, current)
 
 
-@helper
+@inline
 def _lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
     while slot > 0 and visits[heap[(slot - 1) >> 1]].estimate > visits[portal].estimate:
         heap[slot] = heap[(slot - 1) >> 1]
@@ -126,7 +128,7 @@ def _lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
     heap[slot], visits[portal].slot = portal, slot
 
 
-@helper
+@inline
 def _pop(visits: Visits, heap: Ints, size: int) -> int:
     """Take the most promising portal from a heap that is to have `size` left."""
     slot, child = 0, 1
@@ -152,7 +154,7 @@ def _retrace(visits: Visits, route: Ints, last: int) -> int:
     return count
 
 
-@helper
+@inline
 def _leftness(apex: Point, a: Point, b: Point) -> float:
     """Positive if `b` is to the left of the ray from `apex` through `a`."""
     return (a[0] - apex[0]) * (b[1] - apex[1]) - (a[1] - apex[1]) * (b[0] - apex[0])

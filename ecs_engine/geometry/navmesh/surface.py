@@ -2,7 +2,7 @@
 
 import math
 
-from ecs_engine.core.kernels import helper, kernel
+from ecs_engine.core.kernels import helper, inline, kernel
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, FloorCell, FloorEdge, FloorEdges
 from ecs_engine.geometry.navmesh.tolerances import LEVEL, ROUNDING, WELD
 
@@ -11,13 +11,13 @@ OVERHEAD_WEIGHT = 8.0
 are on the ramp, and feet in the air under a bridge are over the floor."""
 
 
-@helper
+@inline
 def height(cell: FloorCell, x: float, y: float) -> float:
     z: float = cell.slope_x * x + cell.slope_y * y + cell.level
     return z
 
 
-@helper
+@inline
 def closest(edge: FloorEdge, x: float, y: float) -> tuple[float, float, float]:
     """The nearest point of an edge, and the square of its distance."""
     dx, dy = edge.bx - edge.ax, edge.by - edge.ay
@@ -27,7 +27,7 @@ def closest(edge: FloorEdge, x: float, y: float) -> tuple[float, float, float]:
     return px, py, (px - x) * (px - x) + (py - y) * (py - y)
 
 
-@helper
+@inline
 def nearest_in(edges: FloorEdges, first: int, end: int, x: float, y: float) -> tuple[float, float, float]:
     """The nearest point of a convex polygon, and the square of its distance."""
     best = x, y, math.inf
@@ -82,7 +82,7 @@ def nearest_among(
 
 
 @kernel
-def off_the_furniture(
+def nearest_clear_point(
     whole: Floor, clear: Floor, point: tuple[float, float, float]
 ) -> tuple[float, float, float]:
     """The nearest place on the `clear` floor for a point on a part that was cut from it. Others stay put."""

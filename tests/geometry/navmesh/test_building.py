@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ecs_engine.geometry.navmesh.mesh import NavMesh
-from ecs_engine.geometry.navmesh.outlines import area, is_convex
+from ecs_engine.geometry.navmesh.polygons import area, is_convex
 from tests.geometry.navmesh.floors import Plan, bridge, drawn, random_triangles, rectangle, ring, square
 
 CORNERS = rectangle(0, 0, 10, 10)

@@ -12,14 +12,14 @@ from tests.geometry.navmesh.floors import Plan, bridge, drawn, random_triangles,
 @pytest.mark.parametrize(
     ("start", "by", "end"), [(90 + 50j, 20 + 10j, 95 + 60j), (90 + 90j, 20 + 20j, 95 + 95j)]
 )
-def test_c14_disc_slides_along_a_wall_and_into_a_corner(start, by, end, turns):
+def test_disc_slides_along_a_wall_and_into_a_corner(start, by, end, turns):
     start, end = ((point - 50 - 50j) * 1j**turns + 50 + 50j for point in (start, end))
     by *= 1j**turns
     assert square().move((start.real, start.imag), (by.real, by.imag), 5) == approx((end.real, end.imag, 0))
 
 
 @pytest.mark.parametrize("distance", [40, 80, 1e6])
-def test_c14_long_move_cannot_cross_a_hole(distance):
+def test_long_move_cannot_cross_a_hole(distance):
     assert ring().move((10, 50), (distance, 0), 5) == approx((35, 50, 0))
 
 

@@ -22,6 +22,7 @@ from ecs_engine.components import (
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events import Hit
 from ecs_engine.systems import HitSystem, standard_systems, teleport
+from ecs_engine.systems.combat.spheres import SphereMounts
 from tests.systems.combat.ring import boxer, dummy, health, struck
 
 
@@ -32,7 +33,7 @@ def test_damage_that_is_not_a_number_names_the_sphere(world):
         world.step()
 
 
-def test_c15_one_swing_hits_each_target_once_and_never_at_an_old_place(world):
+def test_one_swing_hits_each_target_once_and_never_at_an_old_place(world):
     near = dummy(world, 36)
     hero, _ = boxer(world)
     far = dummy(world, 46)
@@ -232,6 +233,86 @@ def test_a_name_that_the_sheet_lacks_is_reported_before_any_swing(world, setting
     boxer(world, playing="idle", **settings)
     with pytest.raises(AssetError, match=message):
         world.step()
+
+
+@pytest.mark.parametrize(
+    ("field", "wrong", "message"),
+    [("marker", "fsit", "Did you mean 'fist'"), ("clip", "pnuch", "'punch'"), ("frames", [4], "on frame 4")],
+)
+def test_a_name_assigned_later_is_an_error_until_it_is_put_right(world, field, wrong, message):
+    _, fist = boxer(world)
+    target, sphere = dummy(world, 40), world.get(fist, HitSphere)
+    world.step()
+    right = getattr(sphere, field)
+    setattr(sphere, field, wrong)
+    for _ in range(2):
+        with pytest.raises(AssetError, match=f"entity {fist}.*{message}"):
+            world.step()
+    setattr(sphere, field, right)
+    world.run(30)
+    assert struck(world) == [target]
+
+
+def test_a_sphere_added_to_an_older_entity_is_checked(world):
+    hero, _ = boxer(world)
+    world.step()
+    world.add(hero, HitSphere(1, marker="fsit"))
+    with pytest.raises(AssetError, match=f"entity {hero}.*fsit"):
+        world.step()
+
+
+def test_a_sheet_that_loses_the_marker_does_not_end_the_game(world):
+    hero, fist = boxer(world, playing="flurry", clip="flurry", frames=None)
+    world.add_sheet("armless", 4, clips={"flurry": {"frames": [0, 1, 2, 3]}})
+    world.step()
+    assert world.get(fist, HitSphere).live
+    world.get(hero, Sprite).sheet = "armless"
+    world.get(fist, HitSphere).damage = 5
+    world.run(3)
+    assert not world.get(fist, HitSphere).live
+
+
+def test_a_spawn_traces_only_the_spheres_that_it_affects(world, monkeypatch):
+    fighters = [boxer(world, playing="idle") for _ in range(20)]
+    world.step()
+    traced, trace = [], SphereMounts._find_mounts
+
+    def counting(self, rows):
+        traced.extend(world.row_entities[rows].tolist())
+        trace(self, rows)
+
+    monkeypatch.setattr(SphereMounts, "_find_mounts", counting)
+    shot, _ = world.spawn(Transform(500), HitSphere(1)), dummy(world, 900)
+    world.despawn(fighters[0][0])
+    world.add(fighters[1][0], Team("staff"))
+    world.run(3)
+    assert sorted(traced) == [fighters[1][1], shot]
+
+
+def test_only_live_spheres_count_as_written(world):
+    boxer(world, playing="idle")
+    shot, watch = world.spawn(Transform(500), HitSphere(1)), world.watch(HitSphere)
+    watch.poll()
+    world.step()
+    assert world.row_entities[watch.poll()].tolist() == [shot]
+
+
+def test_lasting_blasts_hit_each_of_a_crowd_once(ecs_sandbox):
+    world = ecs_sandbox([HitSystem()])
+    crowd = [world.spawn(Transform(i % 20 * 5, i // 20 * 5), Sphere(1), Team()) for i in range(400)]
+    blasts = [world.spawn(Transform(50, 50), HitSphere(100)) for _ in range(3)]
+    world.run(3)
+    assert world.recorded(Hit) == [Hit(blast, target, 1) for target in crowd for blast in blasts]
+    assert world.recorded_steps(Hit) == [1] * 1200
+
+
+def test_a_sphere_that_is_nowhere_hits_nothing(ecs_sandbox):
+    world = ecs_sandbox([HitSystem()])
+    for x in range(20):
+        dummy(world, x * 20)
+    world.spawn(Transform(float("nan")), HitSphere(5))
+    world.step()
+    assert not struck(world)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_despawning_in_handlers_is_safe(world):
     assert not world.alive(hero) and len(world) == 0
 
 
-def test_invulnerability_lets_one_of_two_blows_through_and_wears_off(world):
+def test_invulnerability_lets_one_of_two_hits_through_and_wears_off(world):
     for _ in range(2):
         boxer(world, Team("staff"), playing="flurry", clip="flurry")
     dummy(world, 40, Invulnerability(0.5))

@@ -50,7 +50,7 @@ def place(world, entity):
 @pytest.mark.parametrize(
     ("start", "by", "end"), [((90, 50), (20, 10), (95, 60)), ((90, 90), (20, 20), (95, 95))]
 )
-def test_c14_body_slides_along_the_border(on, dimensions, shape, start, by, end):
+def test_body_slides_along_the_border(on, dimensions, shape, start, by, end):
     world = on(square(), dimensions)
     body = world.spawn(Transform(*start, 5), Velocity(by[0] * 60, by[1] * 60), *shape)
     world.step()
@@ -59,7 +59,7 @@ def test_c14_body_slides_along_the_border(on, dimensions, shape, start, by, end)
 
 
 @pytest.mark.parametrize("speed", [300, 30_000, 1e9])
-def test_c14_no_speed_or_jump_crosses_a_hole(on, speed):
+def test_no_speed_or_jump_crosses_a_hole(on, speed):
     world = on(ring())
     body = fighter(world, 10, 50, x=speed, z=400)
     world.run(10)

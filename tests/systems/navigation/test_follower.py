@@ -174,10 +174,10 @@ def test_solid_followers_all_get_through_a_door(on):
 def test_followers_on_a_random_mesh_arrive_exactly_when_there_is_a_way(on, seed):
     plan, rng = Plan(random_triangles(seed)), np.random.default_rng(seed)
     world = on(plan.mesh)
-    errands = zip(plan.places(rng, 20, 5), plan.places(rng, 20, 6), strict=False)
+    routes = zip(plan.places(rng, 20, 5), plan.places(rng, 20, 6), strict=False)
     ways = {
         walker(world, *start, tuple(goal), rng.uniform(200, 900)): plan.mesh.path(start, goal, 5)
-        for start, goal in errands
+        for start, goal in routes
     }
     world.run(120)
     assert set(failures(world)) == {robot for robot in ways if not ways[robot]}

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on, patches_of, spell
-from ecs_engine.geometry.navmesh.outlines import Line, Point, Side, area, around, line_through, subtract
+from ecs_engine.geometry.navmesh.polygons import Line, Point, Side, area, around, line_through, subtract
 from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, WELD
 
 STANDING_GAP = 1.0
