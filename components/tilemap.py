@@ -21,12 +21,11 @@ class TileMap:
     tint: Color = WHITE
     visible: bool = True
     smooth: bool = False
-    # Both tables are replaced, never changed in place, so that identity tells whether they have changed.
     _edits: dict[str, bytes] = field(default_factory=dict)
     """The changed cells of each chunk."""
     _edits_of: OptionalName = None
     _spawned: dict[str, int] = field(default_factory=dict)
-    """A checksum of each object that has been spawned."""
+    """A checksum of each object that has been spawned. Its identity tells whether it has changed."""
     _spawned_of: OptionalName = None
 
 

@@ -78,11 +78,14 @@ class Grid:
 
     def cells_over(self, left: float, bottom: float, right: float, top: float) -> tuple[Cell, Cell]:
         """The first and last cell of a block that includes every cell whose box meets a rectangle."""
+        if self.orientation == "orthogonal":
+            width, height, full = self.tile_width, self.tile_height, self.rows * self.tile_height
+            first = int(left // width), int((full - top) // height)
+            return first, (int(right // width), int((full - bottom) // height))
         columns, rows = zip(*(self._roughly(x, y) for x in (left, right) for y in (bottom, top)), strict=True)
-        spare = 0 if self.orientation == "orthogonal" else 1
         return (
-            (math.floor(min(columns)) - spare, math.floor(min(rows)) - spare),
-            (math.floor(max(columns)) + spare, math.floor(max(rows)) + spare),
+            (math.floor(min(columns)) - 1, math.floor(min(rows)) - 1),
+            (math.floor(max(columns)) + 1, math.floor(max(rows)) + 1),
         )
 
     def draw_order(self, columns: Indices, rows: Indices) -> NDArray[np.intp]:

@@ -5,7 +5,7 @@ import numpy as np
 from ecs_engine.geometry.angles import direction
 from ecs_engine.graphics.batches import Texture
 from ecs_engine.loaders.tilemap import MapObject, MapText
-from ecs_engine.systems.render.tile_quads import POSE, Look, pose
+from ecs_engine.systems.render.tile_quads import QUAD, Look, quad_of
 
 LARGEST_PICTURE = 2048
 """Texels along a side, which is 170 lines of 380 letters. Text beyond that is cut off."""
@@ -42,4 +42,4 @@ def text_look(item: MapObject, text: MapText) -> Look:
     matrix = np.array([[cos, -sin], [sin, cos]]) @ np.array(
         [[scale, 0, left], [0, scale, top - height * scale]]
     )
-    return Look(np.array([pose(matrix, (0, 0, width, height))], POSE), (Texture(pixels),))
+    return Look(np.array([quad_of(matrix, (0, 0, width, height))], QUAD), (Texture(pixels),))

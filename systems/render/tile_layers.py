@@ -1,7 +1,7 @@
 """The art of each kind of map layer: which batches are in view, and where."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import product
 
 import numpy as np
@@ -9,14 +9,14 @@ import numpy as np
 from ecs_engine.components.color import pack_color
 from ecs_engine.graphics.batches import Quads, Texture
 from ecs_engine.loaders.tile_grid import Cell, Point
-from ecs_engine.loaders.tilemap import CHUNK, ImageLayer, ObjectLayer, TileLayer, Tilemap, chunk_of
+from ecs_engine.loaders.tilemap import CHUNK, ImageLayer, ObjectLayer, TileLayer, Tilemap
 from ecs_engine.systems.render.map_text import text_look
 from ecs_engine.systems.render.tile_quads import Look, TileBatch, tile_look
 from ecs_engine.tilemap.maps import LiveMap, filled_cells
 
 Window = tuple[float, float, float, float]
 """Left, bottom, right and top of the view, in a layer's own pixels."""
-Placed = Iterator[tuple[Quads, Point]]
+Placed = list[tuple[Quads, Point]]
 
 SPARE_BATCHES = 16
 """Batches kept out of view for each layer, so that pacing over a chunk's border builds nothing."""
@@ -37,48 +37,54 @@ class TileLayerArt:
 
     def __init__(self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int) -> None:
         self._live, self._layer, self._looks, self._mode = live, layer, looks, mode
-        self._places = set(layer.chunks)
+        self._places, self._revision = set(layer.chunks), 0
         self._batches: dict[tuple[Cell, ...], tuple[TileBatch, Point] | None] = {}
+        """In order of last use."""
+        self._span: tuple[int, int, int, int] | None = None
+        """The first column and row of the chunks in view, and the last."""
+        self._shown: list[tuple[TileBatch, Point]] = []
         grid = live.file.grid
         self._cell = self._reach = [0.0, 0.0, float(grid.tile_width), float(grid.tile_height)]
         self._seen: set[int] = set()
         self._make_room_for(layer.used_gids)
 
-    def redo(self, live: LiveMap, place: Cell) -> None:
-        """Take in an edited chunk."""
-        self._live = live
-        self._batches = {places: batch for places, batch in self._batches.items() if place not in places}
-        if (gids := live.chunk(self._layer, place)) is None:
-            self._places.discard(place)
-        else:
-            self._places.add(place)
-            self._make_room_for(np.unique(gids).tolist())
-
     def in_view(self, window: Window, time: float) -> Placed:
-        places = self._places_in(window)
+        if self._revision != self._live.revision:
+            self._take_in_edits()
+        (left, bottom, right, top), (_, _, width, height) = self._reach, self._cell
+        (x0, y0), (x1, y1) = self._live.file.grid.cells_over(
+            window[0] - right + width, window[1] - top + height, window[2] - left, window[3] - bottom
+        )
+        if (span := (x0 // CHUNK, y0 // CHUNK, x1 // CHUNK, y1 // CHUNK)) != self._span:
+            self._shown, self._span = self._batches_in(*span), span
+        return [(batch.at(time), origin) for batch, origin in self._shown]
+
+    def _take_in_edits(self) -> None:
+        live = self._live
+        edited = {
+            (key.column, key.row) for key in live.edited_since(self._revision) if key.layer == self._layer.id
+        }
+        for place in edited:
+            if (gids := live.chunk(self._layer, place)) is None:
+                self._places.discard(place)
+            else:
+                self._places.add(place)
+                self._make_room_for(np.unique(gids).tolist())
+        self._batches = {
+            places: batch for places, batch in self._batches.items() if edited.isdisjoint(places)
+        }
+        self._revision, self._span = live.revision, None
+
+    def _batches_in(self, x0: int, y0: int, x1: int, y1: int) -> list[tuple[TileBatch, Point]]:
+        if (x1 - x0 + 1) * (y1 - y0 + 1) > len(self._places):
+            places = sorted((x, y) for x, y in self._places if x0 <= x <= x1 and y0 <= y <= y1)
+        else:
+            places = [at for at in product(range(x0, x1 + 1), range(y0, y1 + 1)) if at in self._places]
         overlaps = self._live.file.grid.orientation != "orthogonal" or self._reach != self._cell
         groups = [tuple(places)] if overlaps else [(place,) for place in places]
-        for group in groups:
-            # Taking a batch out and putting it back keeps the table in order of last use.
-            built = self._batches[group] = self._batches.pop(group, None) or self._build(group)
-            if built:
-                yield built[0].at(time), built[1]
-        spare = len(self._batches) - len(groups) - (1 if overlaps else SPARE_BATCHES)
-        for group in list(self._batches)[:spare] if spare > 0 else ():
-            del self._batches[group]
-
-    def _places_in(self, window: Window) -> list[Cell]:
-        left, bottom, right, top = self._reach
-        first, last = self._live.file.grid.cells_over(
-            window[0] - right + self._cell[2],
-            window[1] - top + self._cell[3],
-            window[2] - left,
-            window[3] - bottom,
-        )
-        (x0, y0), (x1, y1) = chunk_of(first), chunk_of(last)
-        if (x1 - x0 + 1) * (y1 - y0 + 1) > len(self._places):
-            return sorted((x, y) for x, y in self._places if x0 <= x <= x1 and y0 <= y <= y1)
-        return [place for place in product(range(x0, x1 + 1), range(y0, y1 + 1)) if place in self._places]
+        shown = {group: self._batches.pop(group, None) or self._build(group) for group in groups}
+        self._batches = dict(list(self._batches.items())[-1 if overlaps else -SPARE_BATCHES :]) | shown
+        return [batch for batch in shown.values() if batch]
 
     def _make_room_for(self, gids: Collection[int]) -> None:
         """Widen how far a picture may reach from its cell's corner."""
@@ -110,11 +116,13 @@ class TileLayerArt:
 
 
 class ObjectLayerArt:
-    """The tile and text objects, except those of the classes in `taken`."""
+    """The tile and text objects, except those of the classes in `spawned_classes`."""
 
-    def __init__(self, tilemap: Tilemap, layer: ObjectLayer, taken: Collection[str], mode: int) -> None:
+    def __init__(
+        self, tilemap: Tilemap, layer: ObjectLayer, spawned_classes: Collection[str], mode: int
+    ) -> None:
         items = [layer.objects[index] for index in layer.draw_order]
-        items = [i for i in items if i.visible and (i.gid or i.text) and i.class_name not in taken]
+        items = [i for i in items if i.visible and (i.gid or i.text) and i.class_name not in spawned_classes]
         self._batch = None
         if items:
             looks = [text_look(i, i.text) if i.text else tile_look(tilemap, i.gid, i) for i in items]
@@ -123,8 +131,7 @@ class ObjectLayerArt:
             self._batch.quads.tint[:] = [pack_color((255, 255, 255, round(255 * i.opacity))) for i in items]
 
     def in_view(self, window: Window, time: float) -> Placed:
-        if self._batch:
-            yield self._batch.at(time), (0, 0)
+        return [(self._batch.at(time), (0, 0))] if self._batch else []
 
 
 class ImageLayerArt:
@@ -142,17 +149,17 @@ class ImageLayerArt:
 
     def in_view(self, window: Window, time: float) -> Placed:
         if self._texture is None:
-            return
+            return []
         height, width = self._texture.pixels.shape[:2]
         x, across = _copies(0, width, window[0], window[2], self._repeats[0])
         y, up = _copies(self._top - height, height, window[1], window[3], self._repeats[1])
         if not across or not up:
-            return
+            return []
         if self._quads is None or self._counts != (across, up):
             origins = np.indices((across, up)).reshape(2, -1).T * (width, height)
             self._quads = Quads([self._texture], origins, (0, 0, width, height), mode=self._mode)
             self._counts = across, up
-        yield self._quads, (x, y)
+        return [(self._quads, (x, y))]
 
 
 def _copies(start: float, size: int, low: float, high: float, repeats: bool) -> tuple[float, int]:

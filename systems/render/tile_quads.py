@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import Flip, Quads, Texture
 from ecs_engine.loaders.tile_grid import Floats
 from ecs_engine.loaders.tilemap import MapObject, Tilemap
+from ecs_engine.tables import Array
 
 TIME_TOLERANCE = 1e-7
 """Seconds. Six steps of 1/60 add up to a hair under 0.1, and must still end a frame of 100 ms."""
 
-POSE = np.dtype(
+QUAD = np.dtype(
     [
         ("rect", "f4", 4),
         ("source", "u2", 4),
@@ -30,9 +30,9 @@ POSE = np.dtype(
 
 
 class Look(NamedTuple):
-    """How something is drawn about its origin: a pose and a texture for each frame."""
+    """How something is drawn about its origin: a QUAD and a texture for each frame."""
 
-    poses: Array
+    frames: Array
     textures: tuple[Texture, ...]
     ends: tuple[float, ...] = ()
     """When each frame ends, in seconds. Empty if it is not animated."""
@@ -40,7 +40,7 @@ class Look(NamedTuple):
     @property
     def bounds(self) -> Floats:
         """Left, bottom, right and top of all that it ever covers."""
-        rect, right, up = (self.poses[name].astype(np.float64) for name in ("rect", "right", "up"))
+        rect, right, up = (self.frames[name].astype(np.float64) for name in ("rect", "right", "up"))
         corners = np.concatenate([right * rect[:, [x]] + up * rect[:, [y]] for x in (0, 2) for y in (1, 3)])
         return np.concatenate([corners.min(axis=0), corners.max(axis=0)])
 
@@ -48,18 +48,18 @@ class Look(NamedTuple):
 def tile_look(tilemap: Tilemap, gid: int, item: MapObject | None = None) -> Look:
     """A tile about its cell's lower left corner, or the tile object `item` about its position."""
     tile, tiles = tilemap.tile(gid), tilemap.tileset(gid).tiles
-    frames = [tiles[number] for number, _ in tile.frames] or [tile]
-    poses = []
-    for frame in frames:
+    pictures = [tiles[number] for number, _ in tile.frames] or [tile]
+    frames = []
+    for frame in pictures:
         matrix = tilemap.placement(gid, item, frame=frame)
         matrix[:, 2] -= (item.x, item.y) if item else (0, 0)
-        poses.append(pose(matrix, frame.rect))
+        frames.append(quad_of(matrix, frame.rect))
     ends = tuple(accumulate(seconds for _, seconds in tile.frames))
-    return Look(np.array(poses, POSE), tuple(Texture.of(frame.image) for frame in frames), ends)
+    return Look(np.array(frames, QUAD), tuple(Texture.of(frame.image) for frame in pictures), ends)
 
 
-def pose(matrix: Floats, source: tuple[int, int, int, int]) -> tuple[object, ...]:
-    """The POSE record of a picture under a 2 x 3 matrix. Where it can be, it is an upright quad and flips."""
+def quad_of(matrix: Floats, source: tuple[int, int, int, int]) -> tuple[object, ...]:
+    """The QUAD record of a picture under a 2 x 3 matrix. Where it can be, it is an upright quad and flips."""
     (xx, xy, x), (yx, yy, y) = matrix.tolist()
     width, height = source[2:]
     if (xy or yx) and (xx or yy):
@@ -78,7 +78,7 @@ class _Animation:
 
     ends: tuple[float, ...]
     quads: Array
-    first_poses: Array
+    first_frames: Array
     turns: bool
     """Whether the axes differ from frame to frame."""
     frame: int = 0
@@ -90,11 +90,11 @@ class TileBatch:
     def __init__(self, looks: Sequence[Look], which: Array, origins: Floats, mode: int) -> None:
         textures = [texture for look in looks for texture in look.textures]
         numbers = {texture: number for number, texture in enumerate(dict.fromkeys(textures))}
-        self._poses = np.frombuffer(bytearray().join(look.poses.tobytes() for look in looks), POSE)
-        self._poses["texture"] = [numbers[texture] for texture in textures]
-        first_poses = np.cumsum([0, *(len(look.poses) for look in looks)])[which]
+        self._frames = np.frombuffer(bytearray().join(look.frames.tobytes() for look in looks), QUAD)
+        self._frames["texture"] = [numbers[texture] for texture in textures]
+        first_frames = np.cumsum([0, *(len(look.frames) for look in looks)])[which]
         self.quads = Quads(list(numbers), origins, mode=mode)
-        self._show(slice(None), first_poses)
+        self._show(slice(None), first_frames)
         by_timing: dict[tuple[float, ...], list[int]] = {}
         for index, look in enumerate(looks):
             if len(look.ends) > 1:
@@ -102,9 +102,9 @@ class TileBatch:
         self._animations = []
         for ends, members in by_timing.items():
             quads = np.flatnonzero(np.isin(which, members))
-            axes = [looks[member].poses[name] for member in members for name in ("right", "up")]
+            axes = [looks[member].frames[name] for member in members for name in ("right", "up")]
             turns = any((axis != axis[0]).any() for axis in axes)
-            self._animations.append(_Animation(ends, quads, first_poses[quads], turns))
+            self._animations.append(_Animation(ends, quads, first_frames[quads], turns))
 
     def at(self, time: float) -> Quads:
         """The quads as they look at a time."""
@@ -112,14 +112,14 @@ class TileBatch:
             frame = bisect_right(animation.ends, (time + TIME_TOLERANCE) % animation.ends[-1])
             if frame != animation.frame:
                 animation.frame = frame
-                self._show(animation.quads, animation.first_poses + frame)
+                self._show(animation.quads, animation.first_frames + frame)
                 self.quads.touch(Quads.PICTURE, animation.quads)
                 if animation.turns:
                     self.quads.touch(Quads.AXES, animation.quads)
         return self.quads
 
     def _show(self, index: slice | Array, numbers: Array) -> None:
-        quads, poses = self.quads, self._poses.take(numbers)
-        quads.rect[index], quads.source[index] = poses["rect"], poses["source"]
-        quads.texture[index], quads.flip[index] = poses["texture"], poses["flip"]
-        quads.right[index, :2], quads.up[index, :2] = poses["right"], poses["up"]
+        quads, frames = self.quads, self._frames.take(numbers)
+        quads.rect[index], quads.source[index] = frames["rect"], frames["source"]
+        quads.texture[index], quads.flip[index] = frames["texture"], frames["flip"]
+        quads.right[index, :2], quads.up[index, :2] = frames["right"], frames["up"]

@@ -1,14 +1,13 @@
-"""Keeps one map's part of LevelShapes true, a chunk at a time."""
+"""Keeps one map's part of LevelShapes up to date, a chunk at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.loaders.tile_grid import Cell, Floats, Point
-from ecs_engine.loaders.tilemap import Layer, ObjectLayer, TileLayer, Tilemap
+from ecs_engine.loaders.tilemap import Layer, ObjectLayer, TileLayer
 from ecs_engine.physics.level_shapes import LevelShapes, Pieces
 from ecs_engine.systems.tilemap.solids import (
     DECIMALS,
@@ -19,28 +18,29 @@ from ecs_engine.systems.tilemap.solids import (
     sensor_names,
     tile_solids,
 )
-from ecs_engine.tilemap.maps import ChunkKey, Edits, LiveMap, filled_cells
+from ecs_engine.tables import Array
+from ecs_engine.tilemap.maps import ChunkKey, LiveMap, filled_cells
 
 LEFT, BOTTOM, RIGHT, TOP = range(4)
 
 
-class _Stamp(NamedTuple):
+class _Shapes(NamedTuple):
     """The shapes of one tile or object, sorted into boxes and the rest."""
 
     boxes: list[tuple[Surface, Floats]]
     polygons: list[Solid]
 
     @staticmethod
-    def of(solids: list[Solid]) -> "_Stamp":
+    def of(solids: list[Solid]) -> "_Shapes":
         boxes = [(s.surface, np.concatenate([s.points.min(0), s.points.max(0)])) for s in solids if s.is_box]
-        return _Stamp(boxes, [solid for solid in solids if not solid.is_box])
+        return _Shapes(boxes, [solid for solid in solids if not solid.is_box])
 
 
 class MapCollision:
-    """The shapes of one version of a map file on one entity."""
+    """The shapes of one entity's map."""
 
-    def __init__(self, level: LevelShapes, entity: int, tilemap: Tilemap) -> None:
-        self._level, self._entity, self._tilemap = level, entity, tilemap
+    def __init__(self, level: LevelShapes, entity: int, live: LiveMap) -> None:
+        self._level, self._entity, self.live, tilemap = level, entity, live, live.file
         layers = [layer for layer in tilemap.layers if collides(tilemap, layer)]
         self._tile_layers = {layer.id: layer for layer in layers if isinstance(layer, TileLayer)}
         self._objects = [
@@ -49,70 +49,67 @@ class MapCollision:
             if isinstance(layer, ObjectLayer)
         ]
         self._tile_sensors = {n for layer in self._tile_layers.values() for n in sensor_names(tilemap, layer)}
-        self._stamps: dict[tuple[int, int], _Stamp] = {}
+        self._tile_shapes: dict[tuple[int, int], _Shapes] = {}
         self._owners: dict[ChunkKey, Collection[int]] = {}
-        self._edits: Edits = {}
-        self._origin: Point | None = None
+        self._revision = 0
+        self.origin: Point | None = None
         self._sensors: Mapping[str, int] = {}
-        self._taken: Collection[str] | None = None
+        self._spawned_classes: Collection[str] | None = None
 
-    def sensor_names(self, taken: Collection[str]) -> list[str]:
+    def sensor_names(self, spawned_classes: Collection[str]) -> list[str]:
         """The sensors that need an entity, given the classes of object that the game spawns itself."""
-        solids = [s for _, items in self._objects for name, own in items if name not in taken for s in own]
+        solids = [s for _, items in self._objects for s in _solids_except(items, spawned_classes)]
         return sorted(
             self._tile_sensors.union(s.surface.sensor for s in solids if s.surface.sensor is not None)
         )
 
-    def update(
-        self, live: LiveMap, origin: Point, sensors: Mapping[str, int], taken: Collection[str]
-    ) -> None:
+    def update(self, origin: Point, sensors: Mapping[str, int], spawned_classes: Collection[str]) -> None:
         """Rebuild what has changed since the last call."""
-        keys: Iterable[ChunkKey] = live.edited_since(self._edits)
-        if origin != self._origin or sensors != self._sensors:
+        live, keys = self.live, self.live.edited_since(self._revision)
+        if origin != self.origin or sensors != self._sensors:
             self.clear()
             self._sensors = sensors
             layers = self._tile_layers.values()
             keys = [ChunkKey(layer.id, *place) for layer in layers for place in sorted(live.places(layer))]
         for key in keys:
             if layer := self._tile_layers.get(key.layer):
-                self._hand_over(key, self._chunk(live, layer, (key.column, key.row), origin))
-        if taken is not self._taken:
+                self._replace(key, self._chunk(layer, (key.column, key.row), origin))
+        if spawned_classes is not self._spawned_classes:
             for objects, items in self._objects:
-                stamp = _Stamp.of([solid for name, own in items if name not in taken for solid in own])
-                self._hand_over(ChunkKey(objects.id, 0, 0), [(stamp, np.array([origin]))])
-        self._edits, self._origin, self._taken = live.edits, origin, taken
+                shapes = _Shapes.of(_solids_except(items, spawned_classes))
+                self._replace(ChunkKey(objects.id, 0, 0), [(shapes, np.array([origin]))])
+        self._revision, self.origin, self._spawned_classes = live.revision, origin, spawned_classes
 
     def clear(self) -> None:
         for key, owners in self._owners.items():
             for owner in owners:
                 self._level.replace(owner, key, ())
-        self._owners, self._origin, self._taken = {}, None, None
+        self._owners, self.origin, self._spawned_classes = {}, None, None
 
-    def _chunk(
-        self, live: LiveMap, layer: TileLayer, place: Cell, origin: Point
-    ) -> list[tuple[_Stamp, Floats]]:
+    def _chunk(self, layer: TileLayer, place: Cell, origin: Point) -> list[tuple[_Shapes, Floats]]:
         """Each different tile of a chunk that collides, with the corners of the cells that it is in."""
-        chunk = live.chunk(layer, place)
+        chunk = self.live.chunk(layer, place)
         if chunk is None:
             return []
         columns, rows, gids = filled_cells(chunk, place)
-        corners = np.column_stack(self._tilemap.grid.corners(columns, rows)) + np.add(origin, layer.offset)
-        stamps = ((gid, self._stamp(live, layer, gid)) for gid in np.unique(gids).tolist())
-        return [(stamp, corners[gids == gid]) for gid, stamp in stamps if any(stamp)]
+        corners = np.column_stack(self.live.file.grid.corners(columns, rows)) + np.add(origin, layer.offset)
+        tiles = ((gid, self._shapes_of(layer, gid)) for gid in np.unique(gids).tolist())
+        return [(shapes, corners[gids == gid]) for gid, shapes in tiles if any(shapes)]
 
-    def _stamp(self, live: LiveMap, layer: Layer, gid: int) -> _Stamp:
-        if (layer.id, gid) not in self._stamps:
-            solids = tile_solids(self._tilemap, layer, gid) if live.has_tile(gid) else []
-            self._stamps[layer.id, gid] = _Stamp.of(solids)
-        return self._stamps[layer.id, gid]
+    def _shapes_of(self, layer: Layer, gid: int) -> _Shapes:
+        if (layer.id, gid) not in self._tile_shapes:
+            solids = tile_solids(self.live.file, layer, gid) if self.live.has_tile(gid) else []
+            self._tile_shapes[layer.id, gid] = _Shapes.of(solids)
+        return self._tile_shapes[layer.id, gid]
 
-    def _hand_over(self, key: ChunkKey, stamped: list[tuple[_Stamp, Floats]]) -> None:
+    def _replace(self, key: ChunkKey, placed: list[tuple[_Shapes, Floats]]) -> None:
+        """Give physics a chunk: each set of shapes at each of its corners, with boxes merged."""
         by_owner: dict[int, list[Pieces]] = defaultdict(list)
         boxes: dict[Surface, list[Floats]] = defaultdict(list)
-        for stamp, corners in stamped:
-            for surface, box in stamp.boxes:
+        for shapes, corners in placed:
+            for surface, box in shapes.boxes:
                 boxes[surface].append((corners[:, None] + box.reshape(2, 2)).reshape(-1, 4))
-            for surface, points in stamp.polygons:
+            for surface, points in shapes.polygons:
                 by_owner[self._owner(surface)].append(_pieces(surface, outline=points, origins=corners))
         for surface, parts in boxes.items():
             by_owner[self._owner(surface)].append(_pieces(surface, boxes=_merged(surface, parts)))
@@ -123,27 +120,17 @@ class MapCollision:
             self._owners[key] = list(by_owner)
 
     def _owner(self, surface: Surface) -> int:
-        """0 for a sensor whose entity has yet to be spawned."""
+        """The entity that a shape belongs to, or 0 for a sensor whose entity has yet to be spawned."""
         return self._entity if surface.sensor is None else self._sensors.get(surface.sensor, 0)
 
 
-def _pieces(
-    surface: Surface,
-    *,
-    boxes: Array | None = None,
-    outline: Array | None = None,
-    origins: Array | None = None,
-) -> Pieces:
-    return Pieces(
-        boxes=boxes,
-        outline=outline,
-        origins=origins,
-        sensor=surface.sensor is not None,
-        one_way=surface.one_way,
-        ladder=surface.ladder,
-        layer=surface.layer,
-        mask=surface.mask,
-    )
+def _solids_except(items: list[tuple[str, list[Solid]]], classes: Collection[str]) -> list[Solid]:
+    return [solid for class_name, solids in items if class_name not in classes for solid in solids]
+
+
+def _pieces(surface: Surface, **arrays: Array) -> Pieces:
+    settings: dict[str, Any] = surface._asdict() | {"sensor": surface.sensor is not None}
+    return Pieces(**settings | arrays)
 
 
 def _merged(surface: Surface, parts: list[Floats]) -> Floats:

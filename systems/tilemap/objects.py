@@ -11,7 +11,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.tilemap import FromMap, TileMap
 from ecs_engine.core.errors import AssetError
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.loaders.tile_grid import Point
 from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, Tilemap
 from ecs_engine.tilemap.maps import ObjectSpawners
@@ -49,7 +49,7 @@ def object_sprite(tilemap: Tilemap, item: MapObject) -> tuple[Transform, Sprite]
 
 
 def checksums(tilemap: Tilemap) -> dict[str, int]:
-    """What tells each object, by id, from another version of itself."""
+    """A checksum of each object, by id, which changes when the object is edited."""
     return {str(item.id): zlib.crc32(ascii(item).encode()) for item in tilemap.objects}
 
 
@@ -60,9 +60,9 @@ def match_objects(
     component = world.get(entity, TileMap)
     spawned = {key: value for key, value in component._spawned.items() if current.get(key) == value}
     if len(spawned) < len(component._spawned):
-        for made, (source,) in world.query(FromMap):
-            if source.map == entity and str(source.id) not in spawned:
-                world.despawn(made)
+        with world.columns(FromMap, read=FromMap) as (source,):
+            outdated = (source.map == entity) & ~np.isin(source.id, list(map(int, spawned)))
+        world.despawn_many(world.entities(FromMap)[outdated])
     component._spawned = spawned
     spawners = world.resource(ObjectSpawners)
     for item in tilemap.objects:
@@ -77,14 +77,15 @@ def match_objects(
 def _spawn(
     world: World, entity: int, tilemap: Tilemap, item: MapObject, spawn: Callable[[World, MapObject], object]
 ) -> None:
-    ids = store_of(world).context.ids
-    first = ids.next
+    """Call the game's function, and mark all that it spawns with FromMap."""
+    newest = world.row_entities.max()
     try:
         spawn(world, item)
     except Exception as error:
         error.add_note(f"while spawning object {item.id} of class {item.class_name!r} in {tilemap.name}")
         raise
     finally:
-        for made in range(first, ids.next):
+        entities = world.row_entities
+        for made in sorted(entities[entities > newest].tolist()):
             if world.alive(made):
                 world.add(made, FromMap(entity, item.id))

@@ -51,7 +51,7 @@ class Solid(NamedTuple):
         return len(sides) == 4 and bool((sides == 0).any(axis=1).all())
 
 
-class _Says(NamedTuple):
+class _Scope(NamedTuple):
     """The class and properties of a shape, or of something that it is in."""
 
     class_name: str
@@ -75,7 +75,7 @@ def tile_solids(tilemap: Tilemap, layer: Layer, gid: int, item: MapObject | None
             matrix = tilemap.placement(gid, item)
             outline = np.array(shape.outline) if shape else _box(*tile.rect[2:])
             outline = outline @ matrix[:, :2].T + matrix[:, 2]
-        solids += _cut(surface, shape.shape if shape else "rectangle", outline)
+        solids += _convex_solids(surface, shape.shape if shape else "rectangle", outline)
     return solids
 
 
@@ -83,9 +83,9 @@ def object_solids(tilemap: Tilemap, layer: Layer, item: MapObject) -> list[Solid
     """The shapes of an object, on the map."""
     if item.gid:
         return tile_solids(tilemap, layer, item.gid, item)
-    sayings = [_Says(item.class_name or item.name, item.properties), _layer_says(layer)]
-    surface = _surface(sayings) if _is_switched_on(sayings) else None
-    return list(_cut(surface, item.shape, np.array(item.outline))) if surface else []
+    scopes = [_Scope(item.class_name or item.name, item.properties), _layer_scope(layer)]
+    surface = _surface(scopes) if _is_switched_on(scopes) else None
+    return list(_convex_solids(surface, item.shape, np.array(item.outline))) if surface else []
 
 
 def sensor_names(tilemap: Tilemap, layer: TileLayer) -> set[str]:
@@ -108,24 +108,24 @@ def _tile_surfaces(
 ) -> Iterator[tuple[MapObject | None, Surface]]:
     """Each shape of a tile that collides, where None stands for the whole of it."""
     own = item or tile
-    outer = [_Says(own.class_name, own.properties), _Says(tileset.class_name, tileset.properties)]
-    outer.append(_layer_says(layer))
+    outer = [_Scope(own.class_name, own.properties), _Scope(tileset.class_name, tileset.properties)]
+    outer.append(_layer_scope(layer))
     for shape in tile.shapes:
-        if surface := _surface([_Says(shape.class_name, shape.properties), *outer]):
+        if surface := _surface([_Scope(shape.class_name, shape.properties), *outer]):
             yield shape, surface
     if not tile.shapes and _is_switched_on(outer) and (surface := _surface(outer)):
         yield None, surface
 
 
-def _layer_says(layer: Layer) -> _Says:
-    return _Says(layer.class_name or layer.name, layer.properties)
+def _layer_scope(layer: Layer) -> _Scope:
+    return _Scope(layer.class_name or layer.name, layer.properties)
 
 
 def _box(width: float, height: float) -> Floats:
     return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
 
 
-def _cut(surface: Surface, shape: ObjectShape, outline: Floats) -> Iterator[Solid]:
+def _convex_solids(surface: Surface, shape: ObjectShape, outline: Floats) -> Iterator[Solid]:
     points = [(x, y) for x, y in outline.round(DECIMALS).tolist()]
     for ring in starmap(_thickened, pairwise(points)) if shape == "polyline" else [points]:
         for part in convex_parts(ring):
@@ -139,27 +139,27 @@ def _thickened(start: Point, end: Point) -> list[Point]:
     return [start, end, (end[0] + right, end[1] - down), (start[0] + right, start[1] - down)]
 
 
-def _is_switched_on(sayings: list[_Says]) -> bool:
-    return any(next(_values(sayings, name), False) for name in SWITCHES)
+def _is_switched_on(scopes: list[_Scope]) -> bool:
+    return any(next(_values(scopes, name), False) for name in SWITCHES)
 
 
-def _surface(sayings: list[_Says]) -> Surface | None:
+def _surface(scopes: list[_Scope]) -> Surface | None:
     """The innermost value of each property counts, except that `solid` is off if it is off anywhere."""
-    if not all(_values(sayings, "solid")):
+    if not all(_values(scopes, "solid")):
         return None
-    one_way, sensor, ladder = (bool(next(_values(sayings, name), 0)) for name in SWITCHES[1:])
-    from_sensor = dropwhile(lambda says: "sensor" not in says.properties, sayings)
-    name = next((says.class_name for says in from_sensor if says.class_name), "")
+    one_way, sensor, ladder = (bool(next(_values(scopes, name), 0)) for name in SWITCHES[1:])
+    from_sensor = dropwhile(lambda scope: "sensor" not in scope.properties, scopes)
+    name = next((scope.class_name for scope in from_sensor if scope.class_name), "")
     return Surface(
         one_way=one_way,
         ladder=ladder,
         sensor=name if sensor else None,
-        layer=next(_values(sayings, "collision_layer"), 1),
-        mask=next(_values(sayings, "collision_mask"), ALL_LAYERS),
+        layer=next(_values(scopes, "collision_layer"), 1),
+        mask=next(_values(scopes, "collision_mask"), ALL_LAYERS),
     )
 
 
-def _values(sayings: Iterable[_Says], name: str) -> Iterator[int]:
-    for says in sayings:
-        if (value := setting(says.properties, name)) is not None:
+def _values(scopes: Iterable[_Scope], name: str) -> Iterator[int]:
+    for scope in scopes:
+        if (value := setting(scope.properties, name)) is not None:
             yield value

@@ -1,16 +1,14 @@
 """Brings maps to life: their objects become entities, and their tiles collide."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ecs_engine.animation.clips import assets_version
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.core.system import Phase, System
-from ecs_engine.core.world import store_of
-from ecs_engine.loaders.tilemap import Tilemap
 from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
-from ecs_engine.tilemap.maps import ObjectSpawners, live_map, map_origin
+from ecs_engine.tilemap.maps import LiveMap, ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
 
@@ -18,7 +16,6 @@ from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 class _Built:
     """What has been worked out from one version of a map file."""
 
-    file: Tilemap
     collision: MapCollision
     checksums: dict[str, int]
     sensor_names: list[str] = field(default_factory=list)
@@ -39,8 +36,12 @@ class TileMapSystem(System):
     def setup(self) -> None:
         world = self.world
         self._built: dict[int, _Built] = {}
-        self._maps = store_of(world).table(TileMap)
-        self._unsubscribe: list[Callable[[], None]] = [
+        self._maps, self._watch = world.table(TileMap), world.watch(TileMap, MapSensor)
+        self._sources: tuple[int, object] | None = None
+        """The version of the assets and the game's functions, at the last poll."""
+        self._changes = self._populated = self._shaped = 0
+        """How many polls have found a change, and how many had when objects and shapes last caught up."""
+        self._unsubscribe = [
             world.on_add(TileMap, self._on_add),
             world.on_remove(TileMap, lambda entity, _: self._despawn_from(entity)),
         ]
@@ -54,17 +55,27 @@ class TileMapSystem(System):
             self._built.popitem()[1].collision.clear()
 
     def before_step(self) -> None:
-        if len(self._maps):
+        if not len(self._maps) and not self._built:
+            return
+        self._poll()
+        if self._populated != (changes := self._changes):
             for entity, (component,) in self.world.query(TileMap):
                 self._populate(entity, component)
+            self._populated = changes
         self._refresh_shapes()
 
     def process(self, dt: float) -> None:
         self._refresh_shapes()
 
+    def _poll(self) -> None:
+        sources = assets_version(self.world), self.world.resource(ObjectSpawners).by_class
+        if self._watch.poll().size or sources != self._sources:
+            self._changes, self._sources = self._changes + 1, sources
+
     def _populate(self, entity: int, component: TileMap) -> None:
-        world = self.world
-        built = self._build(entity, live_map(world, entity, component).file)
+        """Spawn and despawn a map's objects and sensors, until they match its file."""
+        world, live = self.world, live_map(self.world, entity, component)
+        built = self._build(entity, live)
         if component._spawned_of != component.name:
             self._despawn_from(entity)
             component._spawned, component._spawned_of = {}, component.name
@@ -72,37 +83,41 @@ class TileMapSystem(System):
             component._edits, component._edits_of = {}, None
         spawners = world.resource(ObjectSpawners).by_class
         if built.matched[0] is not spawners or built.matched[1] is not component._spawned:
-            match_objects(world, entity, built.file, built.checksums, map_origin(world, entity))
+            match_objects(world, entity, live.file, built.checksums, map_origin(world, entity))
             built.matched = spawners, component._spawned
             built.sensor_names = built.collision.sensor_names(spawners)
         sensors = self._sensors(entity)
         if sorted(sensors) != built.sensor_names and world.try_get(entity, TileMap) is component:
-            for name in sorted(sensors.keys() - built.sensor_names):
-                world.despawn(sensors[name])
+            world.despawn_many([sensors[name] for name in sorted(sensors.keys() - built.sensor_names)])
             for name in sorted(built.sensor_names - sensors.keys()):
                 world.spawn(MapSensor(entity, name))
 
     def _refresh_shapes(self) -> None:
-        """Changes no state, so physics may call it whenever it is asked a question."""
-        if not len(self._maps) and not self._built:
+        """Bring LevelShapes up to date. It changes no state, so physics may call it before any query."""
+        if not self._built and not len(self._maps):
             return
         world = self.world
-        for entity in [entity for entity in self._built if world.try_get(entity, TileMap) is None]:
-            self._built.pop(entity).collision.clear()
-        taken = world.resource(ObjectSpawners).by_class
-        for entity, (component,) in world.query(TileMap):
-            live = live_map(world, entity, component)
-            collision = self._build(entity, live.file).collision
-            collision.update(live, map_origin(world, entity), self._sensors(entity), taken)
+        self._poll()
+        stale = self._shaped != self._changes
+        for entity, built in self._built.items():
+            stale = stale or map_origin(world, entity) != built.collision.origin
+        if stale:
+            for entity in [entity for entity in self._built if world.try_get(entity, TileMap) is None]:
+                self._built.pop(entity).collision.clear()
+            spawned_classes = world.resource(ObjectSpawners).by_class
+            for entity, (component,) in world.query(TileMap):
+                collision = self._build(entity, live_map(world, entity, component)).collision
+                collision.update(map_origin(world, entity), self._sensors(entity), spawned_classes)
+            self._shaped = self._changes
 
-    def _build(self, entity: int, file: Tilemap) -> _Built:
+    def _build(self, entity: int, live: LiveMap) -> _Built:
         built = self._built.get(entity)
-        if built is None or built.file is not file:
-            collision = MapCollision(self.world.resource(LevelShapes), entity, file)
-            warn_of_unreadable_settings(file)
+        if built is None or built.collision.live is not live:
+            collision = MapCollision(self.world.resource(LevelShapes), entity, live)
+            warn_of_unreadable_settings(live.file)
             if built:
                 built.collision.clear()
-            built = self._built[entity] = _Built(file, collision, checksums(file))
+            built = self._built[entity] = _Built(collision, checksums(live.file))
         return built
 
     def _sensors(self, entity: int) -> dict[str, int]:
@@ -113,7 +128,6 @@ class TileMapSystem(System):
         component._spawned_of = None
 
     def _despawn_from(self, entity: int) -> None:
-        world = self.world
-        made = [own for own, (source,) in world.query(FromMap) if source.map == entity]
-        for own in [*made, *self._sensors(entity).values()]:
-            world.despawn(own)
+        world, sources = self.world, self.world.table(FromMap)
+        made = world.row_entities[sources.rows[sources["map"][sources.rows] == entity]]
+        world.despawn_many([*made.tolist(), *self._sensors(entity).values()])

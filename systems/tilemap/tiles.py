@@ -10,8 +10,8 @@ from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
 from ecs_engine.loaders.tile_grid import Cell, Point
-from ecs_engine.loaders.tilemap import CHUNK, Tile, TileLayer, chunk_of, chunk_pieces
-from ecs_engine.tilemap.maps import UNCHANGED, ChunkKey, LiveMap, live_map, map_origin, unpack_edits
+from ecs_engine.loaders.tilemap import CHUNK, Tile, TileLayer, chunk_of
+from ecs_engine.tilemap.maps import LiveMap, live_map, map_origin
 
 
 class Tiles:
@@ -56,16 +56,9 @@ class Tiles:
             raise ValueError(f"expected rows of whole gids, not {block.dtype} of shape {block.shape}")
         for gid in np.unique(block[block != 0]).tolist():
             live.file.tileset(gid)
-        edits = dict(live.edits)
-        for place, target, piece in chunk_pieces(block, *_whole(cell)):
-            key = str(ChunkKey(layer.id, *place))
-            chunk = np.full((CHUNK, CHUNK), UNCHANGED, "<u4")
-            if key in edits:
-                chunk[:] = unpack_edits(edits[key])
-            chunk[target] = piece
-            edits[key] = chunk.tobytes()
+        live.paste(layer, _whole(cell), block)
         component = self._world.get(self._entity, TileMap)
-        component._edits, component._edits_of = edits, component.name
+        component._edits, component._edits_of = live.edits, component.name
 
     def cell_at(self, point: Sequence[float]) -> Cell:
         """The cell that holds a world position."""
@@ -84,8 +77,8 @@ class Tiles:
         return x + right, y + up
 
     def _find(self) -> tuple[LiveMap, TileLayer]:
-        """Looked up on every use, so that a view outlives a reload and a restore."""
-        live = live_map(self._world, self._entity, self._world.get(self._entity, TileMap))
+        """Look the layer up on every use, to outlive reloads and restores. A held map stays cached."""
+        live = self._live = live_map(self._world, self._entity, self._world.get(self._entity, TileMap))
         named = [layer for layer in live.file.tile_layers if layer.path == self._name]
         layer = named[0] if named else live.file.layer(self._name)
         if not isinstance(layer, TileLayer):

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecs_engine import AssetError, EntityError
+from ecs_engine.animation.clips import opening_frames
 from ecs_engine.components import Animator, Sprite, Transform
 from ecs_engine.events import AnimationFinished, MarkerTriggered
 from ecs_engine.systems import AnimationSystem, MarkerSystem
+from ecs_engine.systems.animation import playback
 from ecs_engine.testing import Sandbox
 
 
@@ -243,3 +245,46 @@ def test_restoring_does_not_disturb_a_playhead_that_has_just_entered_a_frame_bac
         world.restore(snapshot)
         world.step()
         assert world.state_hash() == first
+
+
+def test_only_the_sprites_whose_frame_changes_count_as_written(world):
+    world.spawn_many(200, Sprite("hero"), Animator("walk", 0.01))
+    quick = world.spawn(Sprite("hero"), Animator("walk"))
+    paused = world.spawn(Sprite("hero"), Animator("walk", paused=True))
+    world.step()
+    world.step()
+    sprites, animators = world.watch(Sprite), world.watch(Animator)
+    sprites.poll(), animators.poll()
+    world.step()
+    assert world.row_entities[sprites.poll()].tolist() == [quick]
+    written = world.row_entities[animators.poll()]
+    assert len(written) == 201 and paused not in written
+    world.step()
+    assert len(sprites.poll()) == 0
+
+
+def test_a_sprite_spawned_late_in_a_step_is_the_only_one_given_its_opening_frame(world, monkeypatch):
+    world.spawn_many(200, Sprite("hero"), Animator("walk", 0.01))
+    play(world, "die")
+    world.step()
+    looked_at, late = [], []
+    monkeypatch.setattr(
+        playback,
+        "opening_frames",
+        lambda world, rows: looked_at.append(len(rows)) or opening_frames(world, rows),
+    )
+    world.on(AnimationFinished, lambda _: late.append(play(world, "die")[1]))
+    world.step(1)
+    assert (looked_at, late[0].frame) == ([1], 8)
+
+
+def test_a_playing_animator_carries_on_in_a_world_that_has_yet_to_load_its_clip(world, ecs_sandbox):
+    animator, _ = play(world, "die")
+    world.step()
+    other = ecs_sandbox([AnimationSystem(), MarkerSystem()])
+    other.add_sheet("hero", 12, pivot=[0, 0], clips=CLIPS)
+    play(other, "walk")
+    other.step()
+    sprite = other.get(other.spawn(Sprite("hero"), animator), Sprite)
+    other.step(0.1)
+    assert sprite.frame == 9

@@ -9,7 +9,9 @@ from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.world import World
 from ecs_engine.loaders.assets import Assets
+from ecs_engine.systems.render import tile_layers
 from ecs_engine.systems.render.system import RenderSystem
+from ecs_engine.systems.render.tile_quads import TileBatch
 from ecs_engine.systems.tilemap import Tiles, object_sprite, register_object
 from tests.drawing import backend, offscreen  # noqa: F401
 from tests.loaders.tiled.maps import (
@@ -248,3 +250,15 @@ def test_every_corpus_map_with_something_to_show_draws_it(corpus, backend):  # n
             assert len(colors(picture)) > 1 or sum(layer["tiles"] for layer in facts["tile_layers"]) < 10, (
                 name
             )
+
+
+def test_an_edit_rebuilds_its_chunk_and_an_idle_frame_rebuilds_none(scene, monkeypatch):
+    view = scene(tile_layer([[1] * 128] * 64, name="ground"), size=(64, 64))
+    built = []
+    monkeypatch.setattr(tile_layers, "TileBatch", lambda *parts: built.append(1) or TileBatch(*parts))
+    view.look_at(1024, 512, zoom=1 / 32)
+    view.picture()
+    assert len(built) == 8
+    Tiles(view.world, 1, "ground")[40, 40] = 2
+    view.picture()
+    assert len(built) == 9

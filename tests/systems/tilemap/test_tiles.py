@@ -1,9 +1,14 @@
+import cProfile
+import pstats
+
+import numpy as np
 import pytest
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.tilemap import FLIP_X
+from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap import TileMapSystem, Tiles
 from tests.loaders.tiled.maps import filled, object_layer, save_map, save_png, tile_layer
 from tests.systems.tilemap.levels import boxes
@@ -118,3 +123,35 @@ def test_edits_do_not_follow_to_the_next_level(level, tmp_path):
     world.step()
     world.get(1, TileMap).name = "level.tmj"
     assert ground[0, 0] == 1
+
+
+def test_one_edit_costs_the_same_however_many_chunks_were_edited_before(level):
+    def calls_for_one_edit(side):
+        world = level(tile_layer([[1]], name="ground"))
+        tiles = Tiles(world, 1, "ground")
+        tiles.paste((0, 0), np.ones((side, side), int))
+        world.step()
+        world.step()
+        world.resource(LevelShapes).changed.clear()
+        with cProfile.Profile() as profile:
+            tiles[5, 5] = 0
+            world.step()
+        assert len(world.resource(LevelShapes).changed) == 1
+        return pstats.Stats(profile).total_calls
+
+    assert calls_for_one_edit(512) < 1.2 * calls_for_one_edit(32)
+
+
+def test_a_snapshot_is_untouched_by_edits_after_it_or_after_its_restore(level):
+    world = level(tile_layer([[1, 1]], name="ground"))
+    tiles = Tiles(world, 1, "ground")
+    tiles[0, 0] = 0
+    world.step()
+    snapshot, shapes = world.snapshot(), boxes(world)
+    for _ in range(2):
+        tiles[1, 0] = 0
+        world.step()
+        assert boxes(world) == []
+        world.restore(snapshot)
+        world.step()
+        assert (tiles[0, 0], tiles[1, 0], boxes(world)) == (0, 1, shapes)
