@@ -3,21 +3,13 @@
 from collections.abc import Callable, Sequence
 from math import inf
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from ecs_engine.app.options import Settings
 from ecs_engine.core.world import World
 
 if TYPE_CHECKING:
     from ecs_engine.app.game import Game
-
-
-class Settings(NamedTuple):
-    title: str
-    size: tuple[int, int]
-    pixel_perfect: bool
-    fullscreen: bool
-    step_rate: float
-    debug: bool
 
 
 class App:

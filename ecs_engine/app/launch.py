@@ -7,9 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecs_engine.app.app import Settings
 from ecs_engine.app.game import Bot, Game, play_headless, play_replay
-from ecs_engine.app.options import parse_options
+from ecs_engine.app.options import Settings, parse_options
 from ecs_engine.app.stack import SceneStack
 from ecs_engine.app.stage import Stage
 from ecs_engine.audio.mixer import Mixer

@@ -1,4 +1,4 @@
-"""The command line that every App understands."""
+"""How an App is to run: the game's settings, and the command line that every App understands."""
 
 import argparse
 from collections.abc import Sequence
@@ -6,6 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecs_engine.graphics.renderer import Backend
+
+
+class Settings(NamedTuple):
+    """What the game gave to `App`."""
+
+    title: str
+    size: tuple[int, int]
+    pixel_perfect: bool
+    fullscreen: bool
+    step_rate: float
+    debug: bool
 
 
 class Options(NamedTuple):

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import is_dataclass
 from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -24,13 +23,14 @@ from ecs_engine.core.registry import registration_of
 from ecs_engine.core.scenes import Scenes
 from ecs_engine.core.schedule import Arguments, Schedule
 from ecs_engine.core.selection import Selection
+from ecs_engine.core.state.contents import Contents
+from ecs_engine.core.state.snapshot import Snapshot, restore_snapshot, take_snapshot
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.input.state import Input
 
 if TYPE_CHECKING:
-    from ecs_engine.core.state.snapshot import Snapshot
     from ecs_engine.loaders.assets import Assets
 
 A = TypeVar("A")
@@ -41,7 +41,7 @@ E = TypeVar("E")
 Without = type | Iterable[type]
 
 
-class World:
+class World(Contents):
     """An esper world whose numeric component fields live in columns.
 
     `dimensions` is 2 (+x right, +y up) or 3 (+x forward, +y left, +z up). `seed` seeds `random`. A new
@@ -66,23 +66,15 @@ class World:
             raise TypeError(f"expected Assets, but got a path: write assets=Assets({os.fspath(assets)!r})")
         if not isinstance(seed, int | np.integer) or seed < 0:
             raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}")
-        self.dimensions = int(dimensions)
-        self.time = 0.0
-        """Seconds simulated so far."""
-        self.steps = 0
+        super().__init__(int(dimensions), int(seed))
         self.alpha = 1.0
         """While rendering: how far to draw between the last two steps, from 0 to 1."""
         self._assets = assets
-        self._seed = int(seed)
-        self._store = Store()
-        self._log = EventLog(self._store.row_of)
         self._tables: dict[type, Table[Any]] = {}
-        self._resources: dict[type, Any] = {}
         self._schedule = Schedule(self._store)
         self._store.context.step.run = self._raw_step
         self._rendered_at = 0.0
         self._after_resolve: list[Callable[[], None]] = []
-        self._after_step: list[Callable[[], None]] = []
         self.input = self.add_resource(Input())
         self.scenes = self.add_resource(Scenes())
         if not some_world_is_running():
@@ -295,38 +287,6 @@ class World:
         self._store.sync()
         return self._store.removed.subscribe(kind, handler)
 
-    # Resources
-
-    def resource(self, kind: type[A]) -> A:
-        """The world's one object of a type, made with `kind()` if there is none yet."""
-        if kind not in self._resources:
-            try:
-                self.add_resource(kind())
-            except TypeError as error:
-                raise MissingError(
-                    f"the world has no {kind.__name__}: give it one with add_resource"
-                ) from error
-        found: A = self._resources[kind]
-        return found
-
-    def try_resource(self, kind: type[A]) -> A | None:
-        """Like `resource`, with None if there is none yet."""
-        return self._resources.get(kind)
-
-    def add_resource(self, resource: A) -> A:
-        """Keep an object under its type, in place of any other. Dataclasses count as game state."""
-        if is_dataclass(resource):
-            registration_of(type(resource))
-        self._resources[type(resource)] = resource
-        return resource
-
-    @property
-    def random(self) -> "np.random.Generator":
-        """The world's seeded source of randomness. It is part of snapshots and saves."""
-        if np.random.Generator not in self._resources:
-            self.add_resource(np.random.default_rng(self._seed))
-        return self.resource(np.random.Generator)
-
     # Systems
 
     def add_system(self, system: esper.Processor) -> None:
@@ -376,20 +336,16 @@ class World:
 
     # State
 
-    def snapshot(self) -> "Snapshot":
+    def snapshot(self) -> Snapshot:
         """Copy everything that affects the future."""
-        from ecs_engine.core.state.snapshot import take_snapshot
-
         if not self._motion_is_unresolved():
             return take_snapshot(self)
         snapshot = take_snapshot(self)
         self._after_resolve.append(lambda: vars(snapshot).update(vars(take_snapshot(self))))
         return snapshot
 
-    def restore(self, snapshot: "Snapshot") -> None:
+    def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot. Called during a step, this takes effect when the step ends."""
-        from ecs_engine.core.state.snapshot import restore_snapshot
-
         restore_snapshot(self, snapshot)
 
     def state_hash(self) -> str:

@@ -19,11 +19,11 @@ import numpy as np
 from ecs_engine.core.fields import NAME, Array, fields_of, per_class
 from ecs_engine.core.names import name_hashes
 from ecs_engine.core.selection import Selection
+from ecs_engine.core.state.contents import Contents
 from ecs_engine.core.state.encoding import Encoder
 from ecs_engine.core.state.objects import has_only_a_dict, is_machinery, is_shared
 from ecs_engine.core.state.snapshot import default_of, state_resources
 from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, store_of
 
 VERSION = 2
 
@@ -55,8 +55,8 @@ class _Describer(Encoder):
         return ["object", self.name(type(value)), self.fields(value)]
 
 
-def state_hash(world: World, version: int = VERSION) -> str:
-    store, describe = store_of(world), _Describer(version)
+def state_hash(world: Contents, version: int = VERSION) -> str:
+    store, describe = world._synced_store(), _Describer(version)
     parts = [_digest([world.dimensions, world.time, store.context.ids.next, store.living().data])]
     parts.append(_digest(describe(world.random.bit_generator.state)))
     parts += sorted(

@@ -16,7 +16,7 @@ import numpy as np
 
 from ecs_engine.core.component import clone, has_columns, is_pygame_sequence
 from ecs_engine.core.fields import fields_of, per_class
-from ecs_engine.core.world import World
+from ecs_engine.core.state.contents import Contents
 
 CONTENTS = ""
 """The attribute under which a container's items are listed."""
@@ -29,7 +29,7 @@ _MACHINERY = (
     MethodType,
     ModuleType,
     partial,
-    World,
+    Contents,
     esper.Processor,
 )
 _CONTAINERS = (list, dict, set, deque)

@@ -13,10 +13,10 @@ from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.errors import SaveError
 from ecs_engine.core.events import Batch, Missed
 from ecs_engine.core.fields import Field
+from ecs_engine.core.state.contents import Contents
 from ecs_engine.core.state.encoding import Decoder, Encoder, encode_array
 from ecs_engine.core.state.snapshot import restore_snapshot, state_resources, take_snapshot
 from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, log_of, store_of
 
 VERSION = 1
 
@@ -49,8 +49,8 @@ class _Save(msgspec.Struct):
     missed_events: list[tuple[_Events, int, int]] = []
 
 
-def save_world(world: World, path: str | os.PathLike[str]) -> None:
-    store, log, encode = store_of(world), log_of(world), Encoder()
+def save_world(world: Contents, path: str | os.PathLike[str]) -> None:
+    store, log, encode = world._synced_store(), world._log, Encoder()
     last, waiting, missed = log.pending()
     try:
         save = _Save(
@@ -74,11 +74,10 @@ def save_world(world: World, path: str | os.PathLike[str]) -> None:
     write_document(path, "save", VERSION, save)
 
 
-def load_world(world: World, path: str | os.PathLike[str]) -> None:
+def load_world(world: Contents, path: str | os.PathLike[str]) -> None:
     _, payload = read_document(path, "save", VERSION)
     try:
-        with store_of(world).context.made_current():
-            snapshot = take_snapshot(_stage(msgspec.convert(payload, _Save), world))
+        snapshot = take_snapshot(_stage(msgspec.convert(payload, _Save), world))
     except Exception as error:  # A game's migration may raise anything.
         raise SaveError(f"{os.fspath(path)} cannot be loaded: {error}") from error
     restore_snapshot(world, snapshot)
@@ -121,20 +120,20 @@ def _encode_events(batches: list[Batch], encode: Encoder) -> list[_Events]:
     return encoded
 
 
-def _stage(save: _Save, target: World) -> World:
+def _stage(save: _Save, target: Contents) -> Contents:
     """Build the saved state in a world of its own, so that a failure leaves the real one as it was."""
     if save.dimensions != target.dimensions:
         raise ValueError(f"it is of a {save.dimensions}D world, but this one is {target.dimensions}D")
     living = np.array(save.entities, np.int64)
     if (np.diff([0, *save.entities, save.next_id]) <= 0).any() or not isfinite(save.time):
         raise ValueError("its list of entities or its clock is damaged")
-    decode = Decoder([*store_of(target).tables, *state_resources(target)])
-    world = World(dimensions=save.dimensions)
-    store, log = store_of(world), log_of(world)
+    decode = Decoder([*target._synced_store().tables, *state_resources(target)])
+    world = Contents(save.dimensions, seed=0)
+    store, log = world._synced_store(), world._log
     store.set_living(living)
     for components in save.components:
         for entity, instance in zip(components.entities, _decode_table(components, decode), strict=True):
-            world.add(entity, instance)
+            store.add(entity, instance)
     for resource in map(decode, save.resources):
         if dataclasses.is_dataclass(resource):
             world.add_resource(resource)

@@ -12,6 +12,7 @@ import numpy as np
 from ecs_engine.core.events import Batch, Missed
 from ecs_engine.core.fields import Array
 from ecs_engine.core.selection import Selection
+from ecs_engine.core.state.contents import Contents
 from ecs_engine.core.state.layout import Layout, Layouts
 from ecs_engine.core.state.objects import (
     Copier,
@@ -22,7 +23,6 @@ from ecs_engine.core.state.objects import (
     set_attributes,
 )
 from ecs_engine.core.storage import Storage
-from ecs_engine.core.world import World, log_of, store_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Snapshot:
         return f"<Snapshot of {len(self._layout.entities)} entities after {self.steps} steps>"
 
 
-def state_resources(world: World) -> dict[type, Any]:
+def state_resources(world: Contents) -> dict[type, Any]:
     return {kind: value for kind, value in world._resources.items() if dataclasses.is_dataclass(kind)}
 
 
@@ -71,13 +71,13 @@ def default_of(kind: type) -> Any:
         return None
 
 
-def _generator(world: World) -> "np.random.Generator | None":
+def _generator(world: Contents) -> "np.random.Generator | None":
     """`world.random` if it has been used, found without the cost of importing numpy.random."""
     return world._resources.get(np.random.Generator) if "numpy.random" in sys.modules else None
 
 
-def take_snapshot(world: World) -> Snapshot:
-    store, log = store_of(world), log_of(world)
+def take_snapshot(world: Contents) -> Snapshot:
+    store, log = world._synced_store(), world._log
     layout = world.resource(Layouts).current(store)
     copier = _copier(world, layout)
     random = _generator(world)
@@ -101,17 +101,17 @@ def take_snapshot(world: World) -> Snapshot:
     )
 
 
-def restore_snapshot(world: World, snapshot: Snapshot) -> None:
+def restore_snapshot(world: Contents, snapshot: Snapshot) -> None:
     if not isinstance(snapshot, Snapshot):
         raise TypeError(f"expected what World.snapshot() returned, but got {snapshot!r}")
     if snapshot._dimensions != world.dimensions:
         raise ValueError(
             f"the snapshot is of a {snapshot._dimensions}D world, but this one is {world.dimensions}D"
         )
-    if log_of(world).in_step:
+    if world._log.in_step:
         world._after_step.append(lambda: restore_snapshot(world, snapshot))
         return
-    store, log, layouts = store_of(world), log_of(world), world.resource(Layouts)
+    store, log, layouts = world._synced_store(), world._log, world.resource(Layouts)
     if store.open_blocks:
         raise RuntimeError("a world cannot be restored inside a `with world.columns(...)` block")
     layouts.impose(store, snapshot._layout)
@@ -130,7 +130,7 @@ def restore_snapshot(world: World, snapshot: Snapshot) -> None:
     log.restore(*snapshot._events)
 
 
-def _copier(world: World, layout: Layout) -> Copier:
+def _copier(world: Contents, layout: Layout) -> Copier:
     return Copier(lambda: layout.instance_ids | set(map(id, world._resources.values())))
 
 
@@ -186,7 +186,7 @@ def _write(
             set_attributes(instance, held)
 
 
-def _restore_resources(world: World, snapshot: Snapshot, copier: Copier) -> None:
+def _restore_resources(world: Contents, snapshot: Snapshot, copier: Copier) -> None:
     """In place wherever possible, since systems may keep a resource that they once asked for."""
     for kind, present in state_resources(world).items():
         if kind not in snapshot._resources:
