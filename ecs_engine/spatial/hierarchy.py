@@ -93,7 +93,7 @@ class Hierarchy:
             return np.where(fits(rows), rows, -1)
         lineage = np.concatenate([self.ancestors(rows), rows])
         _inherit(self.links.parent, lineage, fits(lineage), self._listed)
-        return self._listed[rows]
+        return lineage[lineage.size - rows.size :]
 
     def roots(self, rows: Rows) -> Rows:
         """Each row's topmost ancestor, or itself."""
@@ -227,6 +227,8 @@ def _list_subtrees(links: Links, rows: Ints, marked: Bools, listed: Ints) -> int
 def _list_ancestors(parent: Ints, rows: Ints, marked: Bools, listed: Ints) -> int:
     count = 0
     for row in rows:
+        if not 0 <= row < len(parent):
+            continue
         above = parent[row]
         while above >= 0 and not marked[above]:
             marked[above] = True
@@ -244,10 +246,13 @@ def _list_ancestors(parent: Ints, rows: Ints, marked: Bools, listed: Ints) -> in
 
 
 @kernel
-def _inherit(parent: Ints, lineage: Ints, fits: Bools, nearest: Ints) -> None:
+def _inherit(parent: Ints, lineage: Ints, fits: Bools, by_row: Ints) -> None:
+    """Replace each row of `lineage`, where parents come first, with the nearest that fits."""
     for index in range(len(lineage)):
         row = lineage[index]
-        if fits[index]:
-            nearest[row] = row
-        else:
-            nearest[row] = nearest[parent[row]] if parent[row] >= 0 else -1
+        if not 0 <= row < len(parent):
+            lineage[index] = -1
+            continue
+        if not fits[index]:
+            lineage[index] = by_row[parent[row]] if parent[row] >= 0 else -1
+        by_row[row] = lineage[index]

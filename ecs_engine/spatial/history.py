@@ -24,7 +24,6 @@ from ecs_engine.spatial.poses import (
     Affine,
     Poses,
     TransformColumns,
-    as_rows,
     compose,
     local_pose,
     pose_at,
@@ -149,7 +148,8 @@ class DrawnWatch:
 
 def drawn_poses(world: World, rows: slice | Rows, *, snap: bool = False) -> Poses:
     """World poses as the frame being drawn shows them. `snap` rounds each local position to whole units."""
-    return Poses(*history_of(world).poses(as_rows(rows), snap))
+    rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else np.ascontiguousarray(rows)
+    return Poses(*history_of(world).poses(rows, snap))
 
 
 def drawn_position(world: World, entity: int) -> tuple[float, ...]:
@@ -224,7 +224,7 @@ def _interpolate(
     for index in range(-len(ancestors), len(rows)):
         row = ancestors[len(ancestors) + index] if index < 0 else rows[index]
         pose = Affine(0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0)
-        if links.has_transform[row]:
+        if 0 <= row < len(links.parent) and links.has_transform[row]:
             x, y, z, rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
             scale_x, scale_y = now.scale_x[row], now.scale_y[row]
             if lag > 0 and _has_moved(step, row):

@@ -4,12 +4,10 @@
     poses = poses_by_row(world)      # the whole cache: index it by row, or pass it to a kernel...
     pose_at(poses, row)              # ...which reads one `Affine` from it
     SubtreeWatch(world, Transform)   # from hierarchy.py: tells a cache which rows' poses changed
-    require_finite_poses(world, rows)
 
 The arrays hold until a Transform or a Parent next changes. Rows without a Transform hold stale values.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -95,20 +93,10 @@ def poses_by_row(world: World) -> Poses:
     return _cache_of(world).poses
 
 
-def world_poses(world: World, rows: slice | Rows, read: Callable[[str, Rows], Array] | None = None) -> Poses:
-    """The poses of rows that have a Transform. `read(field, rows)` stands in for the Transform's columns."""
-    block = _cache_of(world).block if read is None else _supposed_poses(world, rows, read)
+def world_poses(world: World, rows: slice | Rows) -> Poses:
+    """The poses of rows that have a Transform: new arrays, or for a slice, read-only views of the cache."""
+    block = _cache_of(world).block
     return Poses(*(block[:, rows] if isinstance(rows, slice) else block.take(rows, axis=1)))
-
-
-def _supposed_poses(world: World, rows: slice | Rows, read: Callable[[str, Rows], Array]) -> Array:
-    hierarchy, rows = hierarchy_of(world), as_rows(rows)
-    hierarchy.check()
-    lineage = np.concatenate([hierarchy.ancestors(rows), rows])
-    columns, block = np.split(np.empty((13, hierarchy.links.parent.size)), [6])
-    columns[:, lineage] = [read(field, lineage) for field in TransformColumns._fields]
-    _propagate(hierarchy.links, TransformColumns(*columns), SINES, lineage, Poses(*block))
-    return block
 
 
 def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:
@@ -144,10 +132,6 @@ def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
         )
     height = np.copysign(np.hypot(pose.xy, pose.yy), world.table(Transform)["scale_y"][rows])
     return np.column_stack([pose.x + pose.xx * right, pose.y + pose.yx * right, pose.z + height * up])
-
-
-def as_rows(index: slice | Rows) -> Rows:
-    return np.arange(index.start, index.stop) if isinstance(index, slice) else np.ascontiguousarray(index)
 
 
 @kernel

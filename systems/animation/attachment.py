@@ -49,8 +49,9 @@ class AttachmentSystem(System):
         groups, hierarchy = [], hierarchy_of(self.world)
         while len(rows):
             parents, unplaced = hierarchy.links.parent[rows], partial(np.isin, test_elements=rows)
-            waiting = hierarchy.nearest(holders, unplaced) >= 0
-            waiting[parents >= 0] |= hierarchy.nearest(parents[parents >= 0], unplaced) >= 0
+            waiting = (hierarchy.nearest(holders, unplaced) >= 0) | (
+                hierarchy.nearest(parents, unplaced) >= 0
+            )
             if waiting.all():
                 entity = self.world.row_entities[rows[0]]
                 raise EntityError(f"entity {entity} is Attached to a chain of entities that forms a cycle")

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from ecs_engine import World
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.planet import Interactable, KeepOnTop, Planet, Polar, Spin, Walker, WalkTo
 from ecs_engine.core.errors import EntityError
@@ -319,3 +320,14 @@ def test_walk_and_jump_go_on_alike_after_a_restore_and_a_load(world, tmp_path):
         loaded.load(tmp_path / "save")
         loaded.run(100)
         assert loaded.state_hash() == expected
+
+
+def test_what_stands_still_on_a_planet_does_not_count_as_changed():
+    world = World([PolarSystem()])
+    _, mover = world.spawn_many(2, Polar(30, 100))
+    world.step()
+    watch = world.watch(Transform)
+    watch.poll()
+    world.get(mover, Polar).angle = 40
+    world.step()
+    assert world.row_entities[watch.poll()].tolist() == [mover]

@@ -96,7 +96,7 @@ def test_a_shake_moves_the_picture_but_not_the_aim_and_dies_away(stage):
 
 
 @pytest.mark.parametrize(("first", "zoom"), [(10.3, 1), (10.5, 1), (10.3, 1.5), (-0.5, 2)])
-def test_d3_snapped_sprites_keep_their_gap_as_the_camera_creeps(stage, first, zoom):
+def test_snapped_sprites_keep_their_gap_as_the_camera_creeps(stage, first, zoom):
     s, place = stage(161, 15), Transform(25)
     s.world.spawn(place, Camera(zoom, pixel_snap=True))
     s.world.spawn(Transform(first), Sprite(s.sheet("a", solid(3, 3, RED))))
