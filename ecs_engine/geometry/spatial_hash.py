@@ -21,24 +21,29 @@ SMALLEST_CELL = 17 / 64
 MAX_LEVELS = 256
 """Enough for four groups of rectangles of every size up to several times FAR."""
 
-CELLS = 1 << 27
+CELLS = 1 << 23
 """Along each axis, with the origin in the middle. A proxy beyond them goes to a level with larger cells."""
 
 NONE = -1
 
 
 class Proxy(Record):
-    """A rectangle, linked to the others in its slot of the table and to the others of its level."""
+    """What a search reads. It is kept small, since a search mostly waits for memory."""
 
     left: float
     bottom: float
     right: float
     top: float
-    cell: int
-    """Its level, row and column in one number, or 0 if it is not in the hash."""
-    level: I32
-    slot: I32
+    strip: I32
+    """Its level and its row of cells in one number, or 0 if it is not in the hash."""
     next: I32
+    """In its slot of the table."""
+
+
+class Links(Record):
+    """What it takes to move or remove a proxy, and to list all those of a level."""
+
+    slot: I32
     previous: I32
     next_in_level: I32
     previous_in_level: I32
@@ -63,6 +68,7 @@ class Level(Record):
 
 class SpatialHash(NamedTuple):
     proxies: Annotated[Array, Proxy]
+    links: Annotated[Array, Links]
     levels: Annotated[Array, Level]
     slots: Int32s
     """The first proxy in each slot. Their number is a power of two."""
@@ -71,7 +77,7 @@ class SpatialHash(NamedTuple):
 def empty_hash(capacity: int) -> SpatialHash:
     """Room for proxies numbered below `capacity`."""
     slots = np.full(4 << capacity.bit_length(), NONE, np.int32)
-    return SpatialHash(Proxy.zeros(capacity), Level.zeros(MAX_LEVELS), slots)
+    return SpatialHash(Proxy.zeros(capacity), Links.zeros(capacity), Level.zeros(MAX_LEVELS), slots)
 
 
 @kernel
@@ -79,41 +85,43 @@ def move_proxy(table: SpatialHash, index: int, group: int, box: Rectangle) -> No
     """Give a proxy new bounds, inserting it if it is not there. They must be finite."""
     proxy, width, height = table.proxies[index], box[2] - box[0], box[3] - box[1]
     size = max(width, height, 4 * max(abs(box[0]), abs(box[1])) / CELLS)
-    level = table.levels[proxy.level]
-    if not (proxy.cell and level.group == group and level.cell_size / 4 < size <= level.cell_size):
+    number = int(proxy.strip) // CELLS
+    level = table.levels[number]
+    if not (proxy.strip and level.group == group and level.cell_size / 4 < size <= level.cell_size):
         remove_proxy(table, index)
-        _join_level(table, index, group, size)
-    level = table.levels[proxy.level]
+        number = _join_level(table, index, group, size)
+        level = table.levels[number]
     proxy.left, proxy.bottom, proxy.right, proxy.top = box
     level.left, level.right = min(level.left, box[0]), max(level.right, box[0])
     level.bottom, level.top = min(level.bottom, box[1]), max(level.top, box[1])
     level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
-    cell, slot = _locate(table, int(proxy.level), _line(level, box[0]), _line(level, box[1]))
-    if cell != proxy.cell:
-        if proxy.cell:
-            _leave_slot(table, proxy)
-        proxy.cell, proxy.slot, proxy.previous, proxy.next = cell, slot, NONE, table.slots[slot]
+    strip, links = number * CELLS + _line(level, box[1]), table.links[index]
+    slot = _slot(table, strip, _line(level, box[0]))
+    if strip != proxy.strip or slot != links.slot:
+        if proxy.strip:
+            _leave_slot(table, proxy, links)
+        proxy.strip, proxy.next, links.slot, links.previous = strip, table.slots[slot], slot, NONE
         if proxy.next != NONE:
-            table.proxies[proxy.next].previous = index
+            table.links[proxy.next].previous = index
         table.slots[slot] = index
 
 
 @kernel
 def remove_proxy(table: SpatialHash, index: int) -> None:
     """Take a proxy out, if it is there."""
-    proxy = table.proxies[index]
-    if not proxy.cell:
+    proxy, links = table.proxies[index], table.links[index]
+    if not proxy.strip:
         return
-    _leave_slot(table, proxy)
-    level = table.levels[proxy.level]
-    if proxy.previous_in_level == NONE:
-        level.first = proxy.next_in_level
+    _leave_slot(table, proxy, links)
+    level = table.levels[proxy.strip // CELLS]
+    if links.previous_in_level == NONE:
+        level.first = links.next_in_level
     else:
-        table.proxies[proxy.previous_in_level].next_in_level = proxy.next_in_level
-    if proxy.next_in_level != NONE:
-        table.proxies[proxy.next_in_level].previous_in_level = proxy.previous_in_level
+        table.links[links.previous_in_level].next_in_level = links.next_in_level
+    if links.next_in_level != NONE:
+        table.links[links.next_in_level].previous_in_level = links.previous_in_level
     level.count -= 1
-    proxy.cell = 0
+    proxy.strip = 0
 
 
 @kernel
@@ -147,20 +155,20 @@ def search(
             while index != NONE:
                 found[count] = index
                 count += _touches(table.proxies[index], bounds)
-                index = table.proxies[index].next_in_level
+                index = table.links[index].next_in_level
             continue
         for row in range(first_row, last_row + 1):
             if move[0] != 0 and move[1] != 0:
                 start, end = _crossing(level, row, box, move)
                 first_column = _line(level, min(max(start, left), right))
                 last_column = _line(level, min(max(end, left), right))
+            strip = number * CELLS + row
             for column in range(first_column, last_column + 1):
-                cell, slot = _locate(table, number, column, row)
-                index = table.slots[slot]
+                index = table.slots[_slot(table, strip, column)]
                 while index != NONE:
                     proxy = table.proxies[index]
                     found[count] = index
-                    count += int(proxy.cell == cell) & _touches(proxy, bounds)
+                    count += int(proxy.strip == strip) & _touches(proxy, bounds)
                     index = proxy.next
     return count
 
@@ -184,15 +192,15 @@ def count_proxies(table: SpatialHash, last_group: int) -> int:
 
 def occupied_cells(table: SpatialHash) -> Array:
     """The cells that hold a proxy, as rows of left, bottom, right and top."""
-    cells = np.unique(table.proxies["cell"])
-    levels, rows, columns = np.unravel_index(cells[cells != 0], (MAX_LEVELS, CELLS, CELLS))
-    lines = np.column_stack([columns, rows, columns + 1, rows + 1]) - CELLS // 2
-    return np.asarray(lines * table.levels["cell_size"][levels, None])
+    proxies = table.proxies[table.proxies["strip"] != 0]
+    sizes = table.levels["cell_size"][proxies["strip"] // CELLS, None]
+    corners = np.column_stack([proxies["left"], proxies["bottom"]]) // sizes * sizes
+    return np.unique(np.hstack([corners, corners + sizes]), axis=0)
 
 
 @helper
-def _join_level(table: SpatialHash, index: int, group: int, size: float) -> None:
-    """Link a proxy into its group's level with the smallest cells that fit it."""
+def _join_level(table: SpatialHash, index: int, group: int, size: float) -> int:
+    """Link a proxy into its group's level with the smallest cells that fit it, and return that."""
     cell_size, number = SMALLEST_CELL, 0
     while cell_size < size:
         cell_size *= 2
@@ -205,20 +213,20 @@ def _join_level(table: SpatialHash, index: int, group: int, size: float) -> None
         level.left, level.bottom, level.right, level.top = math.inf, math.inf, -math.inf, -math.inf
         level.widest = level.tallest = 0.0
     else:
-        table.proxies[level.first].previous_in_level = index
-    proxy = table.proxies[index]
-    proxy.level, proxy.previous_in_level, proxy.next_in_level = number, NONE, level.first
+        table.links[level.first].previous_in_level = index
+    table.links[index].previous_in_level, table.links[index].next_in_level = NONE, level.first
     level.first, level.count = index, level.count + 1
+    return number
 
 
 @inline
-def _leave_slot(table: SpatialHash, proxy: Proxy) -> None:
-    if proxy.previous == NONE:
-        table.slots[proxy.slot] = proxy.next
+def _leave_slot(table: SpatialHash, proxy: Proxy, links: Links) -> None:
+    if links.previous == NONE:
+        table.slots[links.slot] = proxy.next
     else:
-        table.proxies[proxy.previous].next = proxy.next
+        table.proxies[links.previous].next = proxy.next
     if proxy.next != NONE:
-        table.proxies[proxy.next].previous = proxy.previous
+        table.links[proxy.next].previous = links.previous
 
 
 @inline
@@ -228,11 +236,10 @@ def _line(level: Level, at: float) -> int:
 
 
 @inline
-def _locate(table: SpatialHash, level: int, column: int, row: int) -> tuple[int, int]:
-    """A cell's number and its slot. Rows start 0.618 of the table apart, which spreads them best."""
+def _slot(table: SpatialHash, strip: int, column: int) -> int:
+    """Where a cell is in the table. Rows start 0.618 of it apart, which spreads them best."""
     stride = (len(table.slots) * 633 >> 10) | 1
-    slot = (column + (row + level * 7919) * stride) & (len(table.slots) - 1)
-    return (level * CELLS + row) * CELLS + column, slot
+    return (column + (strip + (strip >> 12)) * stride) & (len(table.slots) - 1)
 
 
 @inline

@@ -74,15 +74,11 @@ class CollisionWorld:
         for refresh in self._level.refreshers:
             refresh()
         try:
-            if len(rows := self._edits.poll()):
-                self._read(rows)
+            self._read()
         except BaseException:
             self._start_again()
             raise
-        if self._level.changed:
-            self._reserve(self.row_count, self.pieces.records_needed())
-            self.pieces.read(self.colliders, self.row_count)
-        return self._with_corners()
+        return self.colliders
 
     def at_rest(self, last_role: int = DYNAMIC) -> Colliders:
         return self._update(AT_REST, last_role)
@@ -98,35 +94,48 @@ class CollisionWorld:
         """Keep a query's polygon in `colliders.corners` until the next. Returns its first and its count."""
         self._pool.release("query")
         run = self._pool.add("query", outline)
-        self._with_corners()
+        self.colliders = self.colliders._replace(corners=self._pool.corners)
         return run
 
     def _update(self, moment: int, last_role: int) -> Colliders:
-        self.describe()
         world, counts = self._world, self.proxies.sets.counts
-        if not (counts[STATICS] or counts[MOVERS]):
-            return self.colliders
-        purpose: tuple[int, ...] = (moment,)
-        if moment != AT_REST:
-            purpose, self.sweeps = (moment, world.steps, world.restores), sweeps_of(world)
-        every_mover = purpose != self._placed_for or last_role > self._last_role
+        for refresh in self._level.refreshers:
+            refresh()
         try:
-            if len(changed := self._moves.poll()) or every_mover:
-                if every_mover:
-                    self._placed_for, self._last_role = purpose, last_role
+            # A world without shapes need not ask what moved. In any other, every edit is among the moves.
+            if not (counts[STATICS] or counts[MOVERS]):
+                self._read()
+                if not (counts[STATICS] or counts[MOVERS]):
+                    return self.colliders
+            changed = self._moves.poll()
+            if changed.size or self._level.changed:
+                self._read()
+            purpose: tuple[int, ...] = (moment,)
+            if moment != AT_REST:
+                purpose, self.sweeps = (moment, world.steps, world.restores), sweeps_of(world)
+            if every_mover := purpose != self._placed_for or last_role > self._last_role:
+                self._placed_for, self._last_role = purpose, last_role
+            if every_mover or changed.size:
                 self._place(changed, every_mover, moment)
         except BaseException:
             self._start_again()
             raise
         return self.colliders
 
-    def _read(self, rows: Rows) -> None:
-        if rows[-1] >= self.row_count:
+    def _read(self) -> None:
+        """Bring the records up to date with the shapes and chunks that came, went or were edited."""
+        rows = self._edits.poll()
+        if rows.size and rows[-1] >= self.row_count:
             self._reserve(self.proxies.rows_needed(), 0)
             rows = rows[: rows.searchsorted(self.row_count)]
-        if len(rows):
+        if rows.size:
             self.revision += 1
             self.proxies.read(self.colliders, rows)
+        if self._level.changed:
+            self._reserve(self.row_count, self.pieces.records_needed())
+            self.pieces.read(self.colliders, self.row_count)
+        if self.colliders.corners is not self._pool.corners:
+            self.colliders = self.colliders._replace(corners=self._pool.corners)
 
     def _place(self, changed: Rows, every_mover: bool, moment: int) -> None:
         world, proxies, transforms = self._world, self.proxies, self._transforms
@@ -151,11 +160,6 @@ class CollisionWorld:
         self._edits.rewind()
         self._moves.rewind()
 
-    def _with_corners(self) -> Colliders:
-        if self.colliders.corners is not self._pool.corners:
-            self.colliders = self.colliders._replace(corners=self._pool.corners)
-        return self.colliders
-
     def _reserve(self, rows: int, pieces: int) -> None:
         """Make room for so many rows and pieces. Growing at least doubles one of them, so it is rare."""
         old, old_rows = as_bytes(self.colliders.shapes), self.row_count
@@ -164,7 +168,7 @@ class CollisionWorld:
             return
         rows = old_rows if rows <= old_rows else max(rows, 2 * old_rows)
         size = rows + (old_pieces if pieces <= old_pieces else 2 * pieces)
-        shapes, inserted = Shape.zeros(size), np.flatnonzero(self.colliders.broadphase.proxies["cell"])
+        shapes, inserted = Shape.zeros(size), np.flatnonzero(self.colliders.broadphase.proxies["strip"])
         as_bytes(shapes)[:old_rows], as_bytes(shapes)[rows:][:old_pieces] = old[:old_rows], old[old_rows:]
         self.proxies.reserve(rows)
         self.colliders = Colliders(shapes, self._pool.corners, empty_hash(size), np.zeros(size + 1, np.int64))

@@ -5,7 +5,7 @@ import pytest
 
 from ecs_engine import World
 from ecs_engine.components import AABB, Capsule, Parent, Polygon, Sphere, Transform
-from ecs_engine.systems import overlapping, ray_cast, shape_cast
+from ecs_engine.systems import overlapping, ray_cast, ray_cast_many, shape_cast, shape_cast_many
 from tests.systems.physics.scenes import Level, box, each_shape, each_tile, near
 
 
@@ -66,6 +66,53 @@ def test_bad_questions_are_refused():
         overlapping(World(), Sphere(-1), (0, 0))
     with pytest.raises(TypeError, match="expected an AABB"):
         overlapping(World(), Transform(), (0, 0))
+
+
+def test_many_rays_answer_in_arrays_with_entity_zero_for_a_miss():
+    world = World()
+    left, right = (world.spawn(Transform(x), AABB(10, 10)) for x in (-25, 55))
+    hits = ray_cast_many(world, (0, 0), [(-100, 0), (0, 30), (100, 0)])
+    assert [column.tolist() for column in hits] == [
+        [left, 0, right],
+        [[-20, 0], [0, 30], [50, 0]],
+        [[1, 0], [0, 0], [-1, 0]],
+        [20, 30, 50],
+        [0.2, 1, 0.5],
+    ]
+    assert ray_cast_many(world, [], []).point.shape == (0, 2)
+
+
+def test_each_of_many_casts_passes_through_its_own_caster():
+    world = World(dimensions=3)
+    near_one, far_one = (world.spawn(Transform(x), AABB(10, 10, 10)) for x in (20, 60))
+    starts, casters = [(0, 0, 0)] * 2, [near_one, far_one]
+    assert ray_cast_many(world, starts, (99, 0, 0), casters=casters).entity.tolist() == [far_one, near_one]
+    hits = shape_cast_many(world, Sphere(2), starts, (99, 0, 0), casters=casters)
+    assert hits.distance.tolist() == near([53, 13])
+
+
+def test_bad_arrays_of_casts_are_refused():
+    with pytest.raises(ValueError, match=r"ends\[1\] must be 2 finite numbers"):
+        ray_cast_many(World(), (0, 0), [(1, 1), (math.inf, 0)])
+    with pytest.raises(ValueError, match="3 starts but 2 ends"):
+        ray_cast_many(World(), np.zeros((3, 2)), np.ones((2, 2)))
+    with pytest.raises(ValueError, match="starts must be rows of 2 numbers"):
+        ray_cast_many(World(), np.zeros((2, 5)), (1, 1))
+    with pytest.raises(ValueError, match="casters must have an entity for each of 1 casts"):
+        ray_cast_many(World(), (0, 0), (1, 1), casters=[1, 2])
+
+
+def test_long_rays_strike_the_box_that_brute_force_finds_first():
+    world, random = World(), np.random.default_rng(0)
+    centers, sizes = random.uniform(-900, 900, (2000, 2)), random.choice([1, 6, 6, 6, 20], (2000, 2))
+    made = np.array(world.spawn_many(2000, Transform(*centers.T), AABB(*sizes.T)))
+    starts, ends = random.uniform(-1500, 1500, (2, 300, 1, 2))
+    sides = np.array([(centers + sign * sizes / 2 - starts) / (ends - starts) for sign in (-1, 1)])
+    enter, leave = sides.min(axis=0).max(axis=2), sides.max(axis=0).min(axis=2)
+    times = np.where((enter >= 0) & (enter <= np.minimum(leave, 1)), enter, 1)
+    hits = ray_cast_many(world, starts[:, 0], ends[:, 0])
+    assert hits.entity.tolist() == np.where(times.min(axis=1) < 1, made[times.argmin(axis=1)], 0).tolist()
+    assert hits.fraction == near(times.min(axis=1))
 
 
 def reach(shape, directions):
