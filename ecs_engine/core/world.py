@@ -74,6 +74,7 @@ class World(Contents):
         self._schedule = Schedule(self._store)
         self._store.context.step.run = self._raw_step
         self._rendered_at = 0.0
+        self._deferred: list[Callable[[], object]] = []
         self._after_resolve: list[Callable[[], None]] = []
         self.input = self.add_resource(Input())
         self.scenes = self.add_resource(Scenes())
@@ -314,6 +315,13 @@ class World(Contents):
         with self._store.context.made_current():
             self._run_step(float(dt), None)
 
+    def defer(self, action: Callable[[], object]) -> None:
+        """Call `action` once, when the running step ends, or at once if none is running."""
+        if self._log.in_step:
+            self._deferred.append(action)
+        else:
+            action()
+
     def render(self, alpha: float = 1.0) -> None:
         """Run the RENDER phase, drawing `alpha` of the way from the previous step to the last."""
         if not 0 <= alpha <= 1:
@@ -412,6 +420,7 @@ class World(Contents):
             self.time += dt
             self.steps += 1
             _call_all(self._after_resolve)
+            _call_all(self._deferred)
             _call_all(self._after_step)
 
     def _run_render(self, elapsed: float, raw: Arguments | None) -> None:
@@ -440,7 +449,7 @@ class World(Contents):
         return log.in_step and log.turn >= 0 and Phase.MOTION <= running[log.turn].phase < Phase.RESOLVE
 
 
-def _call_all(actions: list[Callable[[], None]]) -> None:
+def _call_all(actions: list[Any]) -> None:
     while actions:
         actions.pop(0)()
 

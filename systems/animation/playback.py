@@ -34,7 +34,7 @@ class AnimationSystem(System):
 
     def process(self, dt: float) -> None:
         world = self.world
-        world._after_step.insert(0, self.after_step)
+        world.defer(self.after_step)
         if not len(self._animators):
             return
         library, selection = clip_library(world), world.select(Animator, Sprite)

@@ -106,3 +106,17 @@ def test_a_state_kept_in_any_phase_has_no_body_through_the_floor(phase, how, tmp
     for _ in range(30):
         world.step()
     assert world.get(crate, Transform).y == pytest.approx(2)
+
+
+def test_a_deferred_action_runs_after_the_last_system_and_before_a_restore():
+    seen = []
+
+    def act(world):
+        world.restore(start)
+        world.defer(lambda: seen.append(len(world)))
+
+    world = World([Once(0, act), Once(0, World.spawn, Phase.LATE)])
+    start = world.snapshot()
+    world.step()
+    world.defer(lambda: seen.append(len(world)))
+    assert seen == [1, 0]
