@@ -201,11 +201,8 @@ def _has_moved(step: Step, row: int) -> bool:
         return False
     if past.x != now.x[row] or past.y != now.y[row] or past.z != now.z[row]:
         return True
-    return (
-        past.rotation != now.rotation[row]
-        or past.scale_x != now.scale_x[row]
-        or past.scale_y != now.scale_y[row]
-    )
+    rescaled = past.scale_x != now.scale_x[row] or past.scale_y != now.scale_y[row]
+    return bool(rescaled or past.rotation != now.rotation[row])
 
 
 @kernel

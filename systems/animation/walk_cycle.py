@@ -168,4 +168,4 @@ def _advance(cycles: Cycles, row: int, turns: float) -> bool:
     before, after = cycles.phase[row], cycles.phase[row] + turns
     rest = after - math.floor(after)
     cycles.phase[row] = rest if rest < 1 else 0.0
-    return math.floor(2 * before + 0.5) != math.floor(2 * after + 0.5)
+    return bool(math.floor(2 * before + 0.5) != math.floor(2 * after + 0.5))
