@@ -1,9 +1,12 @@
 """Damage, death and invulnerability."""
 
+import math
+
 import numpy as np
 
 from ecs_engine.components.combat import Health, Invulnerability
 from ecs_engine.core.errors import EntityError
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.combat import Died, Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
@@ -34,14 +37,28 @@ class HealthSystem(System):
             self.world.emit_many(Died, entity=dead, attacker=_last_attackers(dead, hits))
 
     def _take_damage(self, targets: Array, damage: Array) -> None:
-        if len(wrong := targets[np.isnan(damage)]):
-            raise EntityError(f"entity {wrong[0]} took a Hit whose damage is nan, but it must be a number")
         rows = self._health.find(targets)
-        rows, damage = rows[rows >= 0], damage[rows >= 0]
-        current = self._health.write(rows)["current"]
-        ceiling = np.maximum(current[rows], self._health["maximum"][rows])
-        np.subtract.at(current, rows, damage)
-        current[rows] = np.minimum(np.maximum(current[rows], 0), ceiling)
+        health = self._health.write(rows[rows >= 0])
+        if (bad := _subtract(rows, damage, health["current"], health["maximum"], np.empty(len(rows)))) >= 0:
+            raise EntityError(
+                f"entity {targets[bad]} took a Hit whose damage is nan, but it must be a number"
+            )
+
+
+@kernel
+def _subtract(rows: Ints, damage: Floats, current: Floats, maximum: Floats, ceilings: Floats) -> int:
+    """Apply all the hits, and only then the limits. Returns the first whose damage is NaN, or else -1."""
+    for i in range(len(rows)):
+        if math.isnan(damage[i]):
+            return i
+        ceilings[i] = max(maximum[rows[i]], current[rows[i]]) if rows[i] >= 0 else 0.0
+    for i in range(len(rows)):
+        if rows[i] >= 0:
+            current[rows[i]] -= damage[i]
+    for i in range(len(rows)):
+        if rows[i] >= 0:
+            current[rows[i]] = min(max(current[rows[i]], 0.0), ceilings[i])
+    return -1
 
 
 def _last_attackers(dead: Array, hits: EventColumns) -> Array:

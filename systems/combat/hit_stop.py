@@ -74,8 +74,7 @@ class HitStopSystem(System):
         stops = table.write_as(_Stops, rows)
         for vectors, aside in (self._velocities, stops.velocity), (self._gravities, stops.gravity):
             present = rows[vectors.has(rows)]
-            _give_back(present, vectors.write_as(_Axes, present), aside)
-            aside[rows] = 0.0
+            _give_back(present, vectors.write_as(_Axes, present), aside, rows)
         animated = rows[self._animators.has(rows)]
         _pause(animated, stops, self._animators.write(animated)["paused"])
 
@@ -100,13 +99,18 @@ def _set_aside(rows: Ints, vectors: _Axes, aside: Floats) -> None:
 
 
 @kernel
-def _give_back(rows: Ints, vectors: _Axes, aside: Floats) -> None:
-    """Undo `_set_aside`. What a handler has written meanwhile, such as a launch, is newer and stays."""
-    for row in rows:
+def _give_back(present: Ints, vectors: _Axes, aside: Floats, rows: Ints) -> None:
+    """Undo `_set_aside` for those of `rows` whose component is still `present`.
+
+    What a handler has written meanwhile, such as a launch on a second hit, is newer and stays.
+    """
+    for row in present:
         for axis in range(3):
             column = vectors.x if axis == 0 else vectors.y if axis == 1 else vectors.z
             if aside[row, axis] and not column[row]:
                 column[row] = aside[row, axis]
+    for row in rows:
+        aside[row, 0], aside[row, 1], aside[row, 2] = 0.0, 0.0, 0.0
 
 
 @kernel

@@ -1,5 +1,8 @@
 """Turns live hit spheres into Hit events."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from ecs_engine.animation.clips import clip_library
@@ -8,6 +11,7 @@ from ecs_engine.components.combat import Health, HitSphere, Invulnerability, Tea
 from ecs_engine.components.placement import Gravity, Transform
 from ecs_engine.components.shapes import Capsule
 from ecs_engine.components.sprite import Sprite
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.combat import Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
@@ -29,9 +33,23 @@ from ecs_engine.systems.combat.swings import (
     list_playbacks,
     sweep_spheres,
 )
-from ecs_engine.tables import code_of
+from ecs_engine.tables import Array, code_of
 
 _TARGET_PARTS = Health, Team, Invulnerability, Gravity
+
+
+class _Effects(NamedTuple):
+    damage: Floats
+    knockback: Floats
+    lift: Floats
+
+
+class _Hits(NamedTuple):
+    attacker: Ints
+    target: Ints
+    damage: Floats
+    position: Floats
+    push: Floats
 
 
 class HitSystem(System):
@@ -48,7 +66,7 @@ class HitSystem(System):
         self._mounts, self._every_frame = SphereMounts(world), code_of(EVERY_FRAME)
         self._parts_watch = world.watch(presence=_TARGET_PARTS)
         self._has_part = np.zeros((len(_TARGET_PARTS), 0), bool)
-        self._contacts = Contact.zeros(16)
+        self._found, self._sweeps, self._contacts = Playback.zeros(0), SphereSweep.zeros(0), Contact.zeros(16)
 
     def process(self, dt: float) -> None:
         if not len(self._spheres):
@@ -56,7 +74,7 @@ class HitSystem(System):
         world, swings = self.world, self.world.resource(Swings)
         self._mounts.update()
         playbacks, animation = self._playbacks()
-        sweeps = np.empty(playbacks["frames"].sum(), SphereSweep.dtype)
+        sweeps = self._sweeps = _with_room(self._sweeps, int(playbacks["frames"].sum()))
         if len(playbacks):
             space = WorldSpace(poses_by_row(world), self._transforms["scale_y"], displacements_of(world))
             spheres, mounts = self._spheres.write_as(Spheres, playbacks["row"]), self._mounts.records
@@ -72,7 +90,7 @@ class HitSystem(System):
         table, mounts, library = self._spheres, self._mounts.records, clip_library(self.world)
         columns = self._sprites.read_as(Sprites), self._animators.read_as(Animators)
         spheres, frames = table.read_as(Spheres), table["frames"].view(np.int64)
-        found = np.empty(len(table), Playback.dtype)
+        found = self._found = _with_room(self._found, len(table))
         while True:
             clips = library.index, library.clips, library.slots, library.markers
             animation = Animation(*columns, *clips, self._every_frame)
@@ -117,23 +135,43 @@ class HitSystem(System):
         ):
             self._contacts = Contact.zeros(2 * count)
         if count or len(swings.struck):
-            hits = new_hits(swings, attacks.sweeps, self._contacts[:count])
-            if len(hits):
-                self._emit(hits.take(hits["target"].argsort(kind="stable")), attacks)
+            contacts = self._contacts[:count]
+            if (hits := new_hits(swings, attacks.sweeps, contacts)).size:
+                self._emit(contacts, hits[contacts["target"][hits].argsort(kind="stable")], attacks)
 
-    def _emit(self, hits: Contacts, attacks: Attacks) -> None:
-        spheres, rows = self._spheres, attacks.sweeps["row"][hits["sweep"]]
-        pushes, knockback, damage = (
-            np.zeros((3, len(rows))),
-            spheres["knockback"][rows],
-            spheres["damage"][rows],
-        )
-        pushes[0], pushes[1] = hits["away_x"] * knockback, hits["away_y"] * knockback
-        pushes[self.world.dimensions - 1] += spheres["lift"][rows]
-        if not np.isfinite(pushes.sum()):
+    def _emit(self, contacts: Contacts, hits: Array, attacks: Attacks) -> None:
+        spheres, count = self._spheres, len(hits)
+        ids, vectors = np.empty((2, count), np.int64), np.zeros((2, count, 3))
+        events = _Hits(ids[0], ids[1], np.empty(count), vectors[0], vectors[1])
+        up = self.world.dimensions - 1
+        if not _describe(contacts, hits, attacks, spheres.read_as(_Effects), up, events):
+            rows = attacks.sweeps["row"][contacts["sweep"][hits]]
             spheres.require_finite(rows, "knockback", "lift")
-        spheres.require("damage", rows, ~np.isnan(damage), "it must be a number")
-        attackers, positions = attacks.attackers[hits["sweep"]], np.array([hits["x"], hits["y"], hits["z"]]).T
-        self.world.emit_many(
-            Hit, attacker=attackers, target=hits["target"], damage=damage, position=positions, push=pushes.T
+            spheres.require("damage", rows, ~np.isnan(events.damage), "it must be a number")
+        self.world.emit_many(Hit, **events._asdict())
+
+
+def _with_room(buffer: Array, length: int) -> Array:
+    return buffer if len(buffer) >= length else np.zeros(2 * length, buffer.dtype)
+
+
+@kernel
+def _describe(
+    contacts: Contacts, hits: Ints, attacks: Attacks, effects: _Effects, up: int, out: _Hits
+) -> bool:
+    """Fill in an event for each contact that `hits` picks. Returns whether all effects are numbers."""
+    are_numbers = True
+    for i in range(len(hits)):
+        contact = contacts[hits[i]]
+        row = attacks.sweeps[contact.sweep].row
+        damage, knockback, lift = effects.damage[row], effects.knockback[row], effects.lift[row]
+        out.attacker[i], out.target[i], out.damage[i] = (
+            attacks.attackers[contact.sweep],
+            contact.target,
+            damage,
         )
+        out.position[i, 0], out.position[i, 1], out.position[i, 2] = contact.x, contact.y, contact.z
+        out.push[i, 0], out.push[i, 1] = contact.away_x * knockback, contact.away_y * knockback
+        out.push[i, up] += lift
+        are_numbers = are_numbers and abs(knockback) + abs(lift) < math.inf and not math.isnan(damage)
+    return are_numbers

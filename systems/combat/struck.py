@@ -20,21 +20,21 @@ class Swings:
     """Rows of (fighter, swing, target)."""
 
 
-def new_hits(swings: Swings, sweeps: SphereSweeps, contacts: Contacts) -> Contacts:
-    """Forget the swings that have ended, and return the contacts that are hits, which it remembers."""
-    contacts = contacts.take(np.lexsort((contacts["target"], contacts["target_x"], contacts["sweep"])))
+def new_hits(swings: Swings, sweeps: SphereSweeps, contacts: Contacts) -> Array:
+    """Forget the swings that have ended, and remember the contacts that are hits. Returns their indices."""
+    order = np.lexsort((contacts["target"], contacts["target_x"], contacts["sweep"]))
     room = len(swings.struck) + len(contacts)
     keys = np.zeros((2 << (room + len(sweeps) + len(contacts)).bit_length(), 3), np.int64)
     struck, is_hit = np.empty((room, 3), np.int64), np.zeros(len(contacts), bool)
-    swings.struck = struck[: _record_hits(swings.struck, sweeps, contacts, keys, struck, is_hit)]
-    return contacts.compress(is_hit)
+    swings.struck = struck[: _record_hits(swings.struck, sweeps, contacts, order, keys, struck, is_hit)]
+    return order[is_hit]
 
 
 @kernel
 def _record_hits(
-    old: Ints, sweeps: SphereSweeps, contacts: Contacts, keys: Ints, struck: Ints, is_hit: Bools
+    old: Ints, sweeps: SphereSweeps, contacts: Contacts, order: Ints, keys: Ints, struck: Ints, is_hit: Bools
 ) -> int:
-    """Fill `struck` and `is_hit`, and return the length of `struck`.
+    """Take the contacts in `order`, fill `struck` and `is_hit`, and return the length of `struck`.
 
     `keys` is an empty hash set. Besides the rows of `struck`, it gets (fighter, swing, 0) for each swing
     under way, and (target, 0, 0) for each target that a hit has made invulnerable.
@@ -47,12 +47,13 @@ def _record_hits(
             _add(keys, old[i, 0], old[i, 1], old[i, 2])
             struck[count, 0], struck[count, 1], struck[count, 2] = old[i, 0], old[i, 1], old[i, 2]
             count += 1
-    for i in range(len(contacts)):
-        sweep, target = sweeps[contacts[i].sweep], contacts[i].target
+    for i in range(len(order)):
+        contact = contacts[order[i]]
+        sweep, target = sweeps[contact.sweep], contact.target
         if not keys[_slot(keys, target, 0, 0), 0] and _add(keys, sweep.fighter, sweep.swing, target):
             struck[count, 0], struck[count, 1], struck[count, 2] = sweep.fighter, sweep.swing, target
             is_hit[i], count = True, count + 1
-            if contacts[i].makes_invulnerable:
+            if contact.makes_invulnerable:
                 _add(keys, target, 0, 0)
     return count
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
+from ecs_engine.components.navigation import NO_GOAL, NavBody, PathFollower, PathStatus
 from ecs_engine.components.placement import Parent, Transform, Velocity
 from ecs_engine.core.errors import EntityError
-from ecs_engine.core.kernels import Floats, Ints, kernel
+from ecs_engine.core.kernels import Floats, Int32s, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius, signature_of, space_of
@@ -63,19 +63,35 @@ class PathFollowerSystem(System):
     def _agents(self, rows: Rows) -> tuple[Agents, Array]:
         """The followers that have a goal or have just lost it, and their radii."""
         world, table, bodies = self.world, self._followers, self._bodies
-        rows = rows[(table["goal"][rows, 3] != 0) | (table["status"][rows] != 0)]
-        count, goals = len(rows), table["goal"].take(rows, 0)
-        (chasing,) = (goals[:, 3] > 0).nonzero()
-        chased = self._transforms.find(goals[chasing, 3].astype(np.int64))
-        footprints = footprints_of(world, np.concatenate([rows, chased]))
-        feet = np.empty((count + len(chased), 3))
+        active, chased = np.empty_like(rows), np.empty_like(rows)
+        count = _list_active(rows, table["goal"], table["status"], active, chased)
+        rows, goals, feet = active[:count], table["goal"].take(active[:count], 0), np.empty((2 * count, 3))
+        footprints = footprints_of(world, np.concatenate([rows, self._transforms.find(chased[:count])]))
         _find_feet(
             footprints, poses_by_row(world), bodies["floor"], bodies["_feet"], world.dimensions == 3, feet
         )
-        goals[chasing, :3] = feet[count:]
+        _aim(goals, feet[count:])
         velocity, finished = self._velocities.write(rows), np.zeros(count, np.int32)
         agents = Agents(rows, world.row_entities[rows], feet, goals, velocity["x"], velocity["y"], finished)
         return agents, footprints.radii[:count]
+
+
+@kernel
+def _list_active(rows: Ints, goals: Floats, status: Int32s, active: Ints, chased: Ints) -> int:
+    """List the followers that are not idle, with the entity that each chases or else 0. Returns how many."""
+    count = 0
+    for row in rows:
+        active[count], chased[count] = row, max(int(goals[row, 3]), 0)
+        count += int(goals[row, 3] != NO_GOAL or status[row] != 0)
+    return count
+
+
+@kernel
+def _aim(goals: Floats, feet: Floats) -> None:
+    """Give each goal that is an entity the position of that entity's feet."""
+    for i in range(len(goals)):
+        if goals[i, 3] > 0:
+            goals[i, 0], goals[i, 1], goals[i, 2] = feet[i, 0], feet[i, 1], feet[i, 2]
 
 
 @kernel
