@@ -166,4 +166,6 @@ def _copies(start: float, size: int, low: float, high: float, repeats: bool) -> 
     """Along one axis: where the first copy in view starts, and how many there are."""
     if not repeats:
         return start, int(start <= high and start + size >= low)
-    return start + (low - start) // size * size, min(math.ceil((high - low) / size) + 1, MOST_REPEATS)
+    # Without the allowance, rounding in a view that is a whole number of copies wide would vary the count.
+    count = int((high - low - 1e-6) // size) + 2
+    return start + (low - start) // size * size, count if count < MOST_REPEATS else MOST_REPEATS

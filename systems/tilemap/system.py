@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from ecs_engine.animation.clips import assets_version
+from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.core.system import Phase, System
 from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
+from ecs_engine.tables import NO_ROWS
 from ecs_engine.tilemap.maps import LiveMap, ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
@@ -37,7 +38,12 @@ class TileMapSystem(System):
         world = self.world
         self._built: dict[int, _Built] = {}
         self._maps, self._watch = world.table(TileMap), world.watch(TileMap, MapSensor)
-        self._sources: tuple[int, object] | None = None
+        self._assets = world.assets if world.has_assets else None
+        self._spawners, self._transforms = world.resource(ObjectSpawners), world.table(Transform)
+        self._rows = NO_ROWS
+        self._placed = False
+        """Whether any of the maps, which are in `_rows`, had a Transform when their shapes were made."""
+        self._sources: object = None
         """The version of the assets and the game's functions, at the last poll."""
         self._changes = self._populated = self._shaped = 0
         """How many polls have found a change, and how many had when objects and shapes last caught up."""
@@ -68,7 +74,8 @@ class TileMapSystem(System):
         self._refresh_shapes()
 
     def _poll(self) -> None:
-        sources = assets_version(self.world), self.world.resource(ObjectSpawners).by_class
+        """Count a change to any map or sensor, to the assets, or to the game's functions."""
+        sources = self._assets and self._assets.version, self._spawners.by_class
         if self._watch.poll().size or sources != self._sources:
             self._changes, self._sources = self._changes + 1, sources
 
@@ -81,7 +88,7 @@ class TileMapSystem(System):
             component._spawned, component._spawned_of = {}, component.name
         if component._edits_of not in (None, component.name):
             component._edits, component._edits_of = {}, None
-        spawners = world.resource(ObjectSpawners).by_class
+        spawners = self._spawners.by_class
         if built.matched[0] is not spawners or built.matched[1] is not component._spawned:
             match_objects(world, entity, live.file, built.checksums, map_origin(world, entity))
             built.matched = spawners, component._spawned
@@ -99,16 +106,17 @@ class TileMapSystem(System):
         world = self.world
         self._poll()
         stale = self._shaped != self._changes
-        for entity, built in self._built.items():
-            stale = stale or map_origin(world, entity) != built.collision.origin
+        if not stale and (self._placed or True in self._transforms.has(self._rows)):
+            stale = any(map_origin(world, e) != built.collision.origin for e, built in self._built.items())
         if stale:
             for entity in [entity for entity in self._built if world.try_get(entity, TileMap) is None]:
                 self._built.pop(entity).collision.clear()
-            spawned_classes = world.resource(ObjectSpawners).by_class
+            spawned_classes = self._spawners.by_class
             for entity, (component,) in world.query(TileMap):
                 collision = self._build(entity, live_map(world, entity, component)).collision
                 collision.update(map_origin(world, entity), self._sensors(entity), spawned_classes)
-            self._shaped = self._changes
+            self._shaped, self._rows = self._changes, self._maps.rows
+            self._placed = True in self._transforms.has(self._rows)
 
     def _build(self, entity: int, live: LiveMap) -> _Built:
         built = self._built.get(entity)

@@ -172,3 +172,20 @@ def test_shapes_go_with_the_map(level, end):
     end(world)
     world.step()
     assert not pieces(world)
+
+
+def test_shapes_follow_a_transform_that_comes_moves_and_goes(level):
+    world = level(tile_layer([[1]]))
+
+    def left_edge():
+        world.step()
+        world.step()
+        return boxes(world)[0][0]
+
+    assert left_edge() == 0
+    world.add(1, place := Transform(5))
+    assert left_edge() == 5
+    place.x = 7
+    assert left_edge() == 7
+    world.remove(1, Transform)
+    assert left_edge() == 0
