@@ -118,7 +118,7 @@ def play(
         number = find_clip(clips.lookup, int(heads.sheet[row]), int(heads.playing[row]))
         if number < 0:
             work.advanced = place
-            return row
+            return int(row)
         if _advance(heads, row, clips.records[number], clips.slots):
             out.finished[work.finished] = row
             work.finished += 1
@@ -149,7 +149,7 @@ def _start(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
 @helper
 def _refit(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
     """Carry a playhead over to a clip whose frames may have changed. Returns its position there."""
-    position, frame, before = heads.position[row], int(heads.frame[row]), heads.duration[row]
+    position, frame, before = int(heads.position[row]), int(heads.frame[row]), heads.duration[row]
     if position % clip.count != frame or (clip.length > 0 and not 0 <= position < clip.length):
         position = min(frame, (min(clip.count, clip.length) if clip.length > 0 else clip.count) - 1)
     if clip.length == 0:
@@ -196,4 +196,4 @@ def _show(heads: Playheads, row: int, clip: ClipRecord, slots: Slots, position: 
     slot = slots[clip.first_slot + frame]
     heads.position[row], heads.frame[row] = position, frame
     heads.sheet_frame[row], heads.duration[row] = slot.sheet_frame, slot.duration
-    return slot.duration
+    return float(slot.duration)

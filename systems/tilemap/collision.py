@@ -129,8 +129,8 @@ def _solids_except(items: list[tuple[str, list[Solid]]], classes: Collection[str
 
 
 def _pieces(surface: Surface, **arrays: Array) -> Pieces:
-    settings: dict[str, Any] = surface._asdict() | {"sensor": surface.sensor is not None}
-    return Pieces(**settings | arrays)
+    settings: dict[str, Any] = {**surface._asdict(), "sensor": surface.sensor is not None, **arrays}
+    return Pieces(**settings)
 
 
 def _merged(surface: Surface, parts: list[Floats]) -> Floats:

@@ -89,7 +89,8 @@ class TweenSystem(System):
         """Look for the named class on a tween's target. To lack it from the start is a mistake."""
         entities, name = self.world.row_entities, name_of(code) or ""
         target, (kind_name, _, field) = int(entities[target_row]), name.partition(".")
-        owned = {type(each).__name__: type(each) for each in esper.components_for_entity(target)}
+        components: tuple[object, ...] = esper.components_for_entity(target)
+        owned = {type(each).__name__: type(each) for each in components}
         if kind_name in owned:
             self._tracks[code].append(Track(self.world.table(owned[kind_name]), field, target, target_row))
         elif self._tweens["_elapsed"][row] == 0:
