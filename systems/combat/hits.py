@@ -88,12 +88,12 @@ class HitSystem(System):
     def _playbacks(self) -> tuple[Playbacks, Animation]:
         """The spheres that may be live, or were. It loads the clips that they need."""
         table, mounts, library = self._spheres, self._mounts.records, clip_library(self.world)
-        columns = self._sprites.read_as(Sprites), self._animators.read_as(Animators)
+        sprites, animators = self._sprites.read_as(Sprites), self._animators.read_as(Animators)
         spheres, frames = table.read_as(Spheres), table["frames"].view(np.int64)
         found = self._found = _with_room(self._found, len(table))
         while True:
             clips = library.index, library.clips, library.slots, library.markers
-            animation = Animation(*columns, *clips, self._every_frame)
+            animation = Animation(sprites, animators, *clips, self._every_frame)
             count, stopped = list_playbacks(table.rows, mounts, spheres, frames, animation, found)
             if not stopped:
                 return found[:count], animation
