@@ -16,13 +16,15 @@ from ecs_engine.geometry.shape import Rectangle
 from ecs_engine.geometry.tolerances import TOUCH
 
 SMALLEST_CELL = 17 / 64
-"""Pixels. Cells double from here, so each is a little larger than a power of two, which tiles are."""
+"""Pixels. Cells grow fourfold from here, so each is a little larger than a power of two, which tiles are."""
 
 MAX_LEVELS = 256
-"""Enough for four groups of rectangles of every size up to several times FAR."""
+"""Enough for eight groups of rectangles of every size up to several times FAR."""
 
 CELLS = 1 << 23
 """Along each axis, with the origin in the middle. A proxy beyond them goes to a level with larger cells."""
+
+MAX_CHAINS = 64
 
 NONE = -1
 
@@ -72,12 +74,15 @@ class SpatialHash(NamedTuple):
     levels: Annotated[Array, Level]
     slots: Int32s
     """The first proxy in each slot. Their number is a power of two."""
+    chains: Int32s
+    """Scratch space for a search: rows of a proxy to read next, and the strip that is wanted in its slot."""
 
 
 def empty_hash(capacity: int) -> SpatialHash:
     """Room for proxies numbered below `capacity`."""
     slots = np.full(4 << capacity.bit_length(), NONE, np.int32)
-    return SpatialHash(Proxy.zeros(capacity), Links.zeros(capacity), Level.zeros(MAX_LEVELS), slots)
+    chains = np.zeros((MAX_CHAINS, 2), np.int32)
+    return SpatialHash(Proxy.zeros(capacity), Links.zeros(capacity), Level.zeros(MAX_LEVELS), slots, chains)
 
 
 @kernel
@@ -87,7 +92,7 @@ def move_proxy(table: SpatialHash, index: int, group: int, box: Rectangle) -> No
     size = max(width, height, 4 * max(abs(box[0]), abs(box[1])) / CELLS)
     number = int(proxy.strip) // CELLS
     level = table.levels[number]
-    if not (proxy.strip and level.group == group and level.cell_size / 4 < size <= level.cell_size):
+    if not (proxy.strip and level.group == group and level.cell_size / 8 < size <= level.cell_size):
         remove_proxy(table, index)
         number = _join_level(table, index, group, size)
         level = table.levels[number]
@@ -132,8 +137,8 @@ def search(
 
     Only the groups up to `last_group` are searched. A slanted move may also list proxies near its way.
     """
-    bounds = swept(box, move)
-    count = 0
+    bounds = _swept(box, move)
+    count = chains = 0
     for number in range(MAX_LEVELS):
         level = table.levels[number]
         if level.cell_size == 0:
@@ -165,16 +170,34 @@ def search(
             strip = number * CELLS + row
             for column in range(first_column, last_column + 1):
                 index = table.slots[_slot(table, strip, column)]
-                while index != NONE:
-                    proxy = table.proxies[index]
-                    found[count] = index
-                    count += int(proxy.strip == strip) & _touches(proxy, bounds)
-                    index = proxy.next
+                table.chains[chains, 0], table.chains[chains, 1] = index, strip
+                chains += int(index != NONE)
+                if chains == MAX_CHAINS:
+                    count, chains = _follow_chains(table, chains, bounds, found, count), 0
+    return _follow_chains(table, chains, bounds, found, count)
+
+
+@inline
+def _follow_chains(table: SpatialHash, chains: int, bounds: Rectangle, found: Ints, count: int) -> int:
+    """Append to `found` what touches `bounds` in some slots, and return its new count.
+
+    The slots are read side by side, so the processor neither waits for one link nor guesses where it leads.
+    """
+    while chains:
+        left = 0
+        for chain in range(chains):
+            index, strip = table.chains[chain, 0], table.chains[chain, 1]
+            proxy = table.proxies[index]
+            found[count] = index
+            count += int(proxy.strip == strip) & _touches(proxy, bounds)
+            table.chains[left, 0], table.chains[left, 1] = proxy.next, strip
+            left += int(proxy.next != NONE)
+        chains = left
     return count
 
 
 @inline
-def swept(box: Rectangle, move: tuple[float, float]) -> Rectangle:
+def _swept(box: Rectangle, move: tuple[float, float]) -> Rectangle:
     left, right = box[0] + min(move[0], 0.0), box[2] + max(move[0], 0.0)
     return left, box[1] + min(move[1], 0.0), right, box[3] + max(move[1], 0.0)
 
@@ -203,7 +226,7 @@ def _join_level(table: SpatialHash, index: int, group: int, size: float) -> int:
     """Link a proxy into its group's level with the smallest cells that fit it, and return that."""
     cell_size, number = SMALLEST_CELL, 0
     while cell_size < size:
-        cell_size *= 2
+        cell_size *= 4
     level = table.levels[number]
     while level.cell_size != 0 and not (level.cell_size == cell_size and level.group == group):
         number += 1
