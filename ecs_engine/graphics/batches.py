@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.core.fields import Array
+from ecs_engine.tables import Array
 
 UNTINTED = 0xFFFFFFFF
 

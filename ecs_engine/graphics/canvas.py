@@ -7,11 +7,11 @@ from math import floor
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import UNTINTED, Call, Mesh, Quads, Row
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.strokes import circle_quads, line_quads
 from ecs_engine.graphics.view import View
+from ecs_engine.tables import Array
 
 _TILES, _ENTITIES, _HUD = DrawPass.TILES, DrawPass.ENTITIES, DrawPass.HUD
 

@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.core.kernels import I32, Bools, Ints, Record, UInt32s, helper, inline, kernel
 from ecs_engine.graphics.batches import BLOCK_BITS, Quads
+from ecs_engine.tables import Array
 
 BLANK = 0
 """The quad that fills the holes. It has no area."""

@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array, grown
 from ecs_engine.core.kernels import F32, I32, U32, Bools, Int32s, Record, helper, inline
 from ecs_engine.graphics.batches import BLOCK_BITS, Quads
 from ecs_engine.graphics.order import BLANK, Order, SortKey, Tally, hide, settle, sort
+from ecs_engine.tables import Array, grown
 
 FARTHEST = 1e30
 """Coordinates stop here, short of what a 32-bit float holds."""
@@ -149,9 +149,9 @@ def _link(pool: Pool, row: int, last: int, quad: int) -> None:
 @inline
 def set_origin(pool: Pool, quad: int, origin: Vector) -> None:
     place = pool.places[quad]
-    old_x, old_y, old_z = place.x, place.y, place.z
-    place.x, place.y, place.z = _bounded(origin[0]), _bounded(origin[1]), _bounded(origin[2])
-    if place.x != old_x or place.y != old_y or place.z != old_z:
+    x, y, z = _single(origin[0]), _single(origin[1]), _single(origin[2])
+    if place.x != x or place.y != y or place.z != z:
+        place.x, place.y, place.z = x, y, z
         pool.touched[Quads.PLACE, quad >> BLOCK_BITS] = True
 
 
@@ -168,12 +168,12 @@ def set_tint(pool: Pool, quad: int, color: int, alpha: float) -> None:
 @inline
 def set_axes(pool: Pool, quad: int, right: Vector, up: Vector, mode: int) -> None:
     axes = pool.axes[quad]
-    a, b, c, d, e, f = axes.right_x, axes.right_y, axes.right_z, axes.up_x, axes.up_y, axes.up_z
-    axes.right_x, axes.right_y, axes.right_z = right[0], right[1], right[2]
-    axes.up_x, axes.up_y, axes.up_z = up[0], up[1], up[2]
+    a, b, c = _single(right[0]), _single(right[1]), _single(right[2])
+    d, e, f = _single(up[0]), _single(up[1]), _single(up[2])
     same_right = axes.right_x == a and axes.right_y == b and axes.right_z == c
     if not (same_right and axes.up_x == d and axes.up_y == e and axes.up_z == f and axes.mode == mode):
-        axes.mode = mode
+        axes.right_x, axes.right_y, axes.right_z, axes.mode = a, b, c, mode
+        axes.up_x, axes.up_y, axes.up_z = d, e, f
         pool.touched[Quads.AXES, quad >> BLOCK_BITS] = True
 
 
@@ -182,10 +182,10 @@ def set_picture(
     pool: Pool, quad: int, rect: tuple[float, float, float, float], source: int, texture: int, flip: int
 ) -> None:
     own = pool.pictures[quad]
-    left, bottom, right, top = own.left, own.bottom, own.right, own.top
-    own.left, own.bottom, own.right, own.top = rect[0], rect[1], rect[2], rect[3]
+    left, bottom, right, top = _single(rect[0]), _single(rect[1]), _single(rect[2]), _single(rect[3])
     same_rect = own.left == left and own.bottom == bottom and own.right == right and own.top == top
     if not (same_rect and own.source == source and own.texture == texture and own.flip == flip):
+        own.left, own.bottom, own.right, own.top = left, bottom, right, top
         own.source, own.texture, own.flip = source, texture, flip
         pool.touched[Quads.PICTURE, quad >> BLOCK_BITS] = True
 
@@ -196,5 +196,6 @@ def scaled(vector: Vector, factor: float) -> Vector:
 
 
 @inline
-def _bounded(value: float) -> float:
+def _single(value: float) -> F32:
+    """A number as a record holds it."""
     return min(max(value, -FARTHEST), FARTHEST)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import SOLID, Mode, Quads
+from ecs_engine.tables import Array
 
 
 def line_quads(starts: Array, ends: Array, color: ArrayLike, width: ArrayLike, screen: ArrayLike) -> Quads:

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.core.fields import Array, read_only
 from ecs_engine.geometry.angles import direction
+from ecs_engine.tables import Array
 
 STRAIGHT_DOWN = 90.0
 """The pitch at which x runs right and y up the screen, as in a 2D world."""
@@ -23,7 +23,9 @@ def whole(value: float) -> float:
 def _axes(yaw: float, pitch: float, rotation: float) -> Array:
     (cy, sy), (cp, sp), (cr, sr) = direction(yaw), direction(pitch), direction(rotation)
     level = np.array([[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp]], np.float64)
-    return read_only(np.array([[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]) @ level if sr or cr != 1 else level)
+    axes: Array = np.array([[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]) @ level if sr or cr != 1 else level
+    axes.flags.writeable = False
+    return axes
 
 
 @dataclass(frozen=True)

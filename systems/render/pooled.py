@@ -14,6 +14,9 @@ from ecs_engine.spatial.poses import Poses, require_finite_poses
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout, Placement
 from ecs_engine.tables import NO_ROWS, Rows
 
+AT_ONCE = 8192
+"""Rows that are placed together: few enough that their poses stay in the processor's cache."""
+
 _PASSES = DrawPass.ENTITIES | DrawPass.HUD
 
 
@@ -101,8 +104,9 @@ class PooledDrawer:
         """Place those of these rows that have quads. The camera's snapping does not reach the HUD."""
         found = np.empty(rows.size + more_rows.size, np.intp)
         in_world, on_hud = _split(self.batch.pool.first, layout.anchors, rows, more_rows, found)
-        for part, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
-            if part.size:
+        for group, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
+            for start in range(0, group.size, AT_ONCE):
+                part = group[start : start + AT_ONCE]
                 faulty = self.place(part, drawn_poses(self.world, part, snap=snap), layout, canvas)
                 if faulty >= 0:
                     require_finite_poses(self.world, part[faulty:])

@@ -126,8 +126,7 @@ class SpriteDrawer(PooledDrawer):
         rows = self._unplayed = np.union1d(rows, self._unplayed)
         rows = rows[first[rows] != BLANK]
         self.edit(rows, layout)
-        unplayed, frames = opening_frames(self.world)
-        self._unplayed, frames = unplayed[np.isin(unplayed, rows)], frames[np.isin(unplayed, rows)]
+        self._unplayed, frames = opening_frames(self.world, rows)
         sprites = self.table.read_as(SpriteColumns)
         shown = self._frames.find(sprites.sheet[self._unplayed], frames, layout.entities[self._unplayed])
         write_frames(self.batch.pool, self._frames.cells, sprites, self._unplayed, shown)

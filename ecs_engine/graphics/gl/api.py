@@ -11,7 +11,7 @@ from typing import Any
 
 import OpenGL
 
-from ecs_engine.core.fields import Array
+from ecs_engine.tables import Array
 
 # Asking for errors after each call stalls a threaded driver. PYOPENGL_ERROR_CHECKING=1 brings that back.
 if "PYOPENGL_ERROR_CHECKING" not in os.environ and "OpenGL._configflags" not in sys.modules:

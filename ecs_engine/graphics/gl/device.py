@@ -1,12 +1,11 @@
 """Draws calls into a framebuffer, and shows that in a window."""
 
-from ctypes import c_float, c_void_p
+from ctypes import c_void_p
 from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 import pygame
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, TIE_BREAK, Call, Mesh, Quads
 from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
 from ecs_engine.graphics.gl.atlas import Atlas
@@ -15,12 +14,12 @@ from ecs_engine.graphics.gl.context import Context
 from ecs_engine.graphics.gl.picture import Picture
 from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, Program
 from ecs_engine.graphics.viewport import Size, Viewport
+from ecs_engine.tables import Array
 
 DEPTH_REACH = 32768
 """World units before and behind the camera's centre that depth tells apart, in steps of 1/256."""
 
 _TWO_TRIANGLES = np.array([0, 1, 2, 2, 1, 3], np.uint32)
-_Matrix = c_float * 16
 
 
 class GLDevice:
@@ -167,16 +166,12 @@ class GLDevice:
         program = self._programs[variant] if variant in self._programs else self._link(variant)
         x, y, z = 2 / self._picture.size[0], 2 / self._picture.size[1], call.depth_tested / DEPTH_REACH
         (a, b, c, d), (e, f, g, h), (i, j, k, m) = call.matrix
-        transform = _Matrix(
-            *(a * x, b * x, c * x, d * x - 1),
-            *(e * y, f * y, g * y, h * y - 1),
-            *(i * z, j * z, k * z, m * z + deeper / DEPTH_REACH),
-            *(0, 0, 0, 1),
-        )
         gl.glUseProgram(program.name)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, buffer.texture)
         gl.glUniform4i(program.starts, *buffer.starts)
-        gl.glUniformMatrix4fv(program.transform, 1, True, transform)
+        gl.glUniform4f(program.to_x, a * x, b * x, c * x, d * x - 1)
+        gl.glUniform4f(program.to_y, e * y, f * y, g * y, h * y - 1)
+        gl.glUniform4f(program.to_depth, i * z, j * z, k * z, m * z + deeper / DEPTH_REACH)
         gl.glUniform1ui(program.batch_tint, call.tint)
         gl.glUniform2f(program.tie_break, TIE_BREAK * x, TIE_BREAK * y)
         gl.glUniform1i(program.solids_only, solids_only)

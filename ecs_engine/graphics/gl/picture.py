@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.gl.api import Objects, gl, pointer
 from ecs_engine.graphics.gl.shaders import PICTURE_UNIT, copying_program
 from ecs_engine.graphics.viewport import Size
+from ecs_engine.tables import Array
 
 
 class Picture:

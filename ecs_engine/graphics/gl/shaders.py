@@ -31,12 +31,14 @@ flat VARYING float hole;
 _VERTEX = """
 uniform usamplerBuffer records;
 uniform ivec4 starts;  // Of the textures, the order, the axes and the pictures.
-uniform mat4 transform;
+uniform vec4 to_x, to_y, to_depth;
 uniform uint batch_tint;
 uniform vec2 tie_break;
 uniform bool solids_only;
 
 const vec4 NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
+
+vec4 projected(vec3 point) { return vec4(vec4(point, 1.0) * mat3x4(to_x, to_y, to_depth), 1.0); }
 
 vec2 halves(uint word) { return vec2(word & 0xFFFFu, word >> 16); }
 
@@ -56,7 +58,7 @@ void main() {
     bounds = vec4(halves(slot.x), halves(slot.y));
     page = float(slot.z);
     tint = premultiplied(place.w);
-    gl_Position = transform * vec4(uintBitsToFloat(place.xyz), 1.0);
+    gl_Position = projected(uintBitsToFloat(place.xyz));
     gl_Position.xy += tie_break;
     if (solids_only && tint.a < 1.0) gl_Position = NOWHERE;
 }
@@ -75,7 +77,7 @@ void main() {
     vec2 local = mix(rect.xy, rect.zw, far);
     vec3 point = uintBitsToFloat(place.xyz);
     point += uintBitsToFloat(right.xyz) * local.x + uintBitsToFloat(up.xyz) * local.y;
-    gl_Position = transform * vec4(point, 1.0);
+    gl_Position = projected(point);
     if ((right.w & MODE_SMOOTH) == 0u) gl_Position.xy += tie_break;
 
     vec2 share = vec2(far.x != bool(picture.w & FLIP_X), far.y == bool(picture.w & FLIP_Y));
@@ -153,7 +155,7 @@ class Program:
         gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT)
         gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
         self.starts = self._uniform("starts")
-        self.transform = self._uniform("transform")
+        self.to_x, self.to_y, self.to_depth = map(self._uniform, ("to_x", "to_y", "to_depth"))
         self.batch_tint = self._uniform("batch_tint")
         self.tie_break = self._uniform("tie_break")
         self.solids_only = self._uniform("solids_only")

@@ -5,13 +5,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pygame
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, Call, Mesh, Mode, Quads
 from ecs_engine.graphics.software.sampling import Box, channels, surface_of
 from ecs_engine.graphics.software.scenery import Projection
 from ecs_engine.graphics.software.stamps import Stamped, Stamps
 from ecs_engine.graphics.view import whole
 from ecs_engine.graphics.viewport import Size, Viewport
+from ecs_engine.tables import Array
 
 _OPAQUE = 255 << 24
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import UNTINTED, Flip, Mode, Texture, premultiplied
+from ecs_engine.tables import Array
 
 _ALTERNATE_BYTES = np.uint32(0x00FF00FF)
 _HALF_ALPHA = 128 << 24

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import DEPTH_TOLERANCE, TIE_BREAK, UNTINTED, Mesh
 from ecs_engine.graphics.software.sampling import Box, masked, surface_of, tint_surface
 from ecs_engine.graphics.viewport import Size
+from ecs_engine.tables import Array
 
 TILE = 128
 """Pixels a side: small enough that painting a new column of them does not drop a frame."""

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pygame
 
-from ecs_engine.core.fields import Array
 from ecs_engine.graphics.batches import TIE_BREAK, UNTINTED, Call, Quads, Texture
 from ecs_engine.graphics.software.sampling import Box, colors_of, oriented, sample, surface_of, tint_surface
 from ecs_engine.graphics.viewport import Size
+from ecs_engine.tables import Array
 
 BUDGET = 16 << 20
 """Pixels of stamps to keep: 64 MB."""
