@@ -149,7 +149,7 @@ def _link(pool: Pool, row: int, last: int, quad: int) -> None:
 @inline
 def set_origin(pool: Pool, quad: int, origin: Vector) -> None:
     place = pool.places[quad]
-    x, y, z = _single(origin[0]), _single(origin[1]), _single(origin[2])
+    x, y, z = _single(_bounded(origin[0])), _single(_bounded(origin[1])), _single(_bounded(origin[2]))
     if place.x != x or place.y != y or place.z != z:
         place.x, place.y, place.z = x, y, z
         pool.touched[Quads.PLACE, quad >> BLOCK_BITS] = True
@@ -198,4 +198,9 @@ def scaled(vector: Vector, factor: float) -> Vector:
 @inline
 def _single(value: float) -> F32:
     """A number as a record holds it."""
+    return value
+
+
+@inline
+def _bounded(value: float) -> float:
     return min(max(value, -FARTHEST), FARTHEST)

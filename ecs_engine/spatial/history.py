@@ -54,6 +54,16 @@ class Step(NamedTuple):
     links: Links
 
 
+class Moment(NamedTuple):
+    """What `drawn_pose` needs. `parents` holds, by row, the poses of the ancestors that were asked for."""
+
+    step: Step
+    sines: Floats
+    lag: float
+    snap: bool
+    parents: Poses
+
+
 class History:
     """A world resource that the RenderSystem feeds. Without one, everything is drawn where it is."""
 
@@ -91,15 +101,19 @@ class History:
         finally:
             self._alpha = outer
 
-    def poses(self, rows: Rows, snap: bool = False, alpha: float | None = None) -> Array:
-        """The fields of `Poses`, as a (7, n) array. In a frame, `alpha` picks another moment."""
+    def moment(self, rows: Rows, snap: bool = False, alpha: float | None = None) -> Moment:
+        """Prepare for a kernel's `drawn_pose` of these rows. In a frame, `alpha` picks another moment."""
         alpha = 1.0 if self._alpha is None else self._alpha if alpha is None else alpha
         hierarchy = hierarchy_of(self._world)
         hierarchy.check()
-        step, block = self.last_step(hierarchy), np.empty((7, rows.size))
-        _interpolate(
-            step, SINES, alpha, snap, hierarchy.ancestors(rows), self._parent_poses, rows, Poses(*block)
-        )
+        moment = Moment(self.last_step(hierarchy), SINES, 1 - alpha, snap, self._parent_poses)
+        _interpolate(moment, hierarchy.ancestors(rows), True, moment.parents)
+        return moment
+
+    def poses(self, rows: Rows, snap: bool = False, alpha: float | None = None) -> Array:
+        """The fields of `Poses`, as a (7, n) array."""
+        block = np.empty((7, rows.size))
+        _interpolate(self.moment(rows, snap, alpha), rows, False, Poses(*block))
         return block
 
     def lens(self, entity: int, camera: Camera) -> tuple[float, float, float]:
@@ -188,7 +202,8 @@ def _merge(step: Step, first: Ints, second: Ints, merged: Ints, moving: Ints) ->
         j += int(b == row)
         merged[count] = row
         count += 1
-        if step.links.has_transform[row] and _has_moved(step, row):
+        # A row that moved and was written again is taken to be moving, which spares reading its past.
+        if a == b or (step.links.has_transform[row] and _has_moved(step, row)):
             moving[moving_count] = row
             moving_count += 1
 
@@ -206,41 +221,29 @@ def _has_moved(step: Step, row: int) -> bool:
 
 
 @kernel
-def _interpolate(
-    step: Step,
-    sines: Floats,
-    alpha: float,
-    snap: bool,
-    ancestors: Ints,
-    parents: Poses,
-    rows: Ints,
-    out: Poses,
-) -> None:
-    """Put the poses of `ancestors` in `parents`, by row, and then those of `rows` in `out`, in order."""
-    now, links, lag = step.now, step.links, 1 - alpha
-    for index in range(-len(ancestors), len(rows)):
-        row = ancestors[len(ancestors) + index] if index < 0 else rows[index]
-        pose = Affine(0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0)
-        if 0 <= row < len(links.parent) and links.has_transform[row]:
-            x, y, z, rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
-            scale_x, scale_y = now.scale_x[row], now.scale_y[row]
-            if lag > 0 and _has_moved(step, row):
-                past = step.past[row]
-                x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(past.z, z, lag)
-                rotation = _lerp_angle(past.rotation, rotation, lag)
-                scale_x, scale_y = (
-                    _lerp_scale(past.scale_x, scale_x, lag),
-                    _lerp_scale(past.scale_y, scale_y, lag),
-                )
-            if snap:
-                x, y, z = _rounded(x), _rounded(y), _rounded(z)
-            pose = local_pose(sines, x, y, z, rotation, scale_x, scale_y)
-            if links.parent[row] >= 0:
-                pose = compose(pose_at(parents, links.parent[row]), pose)
-        if index < 0:
-            set_pose(parents, row, pose)
-        else:
-            set_pose(out, index, pose)
+def _interpolate(moment: Moment, rows: Ints, by_row: bool, out: Poses) -> None:
+    for index in range(len(rows)):
+        set_pose(out, rows[index] if by_row else index, drawn_pose(moment, rows[index]))
+
+
+@inline
+def drawn_pose(moment: Moment, row: int) -> Affine:
+    """One row's world pose, as the frame being drawn shows it."""
+    step, lag = moment.step, moment.lag
+    if not (0 <= row < len(step.links.parent) and step.links.has_transform[row]):
+        return Affine(0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0)
+    x, y, z, rotation = step.now.x[row], step.now.y[row], step.now.z[row], step.now.rotation[row]
+    scale_x, scale_y = step.now.scale_x[row], step.now.scale_y[row]
+    if lag > 0 and _has_moved(step, row):
+        past = step.past[row]
+        x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(past.z, z, lag)
+        rotation = _lerp_angle(past.rotation, rotation, lag)
+        scale_x, scale_y = _lerp_scale(past.scale_x, scale_x, lag), _lerp_scale(past.scale_y, scale_y, lag)
+    if moment.snap:
+        x, y, z = _rounded(x), _rounded(y), _rounded(z)
+    pose = local_pose(moment.sines, x, y, z, rotation, scale_x, scale_y)
+    parent = step.links.parent[row]
+    return compose(pose_at(moment.parents, parent), pose) if parent >= 0 else pose
 
 
 @inline

@@ -20,7 +20,7 @@ from ecs_engine.graphics.pool import (
     set_picture,
     set_tint,
 )
-from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.spatial.history import Moment, drawn_pose
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 from ecs_engine.systems.render.pooled import PooledDrawer
 from ecs_engine.tables import Rows
@@ -62,10 +62,8 @@ class BarDrawer(PooledDrawer):
             self.batch.grow(PARTS * np.count_nonzero(self.batch.pool.first[shown] == BLANK))
         return shown
 
-    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
-        for values, offsets in zip(poses, self.table["offset"][rows].T, strict=False):
-            values += offsets
-        return _write_poses(self.batch.pool, layout, rows, poses)
+    def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
+        return _write_poses(self.batch.pool, layout, self.table["offset"], rows, moment)
 
 
 @kernel
@@ -131,14 +129,16 @@ def _filled(value: float, room: float) -> float:
 
 
 @kernel
-def _write_poses(pool: Pool, layout: Layout, rows: Ints, poses: Poses) -> int:
+def _write_poses(pool: Pool, layout: Layout, offsets: Floats, rows: Ints, moment: Moment) -> int:
     for index in range(len(rows)):
-        row, pose = rows[index], pose_at(poses, index)
+        row, pose = rows[index], drawn_pose(moment, rows[index])
         if not is_finite(pose):
             return index
+        x, y, z = origin_of(layout, row, pose, True)
+        origin = x + offsets[row, 0], y + offsets[row, 1], z if layout.flat else z + offsets[row, 2]
         quad = pool.first[row]
         while quad != BLANK:
-            set_origin(pool, quad, origin_of(layout, row, pose, True))
+            set_origin(pool, quad, origin)
             if layout.anchors[row] < 0:
                 set_axes(pool, quad, layout.right, layout.up, 0)
             else:

@@ -9,13 +9,10 @@ from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.order import BLANK, first_place
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.pool import Pool, QuadPool, resize_chain
-from ecs_engine.spatial.history import drawn_poses
-from ecs_engine.spatial.poses import Poses, require_finite_poses
+from ecs_engine.spatial.history import Moment, history_of
+from ecs_engine.spatial.poses import require_finite_poses
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout, Placement
 from ecs_engine.tables import NO_ROWS, Rows
-
-AT_ONCE = 8192
-"""Rows that are placed together: few enough that their poses stay in the processor's cache."""
 
 _PASSES = DrawPass.ENTITIES | DrawPass.HUD
 
@@ -35,7 +32,7 @@ class PooledDrawer:
         self.world, self.table, self.batch = world, world.table(kind), QuadPool()
         self.transforms, self._placement = world.table(Transform), world.resource(Placement)
         self._edits = world.watch(kind, *others, presence=(Transform,))
-        self._frame = 0
+        self._history, self._frame = history_of(world), 0
         self._setting: tuple[object, ...] = ()
 
     def outdated(self, canvas: Canvas) -> bool:
@@ -46,7 +43,7 @@ class PooledDrawer:
         """Give quads to rows whose component changed. Returns those that must be placed anew."""
         raise NotImplementedError
 
-    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+    def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         """Move the quads of rows to their poses. Returns the index of a pose that is not finite, or -1."""
         raise NotImplementedError
 
@@ -104,12 +101,12 @@ class PooledDrawer:
         """Place those of these rows that have quads. The camera's snapping does not reach the HUD."""
         found = np.empty(rows.size + more_rows.size, np.intp)
         in_world, on_hud = _split(self.batch.pool.first, layout.anchors, rows, more_rows, found)
-        for group, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
-            for start in range(0, group.size, AT_ONCE):
-                part = group[start : start + AT_ONCE]
-                faulty = self.place(part, drawn_poses(self.world, part, snap=snap), layout, canvas)
-                if faulty >= 0:
-                    require_finite_poses(self.world, part[faulty:])
+        for part, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
+            if (
+                part.size
+                and (faulty := self.place(part, self._history.moment(part, snap), layout, canvas)) >= 0
+            ):
+                require_finite_poses(self.world, part[faulty:])
 
 
 @kernel

@@ -20,7 +20,7 @@ from ecs_engine.graphics.pool import (
     set_picture,
     set_tint,
 )
-from ecs_engine.spatial.poses import Poses
+from ecs_engine.spatial.history import Moment, drawn_poses
 from ecs_engine.spatial.scenery import Scenery, nearest_crossings
 from ecs_engine.systems.render.placement import Layout
 from ecs_engine.systems.render.pooled import PooledDrawer
@@ -49,7 +49,8 @@ class ShadowDrawer(PooledDrawer):
             self.batch.grow(rows.size)
         return rows
 
-    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+    def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
+        poses = drawn_poses(self.world, rows, snap=moment.snap)
         points, slopes, ground = np.column_stack(poses[:3]), np.zeros((rows.size, 2)), self._scenery.ground
         if ground.size:
             depths, slopes = nearest_crossings(ground * (1, 1, -1), points * (1, 1, -1) - (0, 0, SUNK))

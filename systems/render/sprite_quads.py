@@ -17,7 +17,7 @@ from ecs_engine.graphics.pool import (
     set_picture,
     set_tint,
 )
-from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.spatial.history import Moment, drawn_pose
 from ecs_engine.systems.render.frames import Cells, cell_of
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 
@@ -59,21 +59,31 @@ def write_looks(
     Returns how many rows were written, and how many it listed in `unplaced`. Sprites of a 3D world that are
     `translucent` are flagged there, by row, and left for the caller to put in the draw order.
     """
-    listed = 0
-    for index in range(len(rows)):
-        row = rows[index]
-        cell = cell_of(cells, sprites.sheet[row], sprites.frame[row], animated[index])
-        new = pool.first[row] == BLANK
-        if cell < 0 or not math.isfinite(sprites.alpha[row]) or (new and not resize_chain(pool, row, 1)):
-            return index, listed
-        quad = pool.first[row]
-        _show_cell(pool, cells, sprites, row, cell)
-        set_tint(pool, quad, sprites.tint[row], sprites.alpha[row])
+    done, listed = 0, 0
+    # Until the fourth loop, `unplaced` holds each row's cell.
+    # Short loops let the processor fetch for many rows at once, which matters when the rows are scattered.
+    for row in rows:
+        unplaced[done] = cell_of(cells, sprites.sheet[row], sprites.frame[row], animated[done])
+        if unplaced[done] < 0 or not math.isfinite(sprites.alpha[row]):
+            break
+        if pool.first[row] == BLANK:
+            if not resize_chain(pool, row, 1):
+                break
+            pool.links[pool.first[row]].part = -1
+        done += 1
+    for index in range(done):
+        _show_cell(pool, cells, sprites, rows[index], unplaced[index])
+    for index in range(done):
+        set_tint(pool, pool.first[rows[index]], sprites.tint[rows[index]], sprites.alpha[rows[index]])
+    for index in range(done):
+        row, quad = rows[index], pool.first[rows[index]]
         style = FLIP_X * int(sprites.flip_x[row]) + FLIP_Y * int(sprites.flip_y[row])
         style += SMOOTH * int(sprites.smooth[row]) + FACE_CAMERA * int(sprites.face_camera[row])
-        if new or style != pool.links[quad].part:
+        if style != pool.links[quad].part:
             pool.links[quad].part, unplaced[listed] = style, row
             listed += 1
+    for index in range(done):
+        row, quad = rows[index], pool.first[rows[index]]
         standing = not layout.flat and layout.anchors[row] < 0
         translucent[row] = standing and sprites.visible[row] and pool.places[quad].tint >> 24 < 255
         if not sprites.visible[row]:
@@ -82,7 +92,7 @@ def write_looks(
             show(
                 pool.order, quad, layer_of(layout, row, sprites.layer[row]), layout.entities[row] << PART_BITS
             )
-    return len(rows), listed
+    return done, listed
 
 
 @kernel
@@ -104,23 +114,29 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
 
 
 @kernel
-def write_poses(pool: Pool, layout: Layout, rows: Ints, poses: Poses, scale_y: Floats, level: bool) -> int:
-    """Returns the index of the first pose that is not finite, or -1. A `level` camera has no rotation."""
+def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: Floats, level: bool) -> int:
+    """Returns the index of the first pose that is not finite, or -1.
+
+    `shifts` has each row's parallax, or is empty. A `level` camera has no rotation.
+    """
     facing_up: Vector = layout.up
     if level and layout.up[2] >= STEEPEST_STANDING:
         facing_up = 0.0, 0.0, 1 / layout.up[2]
     for index in range(len(rows)):
-        row, pose = rows[index], pose_at(poses, index)
+        row, pose = rows[index], drawn_pose(moment, rows[index])
         if not is_finite(pose):
             return index
         quad = pool.first[row]
         style = pool.links[quad].part
-        set_origin(pool, quad, origin_of(layout, row, pose, False))
+        x, y, z = origin_of(layout, row, pose, False)
+        if len(shifts):
+            x, y = x + shifts[index, 0], y + shifts[index, 1]
+        set_origin(pool, quad, (x, y, z))
         right: Vector = pose.xx, pose.yx, 0.0
         up: Vector = pose.xy, pose.yy, 0.0
         mode = Mode.SMOOTH.value if style & SMOOTH else 0
         if not layout.flat and layout.anchors[row] < 0:
-            height = math.copysign(math.hypot(pose.xy, pose.yy), scale_y[row])
+            height = math.copysign(math.hypot(pose.xy, pose.yy), moment.step.now.scale_y[row])
             up, mode = (0.0, 0.0, height), mode | Mode.MASKED.value
             if style & FACE_CAMERA:
                 side = (pose.xx * pose.yy - pose.xy * pose.yx) * height

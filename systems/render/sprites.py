@@ -10,7 +10,7 @@ from ecs_engine.core.world import World
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.order import BLANK, show_in_turn
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.spatial.poses import Poses
+from ecs_engine.spatial.history import Moment
 from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames, cell_of
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout
@@ -20,6 +20,8 @@ from ecs_engine.tables import NO_ROWS, Rows, grown
 
 LAST_RANK = 1 << 62
 """Above the rank of any entity."""
+
+_NO_SHIFTS = np.zeros((0, 2))
 
 
 class SpriteDrawer(PooledDrawer):
@@ -65,18 +67,14 @@ class SpriteDrawer(PooledDrawer):
             else:
                 self.batch.grow(np.count_nonzero(self.batch.pool.first[rows] == BLANK))
 
-    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
-        view, table = canvas.view, self._parallaxes
-        if table and layout.anchors[rows[0]] < 0:
-            among = np.flatnonzero(table.has(rows))
-            for values, axis, center in zip(poses, "xy", view.parallax_center, strict=False):
-                shift = center * (1 - table[axis][rows[among]])
-                values[among] += np.floor(shift + 0.5) if view.snap else shift
-            if not np.isfinite(poses.x[among] + poses.y[among]).all():
-                table.require_finite(rows[among], "x", "y")
-        return write_poses(
-            self.batch.pool, layout, rows, poses, self.transforms["scale_y"], not view.rotation
-        )
+    def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
+        view, table, shifts = canvas.view, self._parallaxes, _NO_SHIFTS
+        if table and layout.anchors[rows[0]] < 0 and (scrolls := table.has(rows)).any():
+            table.require_finite(own := rows[scrolls], "x", "y")
+            shifts = np.zeros((rows.size, 2))
+            shifts[scrolls] = (1 - np.column_stack([table["x"][own], table["y"][own]])) * view.parallax_center
+            shifts = np.floor(shifts + 0.5) if view.snap else shifts
+        return write_poses(self.batch.pool, layout, rows, moment, shifts, not view.rotation)
 
     def finish(self, canvas: Canvas, layout: Layout) -> None:
         self._show_opening_frames(layout)

@@ -23,7 +23,7 @@ from ecs_engine.graphics.pool import (
     set_picture,
     set_tint,
 )
-from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.spatial.history import Moment, drawn_pose
 from ecs_engine.systems.render.glyph_runs import OUTLINE, SELECTED, SHADOW, GlyphRun, glyph_run
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 from ecs_engine.systems.render.pooled import PooledDrawer
@@ -105,9 +105,9 @@ class TextDrawer(PooledDrawer):
         _write_inks(self.batch.pool, layout, texts, menus, is_menu, rows)
         return rows
 
-    def place(self, rows: Rows, poses: Poses, layout: Layout, canvas: Canvas) -> int:
+    def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         return _write_poses(
-            self.batch.pool, layout, self.table.read_as(TextColumns), self._sizes, rows, poses
+            self.batch.pool, layout, self.table.read_as(TextColumns), self._sizes, rows, moment
         )
 
 
@@ -173,10 +173,10 @@ def _write_inks(
 
 @kernel
 def _write_poses(
-    pool: Pool, layout: Layout, texts: TextColumns, sizes: Floats, rows: Ints, poses: Poses
+    pool: Pool, layout: Layout, texts: TextColumns, sizes: Floats, rows: Ints, moment: Moment
 ) -> int:
     for index in range(len(rows)):
-        row, pose = rows[index], pose_at(poses, index)
+        row, pose = rows[index], drawn_pose(moment, rows[index])
         if not is_finite(pose):
             return index
         x, y, z = origin_of(layout, row, pose, True)

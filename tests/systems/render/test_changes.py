@@ -16,11 +16,9 @@ only_gl = pytest.mark.parametrize("backend", ["gl"])
 @pytest.fixture
 def work(monkeypatch):
     """The number of rows in each edit and each placing, and "sort" for each sorting of a whole order."""
-    done, keep, pose, sort = [], pooled._keep_owners, pooled.drawn_poses, pool.sort
+    done, keep, split, sort = [], pooled._keep_owners, pooled._split, pool.sort
     monkeypatch.setattr(pooled, "_keep_owners", lambda *args: done.append(len(args[1])) or keep(*args))
-    monkeypatch.setattr(
-        pooled, "drawn_poses", lambda *args, **kw: done.append(len(args[1])) or pose(*args, **kw)
-    )
+    monkeypatch.setattr(pooled, "_split", lambda *args: done.append(len(args[-1])) or split(*args))
     monkeypatch.setattr(pool, "sort", lambda *args: done.append("sort") or sort(*args))
     return done
 
@@ -50,7 +48,7 @@ def test_one_change_in_a_large_world_costs_that_one(stage, work, look):
         change()
         world.step()
         s.draw(0.5)
-        assert set(work) <= {1, 2}
+        assert set(work) <= {1, 2, 3}
         assert s.renderer.uploaded_bytes < whole / 10
 
 
