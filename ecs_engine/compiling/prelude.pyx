@@ -7,6 +7,13 @@ from libc cimport math
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
 
 cdef extern from *:
+    """
+    /* A helper that is not inlined copies all its named tuples at every call. */
+    #if defined(__GNUC__)
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline))
+    #endif
+    """
     ctypedef bint bool_t "_Bool"
 
 # The class that each kernel returns, by the kernel's symbol.
