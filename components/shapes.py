@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
 
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Array, Stored
+from ecs_engine.tables import Array, Stored
 
 ALL_LAYERS = -1
 """A mask with every bit set."""
@@ -34,9 +34,6 @@ class Shape:
     enters it and never pushes. A `one_way` shape stops only what comes from above. A `ladder` is climbed by
     a `Controller`, and is solid only to one standing on its top.
     """
-
-    _watched: ClassVar[bool] = True
-    """Makes the table count writes, so that unchanged scenery need not be looked at."""
 
     _: KW_ONLY
     offset: Offset = (0, 0)

@@ -95,7 +95,7 @@ def _place_children(
         if how.moment != AT_REST:
             from_x, from_y, from_z = starts[row, 0], starts[row, 1], starts[row, 2]
         if not abs(x) + abs(y) + abs(z) + abs(from_x) + abs(from_y) + abs(from_z) < 2 * FAR:
-            return row
+            return int(row)
         shape = shapes[row]
         shape.x, shape.y = from_x + how.offsets[row, 0], from_y + how.offsets[row, 1]
         shape.z = from_z + how.offsets[row, 2]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from ecs_engine.components.shapes import ALL_LAYERS
-from ecs_engine.core.fields import Array
+from ecs_engine.tables import Array
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

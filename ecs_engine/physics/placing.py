@@ -55,7 +55,7 @@ def place_shapes(
         shape = colliders.shapes[row]
         x, y, z = positions.x[row], positions.y[row], 0.0 if how.flat else positions.z[row]
         if not abs(x) + abs(y) + abs(z) < FAR:
-            return row
+            return int(row)
         from_x, from_y, from_z = x, y, z
         swept = how.moment != AT_REST and shape.role != STATIC
         if swept and sweeps.entity[row] == shape.entity:
@@ -63,7 +63,7 @@ def place_shapes(
                 _restart_sweep(sweeps, row, (x, y, z), how.moment == BEFORE_SOLVING)
             from_x, from_y, from_z = sweeps.start[0, row], sweeps.start[1, row], sweeps.start[2, row]
             if not abs(from_x) + abs(from_y) + abs(from_z) < FAR:
-                return row
+                return int(row)
         shape.x, shape.y = from_x + offsets[row, 0], from_y + offsets[row, 1]
         shape.z = from_z + offsets[row, 2]
         shape.move_x, shape.move_y, shape.move_z = x - from_x, y - from_y, z - from_z

@@ -110,13 +110,14 @@ class Proxies:
 
     def _read_kind(self, table: Table[Any], shapes: Array, rows: Rows) -> None:
         settings, flat = table.read_as(_Settings), self._world.dimensions == 2
+        names: tuple[str, ...]
         if table is self._polygons:
             bounds = np.array([self._read_polygon(shapes, row) for row in rows.tolist()])
             form, names, sizes, centers = BOX, (), 2 * bounds[:, :3], bounds[:, 3:].copy()
         else:
-            form, names = SIZE_FIELDS[table.kind]  # type: ignore[assignment]
+            form, names = SIZE_FIELDS[table.kind]
             sizes, centers = np.empty((len(rows), 3)), self.offsets[:0]
-            _gather(sizes, rows, table[names[0]], table[names[1]], table[names[2]])  # type: ignore[misc]
+            _gather(sizes, rows, table[names[0]], table[names[1]], table[names[2]])
         if not _copy_shapes(shapes, self.sets, self.offsets, rows, settings, sizes, centers, form, flat):
             for name, size in zip(names, sizes.T, strict=False):
                 table.require(

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from ecs_engine import EntityError, World, component
-from ecs_engine.components import AABB
-from ecs_engine.core.world import store_of
 
 
 class Plain:
@@ -124,12 +122,3 @@ def test_a_component_may_guard_its_own_assignments():
     World().spawn(gauge)
     gauge.level = 7
     assert gauge.level == 1
-
-
-def test_assigning_to_a_watched_component_is_still_counted():
-    world = World()
-    world.spawn(AABB(1, 1))
-    [(_, (box,))] = world.query(AABB)
-    edits = store_of(world).table(AABB).edits
-    box.width = 2
-    assert (box.width, store_of(world).table(AABB).edits) == (2, edits + 1)
