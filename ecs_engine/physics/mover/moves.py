@@ -17,7 +17,7 @@ from ecs_engine.geometry.vectors import ZERO, Vector, across, along, sub
 from ecs_engine.physics.collision_world import CollisionWorld, collision_world_of
 from ecs_engine.physics.mover.character import Character, make_character, slide_character
 from ecs_engine.physics.records import ABSENT, MOVING, NO_ROW
-from ecs_engine.physics.solver.cast import cast
+from ecs_engine.physics.solver.cast import cast, gather_solids
 from ecs_engine.physics.solver.context import (
     SLIDE,
     SolverContext,
@@ -159,6 +159,7 @@ def _move_shapes(
         make_character(body, character)
         set_position(body, center_of(shapes[row]))
         body.response = SLIDE
+        gather_solids(context, row, position_of(body), move)
         if options.slides:
             slide_character(context, row, move, character)
         else:

@@ -20,6 +20,7 @@ from ecs_engine.physics.finding import find_shapes, is_carried_by
 from ecs_engine.physics.records import MOVING, NO_ROW, Colliders
 from ecs_engine.physics.solver.context import (
     SolverContext,
+    Status,
     position_of,
     set_position,
     up_of,
@@ -45,24 +46,29 @@ class Impact(NamedTuple):
 
 
 @inline
-def gather_solids(context: SolverContext, index: int, start: Vector, move: Vector) -> int:
-    """List in `colliders.found` every solid that a move could meet, and return how many there are."""
-    shape, status = context.colliders.shapes[index], context.status
+def _bounds(shape: Shape, start: Vector, move: Vector) -> Rectangle:
     left, right = start[0] + min(move[0], 0.0) - shape.half_x, start[0] + max(move[0], 0.0) + shape.half_x
     bottom, top = start[1] + min(move[1], 0.0) - shape.half_y, start[1] + max(move[1], 0.0) + shape.half_y
+    return left, bottom, right, top
+
+
+@inline
+def is_gathered(status: Status, shape: Shape, index: int, start: Vector, move: Vector) -> bool:
+    """Whether the last search covers a move. Busy callers ask first, since a call copies the context."""
+    left, bottom, right, top = _bounds(shape, start, move)
     covered = left >= status.left and right <= status.right and bottom >= status.bottom and top <= status.top
-    if status.gathered_for != index or not covered:
-        status.left, status.right = left - GATHER_MARGIN, right + GATHER_MARGIN
-        status.bottom, status.top = bottom - GATHER_MARGIN, top + GATHER_MARGIN
-        _search(context, index)
-    return int(status.solid_count)
+    return bool(covered and status.gathered_for == index)
 
 
 @helper
-def _search(context: SolverContext, index: int) -> None:
+def gather_solids(context: SolverContext, index: int, start: Vector, move: Vector) -> int:
+    """List in `colliders.found` every solid that a move could meet, and return how many there are."""
     shapes, found, status = context.colliders.shapes, context.colliders.found, context.status
+    if is_gathered(status, shapes[index], index, start, move):
+        return int(status.solid_count)
+    left, bottom, right, top = _bounds(shapes[index], start, move)
+    box = left - GATHER_MARGIN, bottom - GATHER_MARGIN, right + GATHER_MARGIN, top + GATHER_MARGIN
     count, moving = 0, False
-    box = status.left, status.bottom, status.right, status.top
     for place in range(find_shapes(context.colliders, MOVING, box)):
         near = found[place]
         other = shapes[near]
@@ -71,7 +77,9 @@ def _search(context: SolverContext, index: int) -> None:
             found[count] = near
             count += 1
             moving = moving or other.role == MOVING
+    status.left, status.bottom, status.right, status.top = box
     status.gathered_for, status.solid_count, status.solids_move = index, count, moving
+    return count
 
 
 @helper
@@ -83,7 +91,10 @@ def cast(
     At the same time of impact, a face comes before a corner. That hides the seams between tiles.
     """
     shapes, corners, found = context.colliders.shapes, context.colliders.corners, context.colliders.found
-    shape, body, count = shapes[index], context.bodies[index], gather_solids(context, index, start, move)
+    shape, body = shapes[index], context.bodies[index]
+    if not is_gathered(context.status, shape, index, start, move):
+        gather_solids(context, index, start, move)
+    count = context.status.solid_count
     best, best_rank, best_where = Impact(NO_ROW, 1.0, ZERO), (MISS, 0.0, 0.0), ZERO
     for place in range(count):
         other = shapes[found[place]]

@@ -7,7 +7,7 @@ from ecs_engine.geometry.shape import Shape, move_of
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, across, add, along, dot, scale
 from ecs_engine.physics.records import MOVING, NO_ROW
-from ecs_engine.physics.solver.cast import Impact, cast, gather_solids
+from ecs_engine.physics.solver.cast import Impact, cast
 from ecs_engine.physics.solver.context import (
     SolverBody,
     SolverContext,
@@ -67,9 +67,11 @@ def free_slide(left: Vector, clock: float) -> Slide:
 
 @helper
 def begin_slide(context: SolverContext, index: int, move: Vector) -> Slide:
-    """Free a body from the solids that it is in, and add the motion of its floor to its move."""
+    """Free a body from the solids that it is in, and add the motion of its floor to its move.
+
+    The caller has gathered the solids for the move.
+    """
     shapes, body, progress = context.colliders.shapes, context.bodies[index], context.progress
-    gather_solids(context, index, position_of(body), move)
     progress.first_contact, progress.among_movers = context.status.contact_count, context.status.solids_move
     depenetrate(context, index, 0.0)
     progress.start_x, progress.start_y, progress.start_z = position_of(body)
