@@ -25,9 +25,12 @@ class Translator:
         """Define the Python function that unpacks a kernel's arguments and calls it."""
         hints, name = _hints(function), symbol(function)
         result = hints.pop("return")
-        call = f"{self.function(function)}({', '.join(self._unpack(*item) for item in hints.items())})"
+        arguments = {parameter: self._unpack(parameter, hint) for parameter, hint in hints.items()}
+        unpacked = [f"    c_{parameter} = {arguments[parameter]}" for parameter in _by_address(function)]
+        arguments |= {parameter: f"&c_{parameter}" for parameter in _by_address(function)}
+        call = f"{self.function(function)}({', '.join(arguments.values())})"
         call = f"RESULTS[{name!r}](**{call})" if hasattr(result, "_fields") else call
-        self.lines += [f"def {name}({', '.join([*hints, '/'])}):"]
+        self.lines += [f"def {name}({', '.join([*hints, '/'])}):", *unpacked]
         self.lines += [f"    {call}" if result is type(None) else f"    return {call}"]
 
     def function(self, function: Any) -> str:
@@ -35,6 +38,7 @@ class Translator:
         if self._is_new(name):
             tree: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
             hints = {parameter: self.c_type(hint) for parameter, hint in _hints(function).items()}
+            hints |= {name: f"{hints[name]}*" for name in _by_address(function)}
             rewriter = _Body(self, function)
             statements = rewriter.visit(ast.Module(tree.body, []))
             body = rewriter.declarations + ast.unparse(ast.fix_missing_locations(statements))
@@ -111,6 +115,7 @@ class _Body(ast.NodeTransformer):
     def __init__(self, translator: Translator, function: Any) -> None:
         self._translator = translator
         self.declarations = ""
+        self._pointers = _by_address(function)
         self._globals = {
             k: v for k, v in function.__globals__.items() if k not in function.__code__.co_varnames
         }
@@ -159,7 +164,13 @@ class _Body(ast.NodeTransformer):
         form |= {"bool": "({} != 0)"}
         if (name := ast.unparse(node.func)) in form:
             return _code(form[name].format(self._text(node.args[0])))
-        return self.generic_visit(node)
+        callee = self._globals.get(name)
+        self.generic_visit(node)
+        if inspect.isfunction(callee):
+            for place, (parameter, value) in enumerate(zip(_hints(callee), node.args, strict=False)):
+                if parameter in _by_address(callee) and ast.unparse(value) not in self._pointers:
+                    node.args[place] = _code(f"cython.address({ast.unparse(value)})")
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         """Cython would take the result for a Python object."""
@@ -195,6 +206,20 @@ class _Body(ast.NodeTransformer):
 
 def _hints(thing: Any) -> dict[str, Any]:
     return get_type_hints(thing, include_extras=True)
+
+
+def _by_address(function: Any) -> list[str]:
+    """The parameters that are named tuples of arrays, which are too large to copy at each call."""
+    hints = _hints(function).items()
+    return [
+        name for name, hint in hints if name != "return" and hasattr(hint, "_fields") and _has_arrays(hint)
+    ]
+
+
+def _has_arrays(hint: Any) -> bool:
+    if hasattr(hint, "_fields"):
+        return any(map(_has_arrays, _hints(hint).values()))
+    return hasattr(hint, "__metadata__") and hint.__origin__ not in _SCALARS
 
 
 def _element(dtype: Any) -> str:

@@ -157,23 +157,20 @@ cdef class Cells:
     cdef readonly Clock clock
     cdef readonly Stamps writes, presence
     cdef readonly Py_ssize_t count
-    cdef readonly int64_t version
-    cdef public int64_t edits
     # The object in each row. A handle from `spawn_many` is None until someone asks for it.
     cdef list handles
     cdef readonly object kind
     cdef readonly Py_ssize_t capacity
     cdef readonly bint columnar
-    cdef bint watched
     cdef Column* layout
     cdef Py_ssize_t field_count
     cdef bool_t* held
     cdef list cells, encoders, decoders, names, object_columns
     cdef object held_array
 
-    def __init__(self, Clock clock, kind, bint columnar, fields, bint watched):
+    def __init__(self, Clock clock, kind, bint columnar, fields):
         self.kind = kind
-        self.clock, self.columnar, self.handles, self.watched = clock, columnar, [], watched
+        self.clock, self.columnar, self.handles = clock, columnar, []
         self.writes, self.presence = Stamps(clock), Stamps(clock)
         self.names = [intern(field.name) for field in fields]
         self.encoders = [field.stored and field.stored.encode for field in fields]
@@ -245,7 +242,6 @@ cdef class Cells:
             (<double*>self.layout[index].data)[row] = value
         else:
             self.write_or_refuse(index, row, value)
-        self.edits += self.watched
         self.writes.mark(row)
         return 0
 
@@ -254,7 +250,6 @@ cdef class Cells:
             self.write(index, row, value)
         except VALUE_ERRORS as error:
             self.refuse(index, value, error, self.entity_at(row))
-        self.edits += type(self.cells[index]) is list
         return 0
 
     cpdef prepare(self, Py_ssize_t row, instance, entity):
@@ -323,7 +318,6 @@ cdef class Cells:
     cdef inline void set_held(self, Py_ssize_t row, bint held) noexcept:
         self.held[row] = held
         self.count += 1 if held else -1
-        self.version += 1
         self.clock.version += 1
         self.writes.mark(row)
         self.presence.mark(row)

@@ -71,7 +71,6 @@ class Loan:
             write_back(self._lent[field], before, storage.columns[field], selection.rows, storage.writes)
         if len(self._as_lent) < len(self._lent) and isinstance(index := selection.index, slice):
             storage.writes.mark_span(index.start, index.stop)
-        storage.edits += 1
 
     def compare_from_now_on(self) -> None:
         """Keep a copy of each view, which tells the writes from here on, even if the column moves."""

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Container, Iterator
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ecs_engine.core.coded import coded, codes_of
 from ecs_engine.core.errors import did_you_mean
-from ecs_engine.core.fields import ENTITY, Array, Field, fields_of, per_class, read_only
+from ecs_engine.core.fields import ENTITY, Array, Field, Stored, fields_of, per_class, read_only
 from ecs_engine.core.handlers import Handlers
 
 BEFORE_SYSTEMS = -1
@@ -87,7 +88,8 @@ class EventColumns:
         if name not in known:
             raise AttributeError(f"{self._kind.__name__} has no field {name!r}.{did_you_mean(name, known)}")
         array = self._arrays[name] if self._arrays else _encoded(known[name], [])
-        return coded(read_only(np.ascontiguousarray(array)), known[name].stored)
+        array = vars(self)[name] = coded(read_only(np.ascontiguousarray(array)), known[name].stored)
+        return array
 
 
 @per_class
@@ -95,6 +97,11 @@ def _fields_by_name(kind: type) -> dict[str, Field]:
     if not (isinstance(kind, type) and is_dataclass(kind) and fields(kind)):
         raise TypeError(f"events as arrays need a dataclass with fields, but got {kind!r}")
     return {field.name: field for field in fields_of(kind)}
+
+
+@cache
+def _element_type(stored: Stored | None) -> np.dtype[Any] | None:
+    return None if stored is None else np.dtype(stored.dtype).base
 
 
 def as_columns(kind: type, values: dict[str, Any]) -> dict[str, Array]:
@@ -109,12 +116,16 @@ def as_columns(kind: type, values: dict[str, Any]) -> dict[str, Array]:
     arrays, single, lengths = {}, [], set()
     for name, each in known.items():
         value, stored = values[name], each.stored
+        if type(value) is np.ndarray and value.ndim and value.dtype.kind in "bif":
+            arrays[name] = value.astype(_element_type(stored) if stored else value.dtype, order="C")
+            lengths.add(value.shape[0])
+            continue
         if isinstance(value, np.ndarray | list) and np.ndim(value):
             lengths.add(len(value))
         else:
             value = [value]
             single.append(name)
-        arrays[name] = np.array(codes_of(stored, value), stored and np.dtype(stored.dtype).base, order="C")
+        arrays[name] = np.array(codes_of(stored, value), _element_type(stored), order="C")
     if len(lengths) != 1:
         raise ValueError(f"the arrays for {kind.__name__} must have one length, but have {sorted(lengths)}")
     for name in single:

@@ -1,13 +1,14 @@
 """All the components of one type in one world."""
 
 import dataclasses
+import inspect
 from collections.abc import Callable
 from enum import Enum
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from ecs_engine._native import Cells, Clock, rows_of
+from ecs_engine._native import Cells, Clock
 from ecs_engine.core.coded import codes_of
 from ecs_engine.core.component import (
     check_storable,
@@ -28,24 +29,19 @@ VALUE_ERRORS = (TypeError, ValueError, OverflowError)
 
 class Keeper(Protocol):
     entities: Array
-    row_of: dict[int, int]
     clock: Clock
 
     def publish_loans(self) -> None: ...
 
 
 class Storage(Cells):
-    """Columns indexed by row. An entity has the same row in every table, for as long as it lives.
-
-    Columns reach only as far as this table's highest row, and hold stale values where there is no
-    component, so index them with `rows` and nothing else. They move when the table grows: do not keep them.
-    """
+    """The columns behind a `Table`, and the objects of the components that have none."""
 
     def __init__(self, kind: type, owner: Keeper) -> None:
         if columnar := has_columns(kind):
             check_storable(kind)
         self.fields: tuple[Field, ...] = fields_of(kind) if columnar else ()
-        super().__init__(owner.clock, kind, columnar, self.fields, getattr(kind, "_watched", False))
+        super().__init__(owner.clock, kind, columnar, self.fields)
         self.sees_writes = columnar or _is_constant(kind)
         """Whether a component of this type can change only in ways that are recorded."""
         self.derive: Callable[[int], Any] | None = None
@@ -72,12 +68,6 @@ class Storage(Cells):
     def rows(self) -> Rows:
         """The rows in use, in spawn order."""
         return self._query.current(self._owner.entities).rows
-
-    def find(self, entities: Array) -> Rows:
-        """The row of each entity, or -1 where it is gone or lacks this component."""
-        rows = rows_of(self._owner.row_of, entities)
-        rows[~self.has(rows)] = -1
-        return rows
 
     def entity_at(self, row: int) -> int:
         return int(self._owner.entities[row])
@@ -118,27 +108,18 @@ class Storage(Cells):
             for row in rows.tolist():
                 self.attach(row, clone(prototype))
 
-    @property
-    def instances(self) -> Any:  # TRANSITION
-        return _Instances(self)
-
     def _fill(self, field: Field, rows: Rows, value: Any) -> None:
         if not field.stored:
             for row in rows.tolist():
                 self.objects[field.name][row] = unshared(value)
             return
         column = self.columns[field.name]
-        if (
-            field.stored.encode
-            and column.ndim == 1
-            and isinstance(value, list | np.ndarray)
-            and not _is_one(field.stored, value)
-        ):
-            column[rows] = codes_of(field.stored, value)
-        elif field.stored.encode:
-            column[rows] = field.stored.encode(value)
-        else:
+        if not field.stored.encode:
             column[rows] = _cast(np.asarray(value), column.dtype)
+        elif column.ndim == 1 and isinstance(value, list | np.ndarray) and not _is_one(field.stored, value):
+            column[rows] = codes_of(field.stored, value)
+        else:
+            column[rows] = field.stored.encode(value)
 
     def _bind_cells(self) -> None:
         self.read_only = {name: read_only(column) for name, column in self.columns.items()}
@@ -146,23 +127,11 @@ class Storage(Cells):
         self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])
 
 
-class _Instances:  # TRANSITION
-    def __init__(self, s: Storage) -> None:
-        self.s = s
-
-    def __len__(self) -> int:
-        return self.s.capacity
-
-    def __getitem__(self, row: int) -> Any:
-        return self.s.instance_at(row)
-
-
 def _is_constant(kind: Any) -> bool:
     """Whether a class is frozen, or a tag with no fields."""
     if dataclasses.is_dataclass(kind):
-        return bool(
-            vars(kind).get("__dataclass_params__") and kind.__dataclass_params__.frozen
-        ) or not dataclasses.fields(kind)  # type: ignore[union-attr]
+        settings = inspect.getattr_static(kind, "__dataclass_params__")
+        return bool(settings.frozen or not dataclasses.fields(kind))
     return issubclass(kind, tuple | Enum) or (kind.__init__ is object.__init__ and not own_annotations(kind))
 
 

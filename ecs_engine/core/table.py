@@ -60,7 +60,6 @@ class Table(Generic[T]):
             storage.writes.mark_span(*rows.indices(storage.capacity)[:2])
         else:
             storage.writes.mark_rows(rows)
-        storage.edits += 1
         return storage.columns
 
     def read_as(self, bundle: type[Bundle]) -> Bundle:

@@ -17,7 +17,7 @@ from ecs_engine.core.changes import Watch
 from ecs_engine.core.columns import ColumnBlock, Columns
 from ecs_engine.core.errors import AssetError, MissingError, check_class
 from ecs_engine.core.esper_context import some_world_is_running
-from ecs_engine.core.events import EventColumns, EventLog, as_columns
+from ecs_engine.core.events import EventColumns, as_columns
 from ecs_engine.core.fields import Array, Rows
 from ecs_engine.core.registry import registration_of
 from ecs_engine.core.scenes import Scenes
@@ -25,7 +25,6 @@ from ecs_engine.core.schedule import Arguments, Schedule
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.contents import Contents
 from ecs_engine.core.state.snapshot import Snapshot, restore_snapshot, take_snapshot
-from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.table import Table
 from ecs_engine.input.state import Input
@@ -116,6 +115,11 @@ class World(Contents):
             raise ValueError(f"cannot spawn {count} entities")
         return self._store.spawn_many(int(count), components)
 
+    @property
+    def next_entity(self) -> int:
+        """The id that the next spawn gets. Ids only rise, so it tells what has been spawned since."""
+        return self._synced_store().context.ids.next
+
     def despawn(self, entity: int) -> None:
         """Remove an entity and its children at once. Harmless if it is already gone."""
         self._store.despawn(entity)
@@ -143,6 +147,10 @@ class World(Contents):
         self._store.sync()
         store = self._store
         return store.context.entities[entity].get(kind) if entity in store.row_of else None
+
+    def components(self, entity: int) -> tuple[object, ...]:
+        """All that an entity has, in no fixed order."""
+        return tuple(self._store.components(entity).values())
 
     def add(self, entity: int, component: object) -> None:
         """Give an entity a component, in place of any that it has of the same type."""
@@ -452,17 +460,6 @@ class World(Contents):
 def _call_all(actions: list[Any]) -> None:
     while actions:
         actions.pop(0)()
-
-
-def store_of(world: World) -> Store:
-    """A world's tables, for the built-in systems."""
-    world._store.sync()
-    return world._store
-
-
-def log_of(world: World) -> EventLog:
-    """A world's event log, for built-in systems that emit or read events in bulk."""
-    return world._log
 
 
 def _as_tuple(without: Without) -> tuple[type, ...]:

@@ -60,7 +60,8 @@ def cast_many(
         probe.x, probe.y, probe.z = add(start, offset)
         probe.move_x, probe.move_y, probe.move_z = sub(end, start)
         caster = casts.casters[number] if len(casts.casters) else rules.caster
-        hit = cast_probe(colliders, probe, Filter(rules.mode, rules.sensors, rules.ignored, caster))
+        own = Filter(rules.mode, rules.sensors, rules.ignored, caster)
+        hit = cast_probe(colliders, probe, own)
         point = along(start, move_of(probe), hit.time) if hit.entity else end
         casts.entity[number], casts.fraction[number] = hit.entity, hit.time
         for axis in range(axes):

@@ -12,7 +12,7 @@ import esper
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
-from ecs_engine.core.world import World, log_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.renderer import Backend
 from ecs_engine.input.state import feed_of
 from ecs_engine.loaders.assets import Assets
@@ -157,7 +157,7 @@ class Sandbox(World):
     def _step(self, dt: float, actions: list[str]) -> None:
         self._hold(actions)
         super().step(dt)
-        for batch in log_of(self).last:
+        for batch in self._log.last:
             self._history[batch.kind].append((self.steps, batch))
 
     def _hold(self, actions: list[str]) -> None:

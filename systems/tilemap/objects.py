@@ -78,14 +78,13 @@ def _spawn(
     world: World, entity: int, tilemap: Tilemap, item: MapObject, spawn: Callable[[World, MapObject], object]
 ) -> None:
     """Call the game's function, and mark all that it spawns with FromMap."""
-    newest = world.row_entities.max()
+    first = world.next_entity
     try:
         spawn(world, item)
     except Exception as error:
         error.add_note(f"while spawning object {item.id} of class {item.class_name!r} in {tilemap.name}")
         raise
     finally:
-        entities = world.row_entities
-        for made in sorted(entities[entities > newest].tolist()):
+        for made in range(first, world.next_entity):
             if world.alive(made):
                 world.add(made, FromMap(entity, item.id))

@@ -7,7 +7,7 @@ import pytest
 from ecs_engine.app import live
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.window import opening_size
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.images import encode_png
@@ -89,7 +89,7 @@ def test_a_scene_that_was_drawn_and_inspected_is_freed(sit, tmp_path):
     desk = sit(World())
     desk.world.scenes.switch(square, tmp_path, RED, 50)
     desk.tap("f1", "tab")
-    left = weakref.ref(desk.world), weakref.ref(store_of(desk.world))
+    left = weakref.ref(desk.world), weakref.ref(desk.world._store)
     desk.world.scenes.switch(World)
     desk.frames()
     assert [ref() for ref in left] == [None, None]

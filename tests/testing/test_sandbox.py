@@ -8,7 +8,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.fields import Entity
 from ecs_engine.core.system import System
-from ecs_engine.core.world import World, log_of
+from ecs_engine.core.world import World
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.testing import Sandbox
 
@@ -110,7 +110,7 @@ def test_events_are_recorded_with_their_steps_even_after_their_entity_is_gone(wo
 
 def test_events_emitted_in_bulk_are_recorded_one_by_one(world):
     first, second = world.spawn_many(2)
-    log_of(world).emit_many(Passed, {"entity": np.array([first, second]), "x": np.array([7.0, 8.0])})
+    world.emit_many(Passed, entity=[first, second], x=[7.0, 8.0])
     world.run(3)
     assert world.recorded(Passed) == [Passed(first, 7), Passed(second, 8)]
     assert world.recorded_steps(Passed) == [1, 1]

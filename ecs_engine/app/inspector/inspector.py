@@ -7,7 +7,7 @@ from ecs_engine.app.inspector.history import History
 from ecs_engine.app.inspector.panels import Panels
 from ecs_engine.app.inspector.picking import entities_at, screen_box
 from ecs_engine.app.inspector.report import Timings, describe_entity
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.window import Window
@@ -114,7 +114,7 @@ class Inspector:
         elif self.open and key == pygame.KSCAN_BACKSLASH:
             self.paused = not self.paused
         elif self.open and key == pygame.KSCAN_TAB:
-            self._select_next(sorted(store_of(world).row_of))
+            self._select_next(sorted(filter(None, world.row_entities.tolist())))
         elif self.open and key in _DIRECTIONS:
             self.paused, self._direction, self._frames_held = True, _DIRECTIONS[key], 0
             self._moves.append(self._direction)

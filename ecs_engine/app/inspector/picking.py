@@ -6,7 +6,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.shapes import AABB, Capsule, Polygon, Shape, Sphere
 from ecs_engine.components.sprite import Parallax, Pivot, Sprite
 from ecs_engine.core.fields import Array, Rows
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 from ecs_engine.spatial.anchors import screen_anchors
 from ecs_engine.spatial.poses import sprite_points, world_poses
 from ecs_engine.spatial.views import view_of
@@ -23,12 +23,11 @@ CANDIDATES = 200
 
 def entities_at(world: World, x: float, y: float) -> list[int]:
     """The entities whose sprite or shape covers a point of the screen, smallest first."""
-    store = store_of(world)
-    rows = store.select(Transform).rows
+    rows = world.select(Transform).rows
     origins = _to_screen(world, rows, np.column_stack(world_poses(world, rows)[:3]))
     nearest = rows[np.argsort(np.hypot(*(origins - (x, y)).T))[:CANDIDATES]]
     found = []
-    for entity in store.entities[nearest].tolist():
+    for entity in world.row_entities[nearest].tolist():
         left, bottom, right, top = screen_box(world, entity) or (np.nan,) * 4
         if left <= x <= right and bottom <= y <= top:
             found.append(((right - left) * (top - bottom), -entity))
@@ -39,7 +38,7 @@ def screen_box(world: World, entity: int) -> Box | None:
     """The bounds of an entity's position, sprite and shape. None if it is gone or is nowhere."""
     if world.try_get(entity, Transform) is None:
         return None
-    row = np.array([store_of(world).row_of[entity]])
+    row = world.rows_of([entity])
     origin = np.column_stack(world_poses(world, row)[:3])
     points = np.vstack([origin, _sprite_corners(world, entity, row), origin + _shape_corners(world, entity)])
     shown = _to_screen(world, row, points)
@@ -76,7 +75,7 @@ def _sprite_corners(world: World, entity: int, row: Rows) -> Array:
 
 
 def _shape_corners(world: World, entity: int) -> Array:
-    components = store_of(world).components(entity).values()
+    components = world.components(entity)
     shape = next((component for component in components if isinstance(component, Shape)), None)
     signs = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
     match shape:

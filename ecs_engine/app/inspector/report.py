@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import islice
 from time import perf_counter
 
-from ecs_engine.core.world import World, store_of
+from ecs_engine.core.world import World
 
 SMOOTHING = 0.05
 """The share of each new measurement in a figure, small enough for the figure to be read."""
@@ -53,7 +53,8 @@ def describe_entity(world: World, entity: int) -> list[str]:
     if not world.alive(entity):
         return [f"Entity {entity} is gone"]
     lines = [f"Entity {entity}"]
-    for kind, instance in store_of(world).components(entity).items():
+    for instance in world.components(entity):
+        kind = type(instance)
         values = " ".join(
             f"{name}={_show(getattr(instance, name, None))}" for name in _public_names(instance)
         )

@@ -43,7 +43,7 @@ class Layouts:
 
     def __init__(self) -> None:
         self._latest: tuple[int, Layout] | None = None
-        self._listed: dict[type, tuple[int, Members]] = {}
+        self._listed: dict[type, tuple[Array | None, Members]] = {}
 
     def current(self, store: Store) -> Layout:
         if not self._latest or self._latest[0] != store.version:
@@ -77,10 +77,10 @@ class Layouts:
         store.announce_changes()
 
     def _members(self, store: Store, table: Storage) -> Members:
-        version, members = self._listed.get(table.kind, (-1, NOBODY))
-        if version != table.version:
+        rows, members = self._listed.get(table.kind, (None, NOBODY))
+        if rows is not table.rows:
             members = Members(store.entities[table.rows], table.instances_at(table.rows))
-            self._listed[table.kind] = table.version, members
+            self._listed[table.kind] = table.rows, members
         return members
 
 

@@ -167,7 +167,6 @@ def _write(
     index = selection.index
     for name, column in values.columns.items():
         table.columns[name][index] = column
-    table.edits += 1
     table.writes.mark_rows(selection.rows)
     for name, objects in values.objects.items():
         if isinstance(index, slice):

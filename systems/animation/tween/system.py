@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import esper
 import numpy as np
 
 from ecs_engine.components.tween import END_COLOR, END_UNSET, Tween
@@ -89,7 +88,7 @@ class TweenSystem(System):
         """Look for the named class on a tween's target. To lack it from the start is a mistake."""
         entities, name = self.world.row_entities, name_of(code) or ""
         target, (kind_name, _, field) = int(entities[target_row]), name.partition(".")
-        components: tuple[object, ...] = esper.components_for_entity(target)
+        components = self.world.components(target)
         owned = {type(each).__name__: type(each) for each in components}
         if kind_name in owned:
             self._tracks[code].append(Track(self.world.table(owned[kind_name]), field, target, target_row))
@@ -105,7 +104,7 @@ class TweenSystem(System):
         for entity in holders:
             if self.world.try_get(entity, Tween) is None:
                 continue
-            if len(esper.components_for_entity(entity)) == 1:
+            if len(self.world.components(entity)) == 1:
                 self.world.despawn(entity)
             else:
                 self.world.remove(entity, Tween)
