@@ -211,9 +211,8 @@ def _hints(thing: Any) -> dict[str, Any]:
 def _by_address(function: Any) -> list[str]:
     """The parameters that are named tuples of arrays, which are too large to copy at each call."""
     hints = _hints(function).items()
-    return [
-        name for name, hint in hints if name != "return" and hasattr(hint, "_fields") and _has_arrays(hint)
-    ]
+    bundles = (name for name, hint in hints if hasattr(hint, "_fields") and _has_arrays(hint))
+    return [name for name in bundles if name != "return"]
 
 
 def _has_arrays(hint: Any) -> bool:

@@ -96,7 +96,7 @@ def test_a_click_shows_an_entity_live_and_does_not_reach_the_game(sit, backend):
 def test_closed_it_times_nothing_and_leaves_its_keys_to_the_game(sit):
     desk = sit(World())
     desk.tap("f1", "f1", "tab")
-    assert (desk.world._timings, desk.live.overlay(), desk.world.input.pressed("key:tab")) == (
+    assert (desk.world._schedule.timings, desk.live.overlay(), desk.world.input.pressed("key:tab")) == (
         None,
         None,
         True,

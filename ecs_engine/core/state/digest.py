@@ -100,7 +100,7 @@ def _flat_records(kind: type, instances: list[Any], describe: _Describer) -> byt
     """A quick way for the usual dataclass, which holds only numbers and text."""
     if not has_only_a_dict(kind) or is_shared(kind) or issubclass(kind, tuple):
         return None
-    records = list(map(vars, instances))
+    records: list[Any] = list(map(vars, instances))
     for name, default in describe.defaults(kind).items():
         if all(describe(record.get(name)) == default for record in records):
             records = [{key: record[key] for key in record if key != name} for record in records]
@@ -134,5 +134,5 @@ def _described_defaults(kind: type) -> dict[str, Any]:
         if field.default is not dataclasses.MISSING:
             defaults[field.name] = describe(field.default)
         elif (factory := field.default_factory) in (list, dict, set, tuple):
-            defaults[field.name] = describe(factory())  # type: ignore[operator]
+            defaults[field.name] = describe(factory())
     return defaults

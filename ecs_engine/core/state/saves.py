@@ -67,7 +67,7 @@ def save_world(world: Contents, path: str | os.PathLike[str]) -> None:
             encode(world.random.bit_generator.state),
             _encode_events(last, encode),
             _encode_events(waiting, encode),
-            [(group, *turns) for batch, *turns in missed for group in _encode_events([batch], encode)],
+            [(group, a, b) for batch, a, b in missed for group in _encode_events([batch], encode)],
         )
     except TypeError as error:
         raise SaveError(f"{os.fspath(path)} was not written: {error}") from None
