@@ -59,7 +59,7 @@ class BarDrawer(PooledDrawer):
         table.require("value", shown, ~np.isnan(bars.value[shown]), "it must be a number")
         table.require("offset", shown, np.isfinite(table["offset"][shown].sum(axis=1)), "it must be finite")
         while not _write_parts(self.batch.pool, layout, bars, rows):
-            self.batch.grow(PARTS * np.count_nonzero(self.batch.pool.first[shown] == BLANK))
+            self.batch.grow(PARTS * int((self.batch.pool.first[shown] == BLANK).sum()))
         return shown
 
     def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:

@@ -21,7 +21,7 @@ class Cells(NamedTuple):
     """A cell is one frame of one sheet. A picture's rect is about the sheet's pivot."""
 
     first: Ints
-    count: Ints
+    frames: Ints
     most: Ints
     """These three are by the code of a sheet's name. `most` is the most frames that it has ever had."""
     pictures: Pictures
@@ -66,10 +66,10 @@ class Frames:
     def load(self, code: int, frame: int, entity: int) -> None:
         """Add a sheet in which `cell_of` found nothing. If it is there already, the frame is at fault."""
         cells = self.cells
-        if code < len(cells.count) and cells.count[code]:
+        if code < len(cells.frames) and cells.frames[code]:
             raise EntityError(
                 f"entity {entity} shows frame {frame}, "
-                f"but {name_of(code)} has frames 0 to {cells.count[code] - 1}"
+                f"but {name_of(code)} has frames 0 to {cells.frames[code] - 1}"
             )
         sheet = sheet_of(self._world, code, entity)
         self._assets_version = self._world.assets.version
@@ -94,11 +94,11 @@ def cell_of(cells: Cells, sheet: int, frame: int, animated: bool) -> int:
 
     A frame past the end gives the last, if a reload took it away or an Animator is about to mend it.
     """
-    if sheet >= len(cells.count) or cells.count[sheet] == 0 or frame < 0:
+    if sheet >= len(cells.frames) or cells.frames[sheet] == 0 or frame < 0:
         return -1
     if frame >= cells.most[sheet] and not animated:
         return -1
-    return int(cells.first[sheet] + min(frame, cells.count[sheet] - 1))
+    return int(cells.first[sheet] + min(frame, cells.frames[sheet] - 1))
 
 
 @kernel

@@ -84,7 +84,7 @@ def _tints(effect: ParticleEffect) -> Array:
     channels = np.column_stack([_along(tuple(channel), lived) for channel in stops.T])
     channels = np.rint(channels)
     channels[:, 3] = channels[:, 3] * _along(effect.alpha, lived).clip(0, 1) + 0.5
-    return channels.astype(np.uint8).view(np.uint32)[:, 0]
+    return np.asarray(channels, np.uint8).view(np.uint32)[:, 0]
 
 
 def _frames(sheet: Sheet, swarm: Swarm, lived: Array) -> Array:

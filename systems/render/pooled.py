@@ -1,5 +1,7 @@
 """What drawing sprites, text, bars and shadows have in common: following the record of changes."""
 
+from typing import Any
+
 import numpy as np
 
 from ecs_engine.components.placement import Transform
@@ -12,7 +14,7 @@ from ecs_engine.graphics.pool import Pool, QuadPool, resize_chain
 from ecs_engine.spatial.history import Moment, history_of
 from ecs_engine.spatial.poses import require_finite_poses
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout, Placement
-from ecs_engine.tables import NO_ROWS, Rows
+from ecs_engine.tables import NO_ROWS, Rows, Table
 
 _PASSES = DrawPass.ENTITIES | DrawPass.HUD
 
@@ -29,7 +31,8 @@ class PooledDrawer:
     """Whether its quads must be placed again when the camera turns."""
 
     def __init__(self, world: World, kind: type, *others: type) -> None:
-        self.world, self.table, self.batch = world, world.table(kind), QuadPool()
+        self.world, self.batch = world, QuadPool()
+        self.table: Table[Any] = world.table(kind)
         self.transforms, self._placement = world.table(Transform), world.resource(Placement)
         self._edits = world.watch(kind, *others, presence=(Transform,))
         self._history, self._frame = history_of(world), 0

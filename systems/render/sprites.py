@@ -32,8 +32,8 @@ class SpriteDrawer(PooledDrawer):
     def __init__(self, world: World) -> None:
         super().__init__(world, Sprite)
         self.faces_camera = world.dimensions == 3
-        self._animators, self._parallaxes, self._backdrops = map(world.table, (Animator, Parallax, Backdrop))
-        self._frames = Frames(world)
+        self._parallaxes, self._backdrops = world.table(Parallax), world.table(Backdrop)
+        self._animators, self._frames = world.table(Animator), Frames(world)
         self._newcomers = world.watch(presence=(Animator, Sprite, Transform))
         self._unplayed, self._restores = NO_ROWS, world.restores
         self._translucent = np.zeros(0, np.bool_)
@@ -65,7 +65,7 @@ class SpriteDrawer(PooledDrawer):
             if cell_of(frames.cells, sheet, frame, animated[0]) < 0:
                 frames.load(sheet, frame, int(layout.entities[rows[0]]))
             else:
-                self.batch.grow(np.count_nonzero(self.batch.pool.first[rows] == BLANK))
+                self.batch.grow(int((self.batch.pool.first[rows] == BLANK).sum()))
 
     def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         view, table, shifts = canvas.view, self._parallaxes, _NO_SHIFTS
