@@ -19,11 +19,9 @@ class TimerSystem(System):
 
     phase = Phase.TIMER
 
-    def setup(self) -> None:
-        self._timers = self.world.table(Timer)
-
     def process(self, dt: float) -> None:
-        timers, world = self._timers, self.world
+        world = self.world
+        timers = world.table(Timer)
         if not len(timers):
             return
         index = world.select(Timer).index
