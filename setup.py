@@ -53,9 +53,9 @@ class BuildKernels(build_ext):
         return Path(cythonize(Extension(name, [str(pyx)]))[0].sources[0])
 
     def _build_with_zig(self, source: Path, output: Path) -> None:
-        # Left alone, zig tunes for this very processor, and inlines too little.
+        # Left alone, zig tunes for this very processor.
         flags = ["-shared", "-fPIC", "-s", "-O2", "-mcpu=baseline", "-fwrapv", *C_FLAGS]
-        flags += ["-DCYTHON_INLINE=inline __attribute__((always_inline))", f"-DPy_LIMITED_API={LIMITED_API}"]
+        flags += [f"-DPy_LIMITED_API={LIMITED_API}"]
         flags += ["-I", str(python_headers())]
         if TARGET:
             flags += ["-target", ZIG_TARGETS[TARGET]]

@@ -8,7 +8,7 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
 
 cdef extern from *:
     """
-    /* A helper that is not inlined copies all its named tuples at every call. */
+    /* Make @inline an order. Left as a hint, it is ignored for the larger helpers. */
     #if defined(__GNUC__)
     #undef CYTHON_INLINE
     #define CYTHON_INLINE inline __attribute__((always_inline))

@@ -42,7 +42,7 @@ class Translator:
             rewriter = _Body(self, function)
             statements = rewriter.visit(ast.Module(tree.body, []))
             body = rewriter.declarations + ast.unparse(ast.fix_missing_locations(statements))
-            inline = "inline " if ast.unparse(tree.decorator_list[0]) == "inline" else ""
+            inline = "inline " if "inline" in map(ast.unparse, tree.decorator_list) else ""
             result, parameters = hints.pop("return"), ", ".join(f"{t} {n}" for n, t in hints.items())
             self.lines += [f"cdef {inline}{result} {name}({parameters}) {self._traits}:"]
             self.lines += [textwrap.indent(body, "    ")]

@@ -39,6 +39,7 @@ class _Span(NamedTuple):
 
 
 @kernel
+@inline
 def sweep(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners, slop: float) -> Strike:
     span = _clip_to_box(offset, move, joint_halves(a, b), slop)
     for edge in range(a.corner_count + b.corner_count):
@@ -99,7 +100,7 @@ def bounds_miss(offset: Vector, move: Vector, half: Vector, slop: float) -> bool
     )
 
 
-@helper
+@inline
 def _clip_to_box(offset: Vector, move: Vector, half: Vector, slop: float) -> _Span:
     if bounds_miss(offset, move, half, slop):
         return _Span(-1.0, MISS, 1.0, ZERO, False)

@@ -44,6 +44,12 @@ def length(a: Vector) -> float:
 
 
 @inline
+def ends_of(start: float, move: float) -> tuple[float, float]:
+    """The lower and the higher end of a move along one axis, with no branch on its sign to mispredict."""
+    return start + (move - abs(move)) * 0.5, start + (move + abs(move)) * 0.5
+
+
+@inline
 def part(a: Vector, axis: int) -> float:
     return a[0] if axis == 0 else a[1] if axis == 1 else a[2]
 

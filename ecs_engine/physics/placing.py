@@ -6,7 +6,7 @@ from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.geometry.shape import Rectangle, Shape, bounds_of
 from ecs_engine.geometry.spatial_hash import move_proxy, remove_proxy
 from ecs_engine.geometry.tolerances import FAR, TOUCH
-from ecs_engine.geometry.vectors import Vector, part
+from ecs_engine.geometry.vectors import Vector, ends_of, part
 from ecs_engine.physics.proxies import MOVERS, STATICS, RowSets
 from ecs_engine.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Colliders
 from ecs_engine.physics.sweeps import Sweeps
@@ -112,8 +112,9 @@ def sweep_bounds(shape: Shape, row: int, sweeps: Sweeps) -> Rectangle:
 
 @inline
 def _line_bounds(shape: Shape) -> Rectangle:
-    left, right = shape.x + min(shape.move_x, 0.0), shape.x + max(shape.move_x, 0.0)
-    return left, shape.y + min(shape.move_y, 0.0), right, shape.y + max(shape.move_y, 0.0)
+    left, right = ends_of(shape.x, shape.move_x)
+    bottom, top = ends_of(shape.y, shape.move_y)
+    return left, bottom, right, top
 
 
 @inline

@@ -129,7 +129,7 @@ def slide_bodies(
         moves = inputs.has_velocity[place]
         velocity = _vector(inputs.velocities, row, flat) if moves else ZERO
         gravity = _vector(inputs.gravities, row, flat) if moves and inputs.has_gravity[place] else ZERO
-        reset_body(body, velocity, gravity, settings.max_slope[row], flat)
+        reset_body(context.status, body, velocity, gravity, settings.max_slope[row])
         if not dot(velocity, velocity) + body.gravity < math.inf:
             return SlideResult(False, 0)
         active[row], body.inverse_mass = True, 1 / settings.mass[row]

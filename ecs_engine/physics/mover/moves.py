@@ -155,7 +155,7 @@ def _move_shapes(
         body = context.bodies[row]
         status.contact_count = 0
         character = Character(options.step_height, options.corner_correction, dropping[place], False)
-        reset_body(body, move, options.gravity, options.max_slope, status.planar)
+        reset_body(status, body, move, options.gravity, options.max_slope)
         make_character(body, character)
         set_position(body, center_of(shapes[row]))
         body.response = SLIDE

@@ -15,7 +15,7 @@ from ecs_engine.geometry.shape import (
 from ecs_engine.geometry.spatial_hash import count_proxies
 from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, length, precedes, scale, sub
+from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, ends_of, length, precedes, scale, sub
 from ecs_engine.physics.finding import find_shapes, is_carried_by
 from ecs_engine.physics.records import MOVING, NO_ROW, Colliders
 from ecs_engine.physics.solver.context import (
@@ -47,14 +47,14 @@ class Impact(NamedTuple):
 
 @inline
 def _bounds(shape: Shape, start: Vector, move: Vector) -> Rectangle:
-    left, right = start[0] + min(move[0], 0.0) - shape.half_x, start[0] + max(move[0], 0.0) + shape.half_x
-    bottom, top = start[1] + min(move[1], 0.0) - shape.half_y, start[1] + max(move[1], 0.0) + shape.half_y
-    return left, bottom, right, top
+    left, right = ends_of(start[0], move[0])
+    bottom, top = ends_of(start[1], move[1])
+    return left - shape.half_x, bottom - shape.half_y, right + shape.half_x, top + shape.half_y
 
 
 @inline
 def is_gathered(status: Status, shape: Shape, index: int, start: Vector, move: Vector) -> bool:
-    """Whether the last search covers a move. Busy callers ask first, since a call copies the context."""
+    """Whether the last search covers a move."""
     left, bottom, right, top = _bounds(shape, start, move)
     covered = left >= status.left and right <= status.right and bottom >= status.bottom and top <= status.top
     return bool(covered and status.gathered_for == index)

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.kernels import I8, I32, Floats, Record, helper, inline
+from ecs_engine.core.kernels import I8, I32, Floats, Record, helper, inline, kernel
 from ecs_engine.events.collision import Side
 from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
@@ -45,9 +45,8 @@ class SolverBody(Record):
     gravity: float
     restitution: float
     inverse_mass: float
-    max_slope: float
     floor_cos: float
-    """The cosine of `max_slope`, kept from step to step."""
+    """The cosine of its steepest ground."""
     floor_snap: float
     """It keeps to the ground down a drop this deep."""
     first_impact: float
@@ -121,6 +120,9 @@ class Status(Record):
     right: float
     top: float
     solids_move: bool
+    max_slope: float
+    floor_cos: float
+    """The last body's, which the next one mostly shares."""
 
 
 class Progress(Record):
@@ -151,13 +153,19 @@ class SolverContext(NamedTuple):
     """Where the last body to slide changed direction: x, y and z for each of `progress.point_count`."""
 
 
+@kernel
+def _reset_status(status: Status, dt: float, flat: bool) -> None:
+    status.dt, status.planar, status.contact_count, status.solids_move = dt, flat, 0, False
+    status.first_queued = status.last_queued = status.gathered_for = NO_ROW
+
+
 class Workspace:
     """A world resource: the solver's memory. Nothing in it outlasts a step."""
 
     def __init__(self) -> None:
         self._bodies, self._contacts = SolverBody.zeros(0), Contact.zeros(0)
-        self._statuses, self._points = Status.zeros(1), np.zeros(3 * MAX_CONTACT_POINTS)
-        self._status, self._progress = self._statuses[0], Progress.zeros(1)[0]
+        self._points = np.zeros(3 * MAX_CONTACT_POINTS)
+        self._status, self._progress = Status.zeros(1)[0], Progress.zeros(1)[0]
 
     def begin(self, space: CollisionWorld, flat: bool, dt: float, contacts: int) -> SolverContext:
         """A context with room for so many contacts."""
@@ -165,37 +173,25 @@ class Workspace:
             self._bodies = SolverBody.zeros(space.row_count)
         if len(self._contacts) < contacts:
             self._contacts = Contact.zeros(2 * contacts)
-        self._statuses[0] = (
-            dt,
-            flat,
-            0,
-            NO_ROW,
-            NO_ROW,
-            NO_ROW,
-            0,
-            0,
-            0,
-            0,
-            0,
-            False,
-        )
+        _reset_status(self._status, dt, flat)
         return SolverContext(
             space.colliders, self._bodies, self._contacts, self._status, self._progress, self._points
         )
 
 
 @inline
-def reset_body(body: SolverBody, velocity: Vector, gravity: Vector, max_slope: float, flat: bool) -> None:
+def reset_body(status: Status, body: SolverBody, velocity: Vector, gravity: Vector, max_slope: float) -> None:
     """Start a body's step. The caller sets its position, response, restitution and inverse mass."""
-    strength, up = length(gravity), (0.0, 1.0, 0.0) if flat else (0.0, 0.0, 1.0)
+    strength, up = length(gravity), (0.0, 1.0, 0.0) if status.planar else (0.0, 0.0, 1.0)
     if strength > 0:
         up = -gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength
     body.gravity, body.rising = strength, dot(velocity, up) > AT_REST_SPEED
     body.up_x, body.up_y, body.up_z = up
     body.velocity_x, body.velocity_y, body.velocity_z = velocity
-    if body.max_slope != max_slope or body.floor_cos == 0:
-        body.max_slope = max_slope
-        body.floor_cos = math.cos(min(max_slope, STEEPEST) * (math.pi / 180)) - SLOP
+    if status.max_slope != max_slope or status.floor_cos == 0:
+        status.max_slope = max_slope
+        status.floor_cos = math.cos(min(max_slope, STEEPEST) * (math.pi / 180)) - SLOP
+    body.floor_cos = status.floor_cos
     body.first_impact, body.floor_snap = MISS, 0.0
     body.brace_x = body.brace_y = body.brace_z = body.carried_x = body.carried_y = body.carried_z = 0.0
     body.ground = body.crusher = body.support = body.first_pair = body.pusher = body.traced_for = NO_ROW
