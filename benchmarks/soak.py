@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from benchmarks.report import Row, Study
 from benchmarks.trial import Trial
@@ -15,7 +16,6 @@ from benchmarks.workers import Side, outcome_of
 from ecs_engine import App, Assets, Renderer, System, World
 from ecs_engine.components import AABB, Body, Gravity, Lifetime, Sprite, Text, Transform, Velocity
 from ecs_engine.events import Collision
-from ecs_engine.loaders.images import encode_png
 from ecs_engine.systems import RenderSystem, standard_systems
 
 STEPS, READINGS = 200_000, 5
@@ -73,7 +73,7 @@ class Soak:
     def _repaint(self) -> None:
         side = 8 + self.reloads % 4
         pixels = np.full((side, side, 4), 128 + self.reloads % 128, np.uint8)
-        (self.folder / "crate.png").write_bytes(encode_png(pixels))
+        Image.fromarray(pixels).save(self.folder / "crate.png")
 
     def _read(self) -> None:
         gc.collect()

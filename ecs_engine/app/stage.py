@@ -50,13 +50,11 @@ class Stage:
                 overlay.render()
 
     def screenshot(self, stack: SceneStack, path: Path, overlay: World | None = None) -> None:
-        import pygame
+        from PIL import Image
 
         assert self._renderer is not None
         self.draw(stack, overlay=overlay)
-        pixels = self._renderer.pixels()
-        picture = pygame.image.frombytes(pixels[..., :3].tobytes(), (pixels.shape[1], pixels.shape[0]), "RGB")
         try:
-            pygame.image.save(picture, path)
-        except (pygame.error, OSError) as error:
+            Image.fromarray(self._renderer.pixels()[..., :3]).save(path, quality=85)
+        except OSError as error:
             raise SystemExit(f"{path} could not be written: {error}") from error

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.images import encode_png
 from ecs_engine.loaders.sheet import Pixels
 
 UPDATE_VARIABLE = "ECS_ENGINE_UPDATE_PICTURES"
@@ -91,6 +90,8 @@ def _highlight(picture: Pixels, wrong: NDArray[np.bool_]) -> Pixels:
 
 
 def _write(path: Path, picture: Pixels) -> Path:
+    from PIL import Image
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(encode_png(picture))
+    Image.fromarray(picture).save(path, "PNG")
     return path

@@ -97,7 +97,7 @@ def test_losing_the_focus_releases_the_keys(rig):
     assert rig.input.released("right")
 
 
-def test_d5_the_mouse_is_in_game_pixels_on_a_hidpi_screen(rig):
+def test_the_mouse_is_in_game_pixels_on_a_hidpi_screen(rig):
     rig.step(pygame.Event(pygame.MOUSEMOTION, pos=(320, 180)))
     assert rig.input.mouse == (160, 90)
     rig.step(pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_RIGHT, pos=(20, 0)))

@@ -1,8 +1,8 @@
 import weakref
 
-import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from ecs_engine.app import live
 from ecs_engine.components.placement import Transform
@@ -10,7 +10,6 @@ from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.world import World
 from ecs_engine.graphics.window import opening_size
 from ecs_engine.loaders.assets import Assets
-from ecs_engine.loaders.images import encode_png
 from tests.app.scenes import Pawn, Rule, level, title
 
 RED, GREEN, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 0)
@@ -18,7 +17,7 @@ both_renderers = pytest.mark.parametrize("backend", ["gl", "software"])
 
 
 def paint(folder, name, color):
-    (folder / name).write_bytes(encode_png(np.full((20, 20, 4), (*color, 255), np.uint8)))
+    Image.new("RGB", (20, 20), color).save(folder / name)
 
 
 def square(folder, color, x, *systems):
@@ -30,7 +29,7 @@ def square(folder, color, x, *systems):
 
 @pytest.mark.parametrize("rate", [20, 60, 240])
 @pytest.mark.parametrize("delay", range(4))
-def test_t5_a_tap_within_one_frame_is_pressed_in_exactly_one_step(sit, rate, delay):
+def test_a_tap_within_one_frame_is_pressed_in_exactly_one_step(sit, rate, delay):
     desk = sit(level())
     desk.frames(delay, rate)
     desk.key("space")
@@ -39,7 +38,7 @@ def test_t5_a_tap_within_one_frame_is_pressed_in_exactly_one_step(sit, rate, del
     assert desk.world.get(1, Pawn).jumps == 1
 
 
-def test_t4_a_stalled_frame_runs_five_steps(sit):
+def test_a_stalled_frame_runs_five_steps(sit):
     desk = sit(World())
     desk.live.frame(10)
     desk.frames()

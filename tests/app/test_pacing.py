@@ -17,7 +17,7 @@ class Wall:
         return Pacer(rate, lambda: self.time, self.sleep)
 
 
-def test_t4_after_a_stall_five_steps_run_and_the_backlog_is_dropped():
+def test_after_a_stall_five_steps_run_and_the_backlog_is_dropped():
     clock = FixedClock(1 / 60)
     assert [clock.advance(elapsed) for elapsed in (10, 1 / 60, 1 / 60)] == [5, 1, 1]
 

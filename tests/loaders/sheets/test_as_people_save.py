@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.assets import Assets
@@ -149,6 +150,8 @@ INDEXED = png_chunk(b"PLTE", bytes([1, 2, 3, 4, 5, 6]))
         (0, 1, [0b01000000], b"", [[0, 0, 0, 255], [255, 255, 255, 255]]),
         (0, 2, [0b01110000], png_chunk(b"tRNS", b"\0\1"), [[85, 85, 85, 0], [255, 255, 255, 255]]),
         (0, 16, [9, 9, 200, 200], b"", [[9, 9, 9, 255], [200, 200, 200, 255]]),
+        (0, 16, [9, 1, 200, 2], png_chunk(b"tRNS", b"\x09\1"), [[9, 9, 9, 0], [200, 200, 200, 255]]),
+        (0, 8, [9, 9], png_chunk(b"tEXt", b"flawed\0checksum")[:-4] + bytes(4), [[9, 9, 9, 255]] * 2),
         (3, 8, [0, 1], INDEXED + png_chunk(b"tRNS", b"\x80"), [[1, 2, 3, 128], [4, 5, 6, 255]]),
         (3, 4, [0x10], INDEXED + png_chunk(b"tRNS", b"\0"), [[4, 5, 6, 255], [1, 2, 3, 0]]),
         (3, 1, [0b10000000], INDEXED, [[4, 5, 6, 255], [1, 2, 3, 255]]),
@@ -167,3 +170,14 @@ def test_other_image_formats_load_whole_and_are_refused_when_cut(load, extension
     assert np.abs(load(f"art.{extension}", file.getvalue()).image(0) - art.astype(int)).max() <= loss
     with pytest.raises(AssetError, match=f"^art.{extension} is"):
         load(f"art.{extension}", file.getvalue()[:-40])
+
+
+@pytest.mark.parametrize("extension", ["bmp", "gif", "qoi", "tga", "webp"])
+def test_lossless_formats_keep_their_transparency(load, extension):
+    art, file = numbered(20, 9), io.BytesIO()
+    art[..., :3] *= 64  # Few enough colours for a GIF.
+    art[2, 3] = 0
+    Image.fromarray(art).save(file, extension, lossless=True, exact=True)
+    assert load(f"art.{extension}", file.getvalue()).image(0).tolist() == art.tolist()
+    with pytest.raises(AssetError, match=f"^art.{extension} is cut off"):
+        load(f"art.{extension}", file.getvalue()[:-30])

@@ -5,6 +5,7 @@ import zlib
 
 import pygame
 import pytest
+from PIL import Image
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_FILE_BYTES, MAX_FRAMES
@@ -21,10 +22,10 @@ TOO_LARGE = {
     "large.png": raw_png(8193, 8192, []),
     "large.bmp": b"BM" + bytes(12) + struct.pack("<Iii", 40, 20_000, -20_000),
     "large.gif": b"GIF89a" + bytes(7) + b"," + struct.pack("<4H", 0, 0, 20_000, 20_000) + bytes(3),
-    "large.jpg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHH", 7, 8, 20_000, 20_000) + b"\xff\xda\xff\xd9",
+    "large.jpg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB3x", 11, 8, 20_000, 20_000, 1) + b"\xff\xda\0\2",
     "large.qoi": b"qoif" + struct.pack(">II", 20_000, 20_000) + bytes(9) + b"\1",
     "large.tga": b"\0\0\x0a" + bytes(9) + struct.pack("<HHBB", 20_000, 20_000, 32, 0),
-    "large.webp": b"RIFF\x16\0\0\0WEBPVP8X" + bytes(8) + b"\xff" * 6,
+    "large.webp": b"RIFF\x16\0\0\0WEBPVP8L\x0a\0\0\0\x2f\xff\xff\xff\x0f" + bytes(5),
     "canvas.aseprite": ase.document([], size=(65_535, 65_535)),
     "frames.aseprite": ase.document([], size=(1024, 1024), count=65),
     "cel.aseprite": ase.document([ase.layer(), claimed_cel(65_535, 65_535)]),
@@ -38,6 +39,7 @@ TOO_LARGE = {
 @pytest.mark.parametrize("name", TOO_LARGE)
 def test_a_file_over_a_limit_is_refused_before_anything_is_decompressed(load, monkeypatch, name):
     monkeypatch.delattr(pygame.image, "load")
+    monkeypatch.delattr(Image.Image, "convert")
     monkeypatch.delattr(zlib, "decompressobj")
     with pytest.raises(AssetError, match=f"^{name}.* but the limit is"):
         load(name, TOO_LARGE[name])

@@ -44,7 +44,7 @@ def test_nothing_is_reloaded_while_nothing_changes(assets, save):
     assert assets.sheet(NAME) is sheet
 
 
-def test_w1_a_file_renamed_in_with_equal_size_and_an_older_date_reloads_once(assets, save, tmp_path):
+def test_a_file_renamed_in_with_equal_size_and_an_older_date_reloads_once(assets, save, tmp_path):
     save("hero.tmp", flat(BLUE))
     os.utime(tmp_path / "hero.tmp", (1e9, 1e9))
     assert (tmp_path / "hero.tmp").stat().st_size == (tmp_path / "hero.png").stat().st_size
@@ -54,7 +54,7 @@ def test_w1_a_file_renamed_in_with_equal_size_and_an_older_date_reloads_once(ass
     assert (poll(assets), colour_of(assets)) == ([NAME], BLUE)
 
 
-def test_w2_half_written_files_keep_the_last_good_art_and_warn_once_each(assets, save, caplog):
+def test_half_written_files_keep_the_last_good_art_and_warn_once_each(assets, save, caplog):
     whole = flat(BLUE)
     for part in (b"", whole[: len(whole) // 2]):
         save("hero.png", part)
@@ -67,7 +67,7 @@ def test_w2_half_written_files_keep_the_last_good_art_and_warn_once_each(assets,
     ]
 
 
-def test_w2_editing_only_the_png_reloads_every_sheet_made_from_it(assets, save):
+def test_editing_only_the_png_reloads_every_sheet_made_from_it(assets, save):
     save("hero.json", atlas())
     save("extra.sheet.toml", 'source = "hero.json"')
     names = [NAME, "hero.png", "extra.sheet.toml"]
