@@ -47,7 +47,7 @@ def fired(world):
 
 
 @pytest.mark.parametrize("steps", [1, 97])
-def test_t2_no_trigger_is_skipped_and_each_has_its_own_frames_marker(world, steps):
+def test_no_trigger_is_skipped_and_each_has_its_own_frames_marker(world, steps):
     animator, _ = play(world, "walk")
     for _ in range(steps):
         world.step(0.97 / steps)
@@ -57,14 +57,14 @@ def test_t2_no_trigger_is_skipped_and_each_has_its_own_frames_marker(world, step
 
 
 @pytest.mark.parametrize("steps", [1, 97])
-def test_t2_backwards(world, steps):
+def test_backwards(world, steps):
     animator, _ = play(world, "walk", -1)
     for _ in range(steps):
         world.step(0.97 / steps)
     assert (fired(world), animator.frame) == ([6, 2, 6, 2, 6], 4)
 
 
-def test_t2_ping_pong_does_not_double_its_ends(world):
+def test_ping_pong_does_not_double_its_ends(world):
     world.add_sheet(
         "hero", 3, clips={"sway": clip(range(3), fps=10, triggers=[0, 1, 2], direction="pingpong")}
     )
@@ -73,7 +73,7 @@ def test_t2_ping_pong_does_not_double_its_ends(world):
     assert [event.name for event in world.recorded(MarkerTriggered)] == list("0121012")
 
 
-def test_t3_a_one_shot_finishes_once_and_holds(world):
+def test_a_one_shot_finishes_once_and_holds(world):
     animator, sprite = play(world, "die")
     world.step(0.399)
     assert not animator.finished
@@ -83,7 +83,7 @@ def test_t3_a_one_shot_finishes_once_and_holds(world):
     assert (animator.finished, animator.frame, sprite.frame, fired(world)) == (True, 3, 11, [0, 3])
 
 
-def test_t3_a_restart_shows_and_fires_frame_zero_once(world):
+def test_a_restart_shows_and_fires_frame_zero_once(world):
     animator, sprite = play(world, "die")
     world.step(5)
     world.clear_recorded()
@@ -93,7 +93,7 @@ def test_t3_a_restart_shows_and_fires_frame_zero_once(world):
     assert (sprite.frame, fired(world)) == (8, [0])
 
 
-def test_t3_entities_sharing_a_clip_have_their_own_playheads(world):
+def test_entities_sharing_a_clip_have_their_own_playheads(world):
     first, _ = play(world, "walk")
     world.step(0.1)
     second, _ = play(world, "walk", 3)
@@ -155,7 +155,7 @@ def test_a_trigger_with_no_marker_is_at_the_entity(world):
     assert world.events(MarkerTriggered) == [MarkerTriggered(1, "beep", None, 0, (100, 0))]
 
 
-def test_w2_a_clip_cut_short_shows_a_valid_frame_and_replays_no_trigger(world):
+def test_a_clip_cut_short_shows_a_valid_frame_and_replays_no_trigger(world):
     animator, sprite = play(world, "walk")
     world.step(0.4 + 0.31)
     world.clear_recorded()

@@ -47,7 +47,7 @@ def hero(world, *extras, place=None, **sprite):
         ({"rotation": 90}, {"flip_x": True}, (90, -24)),
     ],
 )
-def test_d1_a_marker_goes_through_pivot_flip_scale_and_rotation(world, place, sprite, hand):
+def test_a_marker_goes_through_pivot_flip_scale_and_rotation(world, place, sprite, hand):
     entity = hero(world, place=Transform(x=100, **place), **sprite)
     world.step()
     assert world.get(entity, Markers).points["hand"] == approx(hand)

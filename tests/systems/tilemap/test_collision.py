@@ -31,7 +31,7 @@ def test_merged_boxes_cover_exactly_the_solid_cells_across_chunks(level, seed):
 
 @pytest.mark.parametrize("flags", FLIPS)
 @pytest.mark.parametrize("as_object", [False, True])
-def test_d7_flips_apply_to_the_shapes_of_tiles_and_tile_objects(level, flags, as_object):
+def test_flips_apply_to_the_shapes_of_tiles_and_tile_objects(level, flags, as_object):
     layer = object_layer({"gid": 1 | flags, "x": 0, "y": 16}) if as_object else tile_layer([[1 | flags]])
     world = level(layer, tiles=[tile(0, NOTCHED, box(14, 10, 2, 4))], width=1, height=1)
     world.step()

@@ -83,7 +83,7 @@ def collection(folder, *pictures, **fields):
     return [tileset(*({"id": n, "image": f"{n}.png"} for n in range(len(pictures))), image="", **fields)]
 
 
-def test_d7_flips_apply_to_tiles_tile_objects_and_their_sprites(scene):
+def test_flips_apply_to_tiles_tile_objects_and_their_sprites(scene):
     gids = [4 | flags for flags in FLIPS]
     objects = [{"gid": gid, "x": 16 * n, "y": 32} for n, gid in enumerate(gids)]
     sprites = [item | {"y": 48, "type": "crate", "id": 10 + n} for n, item in enumerate(objects)]
@@ -99,7 +99,7 @@ def test_d7_flips_apply_to_tiles_tile_objects_and_their_sprites(scene):
 
 @pytest.mark.parametrize("smooth", [False, True])
 @pytest.mark.parametrize("zoom", [1, 1.5, 2, 3.7])
-def test_d2_tiles_neither_bleed_nor_part_even_between_chunks(scene, tmp_path, zoom, smooth):
+def test_tiles_neither_bleed_nor_part_even_between_chunks(scene, tmp_path, zoom, smooth):
     ringed = filled(MAGENTA, 48, 48)
     ringed[16:32, 16:32] = GREEN
     save_png(tmp_path / "tiles.png", ringed)

@@ -23,7 +23,7 @@ def drop(world, x, y, /, **velocity):
     return world.spawn(Transform(x, y), Velocity(**velocity), Gravity(), AABB(12, 16), Body())
 
 
-def test_c1_a_body_slides_over_the_seams_between_chunks(meadow):
+def test_a_body_slides_over_the_seams_between_chunks(meadow):
     world = meadow([[EARTH] * 100])
     body = drop(world, 8, 24, x=120)
     world.run(600)
@@ -32,7 +32,7 @@ def test_c1_a_body_slides_over_the_seams_between_chunks(meadow):
 
 
 @pytest.mark.parametrize(("flags", "height"), [(0, 4), (FLIP_X, 12)])
-def test_d7_a_ray_meets_a_flipped_slope(meadow, flags, height):
+def test_a_ray_meets_a_flipped_slope(meadow, flags, height):
     world = meadow([[SLOPE_UP | flags]])
     world.step()
     assert ray_cast(world, (4, 30), (4, -10)).point[1] == pytest.approx(height)

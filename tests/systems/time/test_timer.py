@@ -11,14 +11,14 @@ def world(ecs_sandbox):
     return ecs_sandbox([TimerSystem()])
 
 
-def test_t1_a_timer_faster_than_the_step_loses_no_ticks(world):
+def test_a_timer_faster_than_the_step_loses_no_ticks(world):
     world.spawn(Timer.per_second(30))
     for _ in range(10):
         world.step(0.1)
         assert len(world.events(TimerFired)) == 3
 
 
-def test_t1_a_tenth_of_a_second_is_every_sixth_step_for_an_hour(world):
+def test_a_tenth_of_a_second_is_every_sixth_step_for_an_hour(world):
     world.spawn(Timer(0.1))
     world.run(216_000)
     assert world.recorded_steps(TimerFired) == list(range(6, 216_001, 6))
