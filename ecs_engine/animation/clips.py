@@ -68,36 +68,39 @@ class MarkerRecord(Record):
     height: float
 
 
-ClipRecords = Annotated[Array, ClipRecord]
 Slots = Annotated[Array, Slot]
-MarkerRecords = Annotated[Array, MarkerRecord]
 
 
-class ClipIndex(NamedTuple):
-    """`keys` are sorted, and hold a sheet's code above a clip's. `clips` has each key's clip number."""
+class Clips(NamedTuple):
+    """The library's arrays. `keys` are sorted, and hold a sheet's code above a clip's."""
 
     keys: Ints
-    clips: Ints
+    numbers: Ints
+    """For each key, the clip's index in `records`."""
+    records: Annotated[Array, ClipRecord]
+    slots: Slots
+    triggers: Annotated[Array, TriggerRecord]
+    markers: Annotated[Array, MarkerRecord]
 
 
 @inline
-def find_clip(index: ClipIndex, sheet: int, name: int) -> int:
+def find_clip(clips: Clips, sheet: int, name: int) -> int:
     """The number of a clip, by the codes of its sheet and its name, or -1 if it has not been loaded."""
-    key, low, high = (sheet << 32) + name, 0, len(index.keys)
+    key, low, high = (sheet << 32) + name, 0, len(clips.keys)
     while low < high:
         middle = (low + high) >> 1
-        if index.keys[middle] < key:
+        if clips.keys[middle] < key:
             low = middle + 1
         else:
             high = middle
-    return index.clips[low] if low < len(index.keys) and index.keys[low] == key else -1
+    return clips.numbers[low] if low < len(clips.keys) and clips.keys[low] == key else -1
 
 
 @kernel
-def _find_clips(index: ClipIndex, sheets: Int32s, names: Int32s, found: Ints, start: int) -> int:
+def _find_clips(clips: Clips, sheets: Int32s, names: Int32s, found: Ints, start: int) -> int:
     """Fill `found` from `start` on. Returns the place of the first clip that is not loaded, or -1."""
     for place in range(start, len(found)):
-        found[place] = find_clip(index, int(sheets[place]), int(names[place]))
+        found[place] = find_clip(clips, int(sheets[place]), int(names[place]))
         if found[place] < 0:
             return place
     return -1
@@ -112,16 +115,15 @@ class ClipLibrary:
 
     def clear(self, assets_version: int) -> None:
         self.assets_version = assets_version
-        self.index = ClipIndex(np.zeros(0, np.int64), np.zeros(0, np.int64))
-        self.clips, self.slots = ClipRecord.zeros(0), Slot.zeros(0)
-        self.triggers, self.markers = TriggerRecord.zeros(0), MarkerRecord.zeros(0)
+        records = (kind.zeros(0) for kind in (ClipRecord, Slot, TriggerRecord, MarkerRecord))
+        self.clips = Clips(np.zeros(0, np.int64), np.zeros(0, np.int64), *records)
         self.marker_names: list[tuple[str, ...]] = []
         """For each slot."""
 
     def find_clips(self, world: World, rows: Rows, sheets: Array, names: Array | int) -> Array:
         """The number of the clip that each row names by the codes of a sheet and a clip."""
         found, names, missing = np.empty(len(rows), np.int64), np.full(len(rows), names, np.int32), 0
-        while (missing := _find_clips(self.index, sheets, names, found, missing)) >= 0:
+        while (missing := _find_clips(self.clips, sheets, names, found, missing)) >= 0:
             entity, key = int(world.row_entities[rows[missing]]), (int(sheets[missing]), int(names[missing]))
             sheet = sheet_of(world, key[0], entity)
             self._add(key, sheet, self._clip_of(sheet, key, entity))
@@ -144,6 +146,7 @@ class ClipLibrary:
         return replace(whole, frames=(0,), durations=whole.durations[:1], markers=({},), triggers=((),))
 
     def _add(self, key: tuple[int, int], sheet: Sheet, clip: Clip) -> None:
+        old = self.clips
         slots: list[tuple[float, ...]] = []
         triggers: list[tuple[float, ...]] = []
         markers: list[tuple[float, ...]] = []
@@ -151,17 +154,21 @@ class ClipLibrary:
             clip.frames, clip.durations, clip.triggers, clip.markers, strict=True
         ):
             frame = sheet.frames[index]
-            own_triggers = len(self.triggers) + len(triggers), len(fired)
-            own_markers = len(self.markers) + len(markers), len(marked)
+            own_triggers = len(old.triggers) + len(triggers), len(fired)
+            own_markers = len(old.markers) + len(markers), len(marked)
             slots.append((index, duration, *own_triggers, *own_markers, *frame.size, *frame.pivot))
             triggers += [(code_of(trigger.name), code_of(trigger.marker)) for trigger in fired]
             markers += [(code_of(name), at.x, at.y, *(at.rect or (nan,) * 4)) for name, at in marked.items()]
-        keys, packed = self.index.keys, (key[0] << 32) + key[1]
-        place = keys.searchsorted(packed)
-        self.index = ClipIndex(np.insert(keys, place, packed), np.insert(self.index.clips, place, len(keys)))
-        self.clips = _extended(self.clips, [(len(self.slots), len(slots), clip.length, sum(clip.durations))])
-        self.slots, self.triggers = _extended(self.slots, slots), _extended(self.triggers, triggers)
-        self.markers = _extended(self.markers, markers)
+        packed = (key[0] << 32) + key[1]
+        place = old.keys.searchsorted(packed)
+        self.clips = Clips(
+            np.insert(old.keys, place, packed),
+            np.insert(old.numbers, place, len(old.keys)),
+            _extended(old.records, [(len(old.slots), len(slots), clip.length, sum(clip.durations))]),
+            _extended(old.slots, slots),
+            _extended(old.triggers, triggers),
+            _extended(old.markers, markers),
+        )
         self.marker_names += [tuple(group) for group in clip.markers]
 
 
@@ -171,33 +178,29 @@ def _extended(records: Array, more: list[tuple[float, ...]]) -> Array:
 
 def clip_library(world: World) -> ClipLibrary:
     """The world's library, emptied first if an asset has been reloaded."""
-    library, version = world.resource(ClipLibrary), assets_version(world)
+    library, version = world.resource(ClipLibrary), world.assets.version if world.has_assets else 0
     if library.assets_version != version:
         library.clear(version)
     return library
-
-
-def assets_version(world: World) -> int:
-    return world.assets.version if world.has_assets else 0
 
 
 def opening_slots(world: World, rows: Rows) -> Array:
     """The slot on which each row's Animator is about to start."""
     library, animators = clip_library(world), world.table(Animator)
     found = library.find_clips(world, rows, world.table(Sprite)["sheet"][rows], animators["clip"][rows])
-    last, seek = library.clips["count"][found] - 1, animators["_seek"][rows]
+    last, seek = library.clips.records["count"][found] - 1, animators["_seek"][rows]
     frames = np.where(seek < 0, last * (animators["speed"][rows] < 0), np.minimum(seek, last))
-    slots: Array = library.clips["first_slot"][found] + frames
+    slots: Array = library.clips.records["first_slot"][found] + frames
     return slots
 
 
-def opening_frames(world: World, rows: Rows | None = None) -> tuple[Rows, Array]:
+def opening_frames(world: World, rows: Rows) -> tuple[Rows, Array]:
     """The sprites among `rows` whose Animators have yet to play, and the sheet frames that they start on."""
     animators = world.table(Animator)
-    rows = animators.rows if rows is None else rows[animators.has(rows)]
+    rows = rows[animators.has(rows)]
     if rows.size:
         rows = rows[(animators["_playing"][rows] == NO_NAME) & world.table(Sprite).has(rows)]
     if not rows.size:
         return rows, rows
     slots = opening_slots(world, rows)
-    return rows, clip_library(world).slots["sheet_frame"][slots]
+    return rows, clip_library(world).clips.slots["sheet_frame"][slots]

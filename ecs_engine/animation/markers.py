@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.animation.clips import NO_NAME, MarkerRecords, Slots, clip_library, opening_slots
+from ecs_engine.animation.clips import NO_NAME, Clips, Slot, clip_library, opening_slots
+from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET, Sprite
-from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, kernel
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.loaders.sheet import EVERY_FRAME
 from ecs_engine.spatial.poses import sprite_points
@@ -29,16 +30,6 @@ class LocalMarkers(NamedTuple):
     height: Floats
 
 
-class _Shown(NamedTuple):
-    """How each of some sprites shows its frame."""
-
-    slot: Ints
-    pivot_x: Floats
-    pivot_y: Floats
-    flip_x: Bools
-    flip_y: Bools
-
-
 def shown_slots(world: World, rows: Rows) -> Array:
     """The library slot that each row's Sprite shows."""
     library, sprites, animators = clip_library(world), world.table(Sprite), world.table(Animator)
@@ -50,8 +41,8 @@ def shown_slots(world: World, rows: Rows) -> Array:
     names[animated] = animators["_playing"][rows[animated]]
     frames[animated] = animators["_frame"][rows[animated]]
     clips = library.find_clips(world, rows, sheets, names)
-    frames = np.minimum(np.maximum(frames, 0), library.clips["count"][clips] - 1)
-    slots: Array = library.clips["first_slot"][clips] + frames
+    frames = np.minimum(np.maximum(frames, 0), library.clips.records["count"][clips] - 1)
+    slots: Array = library.clips.records["first_slot"][clips] + frames
     if waiting.size:
         slots[waiting] = opening_slots(world, rows[waiting])
     return slots
@@ -60,31 +51,49 @@ def shown_slots(world: World, rows: Rows) -> Array:
 def local_markers(world: World, rows: Rows, names: Array | int, slots: Array | None = None) -> LocalMarkers:
     """One marker for each row, all of which have a Sprite, by name code. `slots` default to those on show."""
     slots = shown_slots(world, rows) if slots is None else slots
-    library, sprites, count = clip_library(world), world.table(Sprite), len(rows)
-    shown = _Shown(slots, *pivots_of(world, rows, slots), sprites["flip_x"][rows], sprites["flip_y"][rows])
+    clips, sprites, count = clip_library(world).clips, world.table(Sprite).read_as(SpriteColumns), len(rows)
     found = LocalMarkers(*np.zeros((2, count), bool), *np.zeros((6, count)))
-    _find_markers(library.slots, library.markers, shown, np.full(count, names, np.int32), found)
+    _find_markers(clips, sprites, rows, slots, np.full(count, names, np.int32), found)
     return found
 
 
 @kernel
 def _find_markers(
-    slots: Slots, markers: MarkerRecords, shown: _Shown, names: Int32s, out: LocalMarkers
+    clips: Clips, sprites: SpriteColumns, rows: Ints, slots: Ints, names: Int32s, out: LocalMarkers
 ) -> None:
-    for i in range(len(names)):
-        slot, pivot_x, pivot_y = slots[shown.slot[i]], shown.pivot_x[i], shown.pivot_y[i]
-        for number in range(slot.first_marker, slot.first_marker + slot.markers):
-            marker = markers[number]
-            if marker.name != names[i]:
-                continue
-            out.present[i] = True
-            out.x[i] = pivot_x - marker.x if shown.flip_x[i] else marker.x - pivot_x
-            out.y[i] = marker.y - pivot_y if shown.flip_y[i] else pivot_y - marker.y
-            if not math.isnan(marker.width):
-                left, top = marker.left - pivot_x, pivot_y - marker.top
-                out.left[i] = -left - marker.width if shown.flip_x[i] else left
-                out.bottom[i] = -top if shown.flip_y[i] else top - marker.height
-                out.is_rect[i], out.width[i], out.height[i] = True, marker.width, marker.height
+    for i in range(len(rows)):
+        number = find_marker(clips, slots[i], names[i])
+        if number < 0:
+            continue
+        marker, flip_x, flip_y = clips.markers[number], sprites.flip_x[rows[i]], sprites.flip_y[rows[i]]
+        pivot_x, pivot_y = sprite_pivot(sprites, rows[i], clips.slots[slots[i]])
+        out.present[i] = True
+        out.x[i] = pivot_x - marker.x if flip_x else marker.x - pivot_x
+        out.y[i] = marker.y - pivot_y if flip_y else pivot_y - marker.y
+        if not math.isnan(marker.width):
+            left, top = marker.left - pivot_x, pivot_y - marker.top
+            out.left[i] = -left - marker.width if flip_x else left
+            out.bottom[i] = -top if flip_y else top - marker.height
+            out.is_rect[i], out.width[i], out.height[i] = True, marker.width, marker.height
+
+
+@inline
+def find_marker(clips: Clips, slot: int, name: int) -> int:
+    """The index in `clips.markers` of a frame's marker, or -1 if the frame lacks it."""
+    frame = clips.slots[slot]
+    for number in range(frame.first_marker, frame.first_marker + frame.markers):
+        if clips.markers[number].name == name:
+            return number
+    return -1
+
+
+@inline
+def sprite_pivot(sprites: SpriteColumns, row: int, frame: Slot) -> tuple[float, float]:
+    """A Sprite's pivot on a frame, in pixels from the frame's top left."""
+    if sprites.pivot[row, 0] == PIVOT_OF_SHEET:
+        return frame.pivot_x, frame.pivot_y
+    x, y = float(sprites.pivot[row, 1]), float(sprites.pivot[row, 2])
+    return (x * frame.width, y * frame.height) if sprites.pivot[row, 0] == PIVOT_FRACTION else (x, y)
 
 
 def place_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
@@ -96,14 +105,3 @@ def place_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
     points[:, 0], points[:, world.dimensions - 1] = right, up
     points[placed] = sprite_points(world, rows[placed], right[placed], up[placed])
     return points
-
-
-def pivots_of(world: World, rows: Rows, slots: Array) -> tuple[Array, Array]:
-    """The pivot of each row's Sprite on the frame in its slot, in frame pixels."""
-    frames = clip_library(world).slots
-    kind, x, y = world.table(Sprite)["pivot"][rows].T
-    of_sheet, fraction = kind == PIVOT_OF_SHEET, kind == PIVOT_FRACTION
-    return (
-        np.where(of_sheet, frames["pivot_x"][slots], np.where(fraction, x * frames["width"][slots], x)),
-        np.where(of_sheet, frames["pivot_y"][slots], np.where(fraction, y * frames["height"][slots], y)),
-    )

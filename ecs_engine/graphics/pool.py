@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ecs_engine.core.kernels import F32, I32, U32, Bools, Int32s, Record, helper, inline
+from ecs_engine.geometry.vectors import Vector
 from ecs_engine.graphics.batches import BLOCK_BITS, Quads
 from ecs_engine.graphics.order import BLANK, Order, SortKey, Tally, hide, settle, sort
 from ecs_engine.tables import Array, grown
@@ -17,8 +18,6 @@ FARTHEST = 1e30
 
 ONE_TEXEL = 1 << 32 | 1 << 48
 """The `Picture.source` of `batches.SOLID`."""
-
-Vector = tuple[float, float, float]
 
 
 class Place(Record):
@@ -188,11 +187,6 @@ def set_picture(
         own.left, own.bottom, own.right, own.top = left, bottom, right, top
         own.source, own.texture, own.flip = source, texture, flip
         pool.touched[Quads.PICTURE, quad >> BLOCK_BITS] = True
-
-
-@inline
-def scaled(vector: Vector, factor: float) -> Vector:
-    return vector[0] * factor, vector[1] * factor, vector[2] * factor
 
 
 @inline

@@ -8,11 +8,10 @@ from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.world import World
+from ecs_engine.geometry.vectors import Vector
 from ecs_engine.spatial.history import history_of
 from ecs_engine.spatial.poses import require_finite_poses
 from ecs_engine.spatial.screen import Screen
-
-Point = tuple[float, float, float]
 
 _NUMBERS = ("zoom", "smoothing", "shake", "shake_time", "yaw", "pitch")
 
@@ -63,13 +62,13 @@ def has_target(world: World, camera: Camera) -> bool:
     return camera.follow != 0 and world.try_get(camera.follow, Transform) is not None
 
 
-def aim(camera: Camera, target: Sequence[float]) -> Point:
+def aim(camera: Camera, target: Sequence[float]) -> Vector:
     """The point to keep in the middle, given the pose of what the camera follows."""
     across, along, up = (*camera.offset, 0)[:3]
     return target[0] + across, target[1] + along, target[2] + up
 
 
-def confine(world: World, camera: Camera, center: Point, zoom: float, rotation: float) -> Point:
+def confine(world: World, camera: Camera, center: Vector, zoom: float, rotation: float) -> Vector:
     """The nearest centre whose view is in bounds. In 3D, where walls rise, they hold just the centre."""
     if camera.bounds is None:
         return center

@@ -59,6 +59,14 @@ class TransformColumns(NamedTuple):
     scale_y: Floats
 
 
+class VectorColumns(NamedTuple):
+    """The columns of Velocity or Gravity, or the position in Transform's."""
+
+    x: Floats
+    y: Floats
+    z: Floats
+
+
 class PoseCache:
     """A world resource: the pose of every row that has a Transform."""
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.animation.clips import clip_library, find_clip
+from ecs_engine.animation.clips import Clips, clip_library, find_clip
+from ecs_engine.animation.columns import AnimatorColumns
 from ecs_engine.animation.markers import local_markers, place_points, shown_slots
 from ecs_engine.components.animation import Animator, MarkerPlaces, Markers, Position
 from ecs_engine.components.sprite import Sprite
@@ -13,7 +14,6 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.kernels import Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.animation import MarkerTriggered
-from ecs_engine.systems.animation.playheads import Clips, Playheads
 from ecs_engine.tables import NO_ROWS, Rows, code_of
 
 MAX_CROSSINGS = 1_000_000
@@ -31,13 +31,13 @@ class _Fired(NamedTuple):
 
 class _Search(NamedTuple):
     searched: int
-    """How many rows."""
+    """How many rows were searched."""
     fired: int
-    """How many triggers, including those for which there was no room."""
+    """How many triggers fired, including those for which there was no room."""
 
 
 @kernel
-def _find_triggers(rows: Ints, heads: Playheads, clips: Clips, out: _Fired) -> _Search:
+def _find_triggers(rows: Ints, heads: AnimatorColumns, clips: Clips, out: _Fired) -> _Search:
     """List the triggers of the frames entered in this step. Stops at an unloaded clip or too long a jump."""
     fired = 0
     for place in range(len(rows)):
@@ -45,7 +45,7 @@ def _find_triggers(rows: Ints, heads: Playheads, clips: Clips, out: _Fired) -> _
         travel = heads.position[row] - heads.previous_position[row]
         if travel == 0:
             continue
-        number = find_clip(clips.lookup, int(heads.sheet[row]), int(heads.playing[row]))
+        number = find_clip(clips, int(heads.sheet[row]), int(heads.playing[row]))
         if number < 0 or max(travel, -travel) > MAX_CROSSINGS:
             return _Search(place, fired)
         clip = clips.records[number]
@@ -75,12 +75,11 @@ class MarkerSystem(System):
 
     def process(self, dt: float) -> None:
         world = self.world
-        if not len(self._animators) or not (library := clip_library(world)).triggers.size:
+        if not len(self._animators) or not (library := clip_library(world)).clips.triggers.size:
             return
-        rows, heads = world.select(Animator, Sprite).rows, self._animators.read_as(Playheads)
+        rows, heads = world.select(Animator, Sprite).rows, self._animators.read_as(AnimatorColumns)
         while True:
-            clips = Clips(library.index, library.clips, library.slots)
-            searched, count = _find_triggers(rows, heads, clips, self._fired)
+            searched, count = _find_triggers(rows, heads, library.clips, self._fired)
             if searched < rows.size:
                 self._load_or_refuse(heads, rows[searched : searched + 1])
             elif count > self._fired.row.size:
@@ -89,18 +88,18 @@ class MarkerSystem(System):
                 break
         if count:
             rows, frames, slots, triggers = (column[:count] for column in self._fired)
-            markers = library.triggers["marker"][triggers]
+            markers = library.clips.triggers["marker"][triggers]
             local = local_markers(world, rows, markers, slots)
             world.emit_many(
                 MarkerTriggered,
                 entity=world.row_entities[rows],
-                name=library.triggers["name"][triggers],
+                name=library.clips.triggers["name"][triggers],
                 marker=markers,
                 frame=frames,
                 position=place_points(world, rows, local.x, local.y)[:, : world.dimensions],
             )
 
-    def _load_or_refuse(self, heads: Playheads, row: Rows) -> None:
+    def _load_or_refuse(self, heads: AnimatorColumns, row: Rows) -> None:
         if abs(heads.position[row] - heads.previous_position[row]) > MAX_CROSSINGS:
             raise EntityError(
                 f"entity {self.world.row_entities[row[0]]} passes more than "

@@ -3,20 +3,13 @@
 import numpy as np
 
 from ecs_engine.animation.clips import ClipLibrary, clip_library, opening_frames
+from ecs_engine.animation.columns import AnimatorColumns, SpriteColumns
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.animation import AnimationFinished
-from ecs_engine.systems.animation.playheads import (
-    MAX_SPEED,
-    Clips,
-    Lists,
-    Playheads,
-    SpriteFrames,
-    Work,
-    play,
-)
+from ecs_engine.systems.animation.playheads import MAX_SPEED, Progress, RowLists, play
 from ecs_engine.tables import NO_ROWS, Rows, name_of
 
 
@@ -28,7 +21,7 @@ class AnimationSystem(System):
     def setup(self) -> None:
         self._animators, self._sprites = self.world.table(Animator), self.world.table(Sprite)
         self._arrivals = self.world.watch(presence=(Animator, Sprite))
-        self._lists = Lists(NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
+        self._lists = RowLists(NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
         self._fitted_to = (-1, -1)
         """The reload and the restore to whose clips every playhead has been fitted."""
 
@@ -40,16 +33,13 @@ class AnimationSystem(System):
         library, selection = clip_library(world), world.select(Animator, Sprite)
         rows, version = selection.rows, (library.assets_version, world.restores)
         if self._lists.due.size < 2 * rows.size:  # A Sprite is listed twice if its clip starts and moves on.
-            self._lists = Lists(*np.empty((4, 3 * rows.size), np.int64))
+            self._lists = RowLists(*np.empty((4, 3 * rows.size), np.int64))
         # Only the kernel knows which rows it writes, so they are declared afterwards.
-        heads = self._animators.write_as(Playheads, NO_ROWS)
-        sprites = self._sprites.write_as(SpriteFrames, NO_ROWS)
-        lists, work, refit = self._lists, Work.zeros(1), version != self._fitted_to
+        heads = self._animators.write_as(AnimatorColumns, NO_ROWS)
+        sprites = self._sprites.write_as(SpriteColumns, NO_ROWS)
+        lists, work, refit = self._lists, Progress.zeros(1), version != self._fitted_to
         try:
-            while True:
-                clips = Clips(library.index, library.clips, library.slots)
-                if (stuck := play(rows, heads, sprites, clips, dt, refit, lists, work[0])) < 0:
-                    break
+            while (stuck := play(rows, heads, sprites, library.clips, dt, refit, lists, work[0])) >= 0:
                 self._load_or_refuse(library, np.array([stuck]))
             self._fitted_to = version
         finally:
@@ -75,7 +65,7 @@ class AnimationSystem(System):
         animators, rule = self._animators, f"it must be within ±{MAX_SPEED:,.0f}"
         animators.require("speed", row, abs(animators["speed"][row]) <= MAX_SPEED, rule)
         (clip,) = library.find_clips(self.world, row, self._sprites["sheet"][row], animators["clip"][row])
-        seek, count = animators["_seek"][row[0]], library.clips["count"][clip]
+        seek, count = animators["_seek"][row[0]], library.clips.records["count"][clip]
         if seek >= count:
             raise EntityError(
                 f"entity {self.world.row_entities[row[0]]} has Animator.frame = {seek}, "

@@ -3,61 +3,30 @@
 import math
 from typing import NamedTuple
 
-from ecs_engine.animation.clips import ClipIndex, ClipRecord, ClipRecords, Slots, find_clip
+from ecs_engine.animation.clips import ClipRecord, Clips, Slots, find_clip
+from ecs_engine.animation.columns import AnimatorColumns, SpriteColumns
 from ecs_engine.components.animation import NO_SEEK
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.kernels import Bools, Floats, Int8s, Int32s, Ints, Record, helper, inline, kernel
+from ecs_engine.core.kernels import Ints, Record, helper, inline, kernel
 
 MAX_SPEED = 1e6
 """Times normal speed. Far beyond any use, and low enough that a count of frames never overflows."""
 
 
-class Playheads(NamedTuple):
-    """Animator's columns."""
-
-    clip: Int32s
-    speed: Floats
-    paused: Bools
-    playing: Int32s
-    sheet: Int32s
-    seek: Int32s
-    plays: Int32s
-    position: Ints
-    previous_position: Ints
-    frame: Int32s
-    sheet_frame: Int32s
-    elapsed: Floats
-    duration: Floats
-    ended: Int8s
-
-
-class SpriteFrames(NamedTuple):
-    """Sprite's columns."""
-
-    sheet: Int32s
-    frame: Int32s
-
-
-class Clips(NamedTuple):
-    lookup: ClipIndex
-    records: ClipRecords
-    slots: Slots
-
-
-class Work(Record):
+class Progress(Record):
     """How far a step has got. The kernel can stop, and carry on from here."""
 
     ticked: int
     advanced: int
-    # The lengths of the `Lists`.
+    # The lengths of the `RowLists`.
     due: int
     animators: int
     sprites: int
     finished: int
 
 
-class Lists(NamedTuple):
-    """Rows: whose frame is used up, whose Animator or Sprite was written, and whose clip finished."""
+class RowLists(NamedTuple):
+    """The rows whose frame ran out, whose Animator or Sprite was written, and whose clip finished."""
 
     due: Ints
     animators: Ints
@@ -68,13 +37,13 @@ class Lists(NamedTuple):
 @kernel
 def play(
     rows: Ints,
-    heads: Playheads,
-    sprites: SpriteFrames,
+    heads: AnimatorColumns,
+    sprites: SpriteColumns,
     clips: Clips,
     dt: float,
     refit: bool,
-    out: Lists,
-    work: Work,
+    out: RowLists,
+    work: Progress,
 ) -> int:
     """Play on by `dt`. Returns -1, or a row whose clip is not loaded or whose speed or seek is bad."""
     due, written, stuck = work.due, work.animators, -1
@@ -85,7 +54,7 @@ def play(
         changed = starting or refit or sheet != heads.sheet[row]
         previous = heads.position[row]
         if changed or not -MAX_SPEED <= speed <= MAX_SPEED:
-            number = find_clip(clips.lookup, sheet, name)
+            number = find_clip(clips, sheet, name)
             if not abs(speed) <= MAX_SPEED or number < 0 or heads.seek[row] >= clips.records[number].count:
                 stuck, work.ticked = row, place
                 break
@@ -115,7 +84,7 @@ def play(
 
     for place in range(work.advanced, due):
         row = out.due[place]
-        number = find_clip(clips.lookup, int(heads.sheet[row]), int(heads.playing[row]))
+        number = find_clip(clips, int(heads.sheet[row]), int(heads.playing[row]))
         if number < 0:
             work.advanced = place
             return int(row)
@@ -127,14 +96,16 @@ def play(
 
 
 @inline
-def _update_sprite(heads: Playheads, sprites: SpriteFrames, row: int, out: Lists, work: Work) -> None:
+def _update_sprite(
+    heads: AnimatorColumns, sprites: SpriteColumns, row: int, out: RowLists, work: Progress
+) -> None:
     if sprites.frame[row] != heads.sheet_frame[row]:
         sprites.frame[row], out.sprites[work.sprites] = heads.sheet_frame[row], row
         work.sprites += 1
 
 
 @helper
-def _start(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
+def _start(heads: AnimatorColumns, row: int, clip: ClipRecord, slots: Slots) -> int:
     """Begin a clip, or jump within it. Returns the position before its first, so that that is entered."""
     seek, backwards = int(heads.seek[row]), heads.speed[row] < 0
     last = (clip.length if clip.length > 0 else clip.count) - 1
@@ -147,7 +118,7 @@ def _start(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
 
 
 @helper
-def _refit(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
+def _refit(heads: AnimatorColumns, row: int, clip: ClipRecord, slots: Slots) -> int:
     """Carry a playhead over to a clip whose frames may have changed. Returns its position there."""
     position, frame, before = int(heads.position[row]), int(heads.frame[row]), heads.duration[row]
     if position % clip.count != frame or (clip.length > 0 and not 0 <= position < clip.length):
@@ -164,7 +135,7 @@ def _refit(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> int:
 
 
 @inline
-def _advance(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> bool:
+def _advance(heads: AnimatorColumns, row: int, clip: ClipRecord, slots: Slots) -> bool:
     """Move on a playhead that has used up its frame. Returns whether its clip finished."""
     elapsed = heads.elapsed[row]
     step: int = 1 if heads.speed[row] > 0 else -1
@@ -189,7 +160,9 @@ def _advance(heads: Playheads, row: int, clip: ClipRecord, slots: Slots) -> bool
 
 
 @inline
-def _show(heads: Playheads, row: int, clip: ClipRecord, slots: Slots, position: int, frame: int) -> float:
+def _show(
+    heads: AnimatorColumns, row: int, clip: ClipRecord, slots: Slots, position: int, frame: int
+) -> float:
     """Put a playhead at a position and its frame, which may need wrapping. Returns the frame's duration."""
     if not 0 <= frame < clip.count:  # Dividing every time would be a large part of a step.
         frame = frame % clip.count

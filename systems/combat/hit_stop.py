@@ -11,13 +11,8 @@ from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.combat import Hit
+from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.combat.countdown import count_down, restart
-
-
-class _Axes(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
 
 
 class _Stops(NamedTuple):
@@ -44,8 +39,8 @@ class HitStopMotionSystem(System):
         # Gravity is what keeps a body on the ground grounded, and cannot move it.
         is_grounded = bodies.has(rows) & bodies["grounded"].take(rows, mode="clip")
         moving, falling = rows[self._velocities.has(rows)], rows[self._gravities.has(rows) & ~is_grounded]
-        _set_aside(moving, self._velocities.write_as(_Axes, moving), stops.velocity)
-        _set_aside(falling, self._gravities.write_as(_Axes, falling), stops.gravity)
+        _set_aside(moving, self._velocities.write_as(VectorColumns, moving), stops.velocity)
+        _set_aside(falling, self._gravities.write_as(VectorColumns, falling), stops.gravity)
 
 
 class HitStopSystem(System):
@@ -74,7 +69,7 @@ class HitStopSystem(System):
         stops = table.write_as(_Stops, rows)
         for vectors, aside in (self._velocities, stops.velocity), (self._gravities, stops.gravity):
             present = rows[vectors.has(rows)]
-            _give_back(present, vectors.write_as(_Axes, present), aside, rows)
+            _give_back(present, vectors.write_as(VectorColumns, present), aside, rows)
         animated = rows[self._animators.has(rows)]
         _pause(animated, stops, self._animators.write(animated)["paused"])
 
@@ -90,7 +85,7 @@ class HitStopSystem(System):
 
 
 @kernel
-def _set_aside(rows: Ints, vectors: _Axes, aside: Floats) -> None:
+def _set_aside(rows: Ints, vectors: VectorColumns, aside: Floats) -> None:
     for row in rows:
         for axis in range(3):
             column = vectors.x if axis == 0 else vectors.y if axis == 1 else vectors.z
@@ -99,7 +94,7 @@ def _set_aside(rows: Ints, vectors: _Axes, aside: Floats) -> None:
 
 
 @kernel
-def _give_back(present: Ints, vectors: _Axes, aside: Floats, rows: Ints) -> None:
+def _give_back(present: Ints, vectors: VectorColumns, aside: Floats, rows: Ints) -> None:
     """Undo `_set_aside` for those of `rows` whose component is still `present`.
 
     What a handler has written meanwhile, such as a launch on a second hit, is newer and stays.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_engine.animation.clips import clip_library
+from ecs_engine.animation.columns import AnimatorColumns, SpriteColumns
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.combat import Health, HitSphere, Invulnerability, Team
 from ecs_engine.components.placement import Gravity, Transform
@@ -23,12 +24,10 @@ from ecs_engine.systems.combat.spheres import SphereMounts, Spheres
 from ecs_engine.systems.combat.struck import Swings, new_hits
 from ecs_engine.systems.combat.swings import (
     Animation,
-    Animators,
     Playback,
     Playbacks,
     SphereSweep,
     SphereSweeps,
-    Sprites,
     WorldSpace,
     list_playbacks,
     sweep_spheres,
@@ -88,12 +87,11 @@ class HitSystem(System):
     def _playbacks(self) -> tuple[Playbacks, Animation]:
         """The spheres that may be live, or were. It loads the clips that they need."""
         table, mounts, library = self._spheres, self._mounts.records, clip_library(self.world)
-        sprites, animators = self._sprites.read_as(Sprites), self._animators.read_as(Animators)
+        sprites, animators = self._sprites.read_as(SpriteColumns), self._animators.read_as(AnimatorColumns)
         spheres, frames = table.read_as(Spheres), table["frames"].view(np.int64)
         found = self._found = _with_room(self._found, len(table))
         while True:
-            clips = library.index, library.clips, library.slots, library.markers
-            animation = Animation(sprites, animators, *clips, self._every_frame)
+            animation = Animation(sprites, animators, library.clips, self._every_frame)
             count, stopped = list_playbacks(table.rows, mounts, spheres, frames, animation, found)
             if not stopped:
                 return found[:count], animation
@@ -130,10 +128,10 @@ class HitSystem(System):
 
     def _strike(self, attacks: Attacks, space: WorldSpace, swings: Swings) -> None:
         colliders, targets = collision_world_of(self.world).after_motion(), self._targets()
-        while (count := find_contacts(attacks, targets, colliders, space, self._contacts)) >= len(
-            self._contacts
-        ):
+        count = find_contacts(attacks, targets, colliders, space, self._contacts)
+        if count >= len(self._contacts):
             self._contacts = Contact.zeros(2 * count)
+            find_contacts(attacks, targets, colliders, space, self._contacts)
         if count or len(swings.struck):
             contacts = self._contacts[:count]
             if (hits := new_hits(swings, attacks.sweeps, contacts)).size:
@@ -144,7 +142,7 @@ class HitSystem(System):
         ids, vectors = np.empty((2, count), np.int64), np.zeros((2, count, 3))
         events = _Hits(ids[0], ids[1], np.empty(count), vectors[0], vectors[1])
         up = self.world.dimensions - 1
-        if not _describe(contacts, hits, attacks, spheres.read_as(_Effects), up, events):
+        if not _fill_hits(contacts, hits, attacks, spheres.read_as(_Effects), up, events):
             rows = attacks.sweeps["row"][contacts["sweep"][hits]]
             spheres.require_finite(rows, "knockback", "lift")
             spheres.require("damage", rows, ~np.isnan(events.damage), "it must be a number")
@@ -156,7 +154,7 @@ def _with_room(buffer: Array, length: int) -> Array:
 
 
 @kernel
-def _describe(
+def _fill_hits(
     contacts: Contacts, hits: Ints, attacks: Attacks, effects: _Effects, up: int, out: _Hits
 ) -> bool:
     """Fill in an event for each contact that `hits` picks. Returns whether all effects are numbers."""
@@ -165,11 +163,8 @@ def _describe(
         contact = contacts[hits[i]]
         row = attacks.sweeps[contact.sweep].row
         damage, knockback, lift = effects.damage[row], effects.knockback[row], effects.lift[row]
-        out.attacker[i], out.target[i], out.damage[i] = (
-            attacks.attackers[contact.sweep],
-            contact.target,
-            damage,
-        )
+        out.attacker[i], out.target[i] = attacks.attackers[contact.sweep], contact.target
+        out.damage[i] = damage
         out.position[i, 0], out.position[i, 1], out.position[i, 2] = contact.x, contact.y, contact.z
         out.push[i, 0], out.push[i, 1] = contact.away_x * knockback, contact.away_y * knockback
         out.push[i, up] += lift

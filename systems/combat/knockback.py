@@ -8,6 +8,7 @@ from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.combat import Hit
+from ecs_engine.spatial.poses import VectorColumns
 
 
 class _Knockbacks(NamedTuple):
@@ -15,12 +16,6 @@ class _Knockbacks(NamedTuple):
     deceleration: Floats
     push: Floats
     active: Bools
-
-
-class _Velocities(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
 
 
 class KnockbackSystem(System):
@@ -48,7 +43,7 @@ class KnockbackSystem(System):
             return
         rows = rows[~(stops.has(rows) & (stops["remaining"].take(rows, mode="clip") > 0))]
         moves, falls = self._velocities.has(rows), self._gravities.has(rows)
-        velocities = self._velocities.write_as(_Velocities, rows[moves])
+        velocities = self._velocities.write_as(VectorColumns, rows[moves])
         has_height = self.world.dimensions == 3
         _drive(rows, moves, falls, table.write_as(_Knockbacks, rows), velocities, has_height, float(dt))
 
@@ -69,7 +64,13 @@ def _start(rows: Ints, pushes: Floats, c: _Knockbacks) -> bool:
 
 @kernel
 def _drive(
-    rows: Ints, moves: Bools, falls: Bools, c: _Knockbacks, velocity: _Velocities, has_height: bool, dt: float
+    rows: Ints,
+    moves: Bools,
+    falls: Bools,
+    c: _Knockbacks,
+    velocity: VectorColumns,
+    has_height: bool,
+    dt: float,
 ) -> None:
     """Write each push to the Velocity, and slow it down. Its upward part is applied only once."""
     for i in range(len(rows)):

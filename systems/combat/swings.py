@@ -3,10 +3,11 @@
 import math
 from typing import Annotated, NamedTuple
 
-from ecs_engine.animation.clips import NO_NAME, ClipIndex, ClipRecords, MarkerRecords, Slots, find_clip
+from ecs_engine.animation.clips import NO_NAME, Clips, find_clip
+from ecs_engine.animation.columns import AnimatorColumns, SpriteColumns
+from ecs_engine.animation.markers import find_marker, sprite_pivot
 from ecs_engine.components.combat import FRAME_BITS
-from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET
-from ecs_engine.core.kernels import Bools, Float32s, Floats, Int8s, Int32s, Ints, Record, helper, kernel
+from ecs_engine.core.kernels import Floats, Ints, Record, helper, kernel
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.physics.displacement import Displacements, displacement_at
 from ecs_engine.spatial.poses import Poses, pose_at
@@ -52,32 +53,12 @@ Playbacks = Annotated[Array, Playback]
 SphereSweeps = Annotated[Array, SphereSweep]
 
 
-class Sprites(NamedTuple):
-    sheet: Int32s
-    frame: Int32s
-    pivot: Float32s
-    flip_x: Bools
-    flip_y: Bools
-
-
-class Animators(NamedTuple):
-    sheet: Int32s
-    playing: Int32s
-    position: Ints
-    previous_position: Ints
-    plays: Int32s
-    ended: Int8s
-
-
 class Animation(NamedTuple):
     """The columns that say what each entity shows, and the clip library's arrays."""
 
-    sprites: Sprites
-    animators: Animators
-    lookup: ClipIndex
-    clips: ClipRecords
-    slots: Slots
-    markers: MarkerRecords
+    sprites: SpriteColumns
+    animators: AnimatorColumns
+    clips: Clips
     every_frame: int
     """The code of the clip that a Sprite without an Animator shows."""
 
@@ -115,7 +96,7 @@ def list_playbacks(
             if is_timed and not (is_played and (clip == NO_NAME or clip == playback.clip_name)):
                 playback.frames = 0
             else:
-                playback.clip_index = find_clip(animation.lookup, int(sheet), int(playback.clip_name))
+                playback.clip_index = find_clip(animation.clips, int(sheet), int(playback.clip_name))
                 if playback.clip_index == NO_CLIP:
                     return count, True
                 _read_frames(playback, animation, mount.sprite, is_played)
@@ -125,15 +106,12 @@ def list_playbacks(
 
 @helper
 def _read_frames(playback: Playback, animation: Animation, row: int, is_played: bool) -> None:
-    sprites, animators, length = (
-        animation.sprites,
-        animation.animators,
-        animation.clips[playback.clip_index].count,
-    )
-    playback.flip_x, playback.flip_y = sprites.flip_x[row], sprites.flip_y[row]
+    length = animation.clips.records[playback.clip_index].count
+    playback.flip_x, playback.flip_y = animation.sprites.flip_x[row], animation.sprites.flip_y[row]
     if not is_played:
-        playback.position = min(max(int(sprites.frame[row]), 0), length - 1)
+        playback.position = min(max(int(animation.sprites.frame[row]), 0), length - 1)
         return
+    animators = animation.animators
     entered = animators.position[row] - animators.previous_position[row]
     playback.position, playback.play = animators.position[row], animators.plays[row]
     playback.direction = 1 if entered > 0 else -1
@@ -164,13 +142,11 @@ def sweep_spheres(
         for nth in range(playback.frames):
             is_live, right, up, cycle = True, 0.0, 0.0, 0
             if playback.clip_index != NO_CLIP:
-                clip = animation.clips[playback.clip_index]
+                clip = animation.clips.records[playback.clip_index]
                 position = playback.position - (playback.frames - 1 - nth) * playback.direction
                 cycle, frame = position // clip.count, position % clip.count
                 if marker != NO_NAME:
-                    is_live, right, up = _find_marker(
-                        animation, mount.sprite, clip.first_slot + frame, marker
-                    )
+                    is_live, right, up = _marker_at(animation, mount.sprite, clip.first_slot + frame, marker)
                 bit = frame if frame < FRAME_BITS else FRAME_BITS - 1
                 if not is_live or not spheres.frames[row, bit >> 3] >> (bit & 7) & 1:
                     spheres.swing[row] = 0
@@ -178,11 +154,8 @@ def sweep_spheres(
             goes_on = spheres.swing[row] != 0 and spheres.play[row] == playback.play
             goes_on = goes_on and spheres.cycle[row] == cycle
             if not goes_on:
-                spheres.swing[row], spheres.play[row], spheres.cycle[row] = (
-                    tick + nth + 1,
-                    playback.play,
-                    cycle,
-                )
+                spheres.swing[row] = tick + nth + 1
+                spheres.play[row], spheres.cycle[row] = playback.play, cycle
             anchor = mount.transform if marker == NO_NAME else mount.sprite
             end = _to_world(
                 space, anchor, -right if playback.flip_x else right, -up if playback.flip_y else up
@@ -196,18 +169,13 @@ def sweep_spheres(
 
 
 @helper
-def _find_marker(animation: Animation, row: int, slot: int, name: int) -> tuple[bool, float, float]:
+def _marker_at(animation: Animation, row: int, slot: int, name: int) -> tuple[bool, float, float]:
     """Whether a frame has a marker, and how far it is right of and above a Sprite's pivot, before flips."""
-    frame, pivot = animation.slots[slot], animation.sprites.pivot
-    x, y = float(pivot[row, 1]), float(pivot[row, 2])
-    if pivot[row, 0] == PIVOT_OF_SHEET:
-        x, y = frame.pivot_x, frame.pivot_y
-    elif pivot[row, 0] == PIVOT_FRACTION:
-        x, y = x * frame.width, y * frame.height
-    for number in range(frame.first_marker, frame.first_marker + frame.markers):
-        if animation.markers[number].name == name:
-            return True, animation.markers[number].x - x, y - animation.markers[number].y
-    return False, 0.0, 0.0
+    number = find_marker(animation.clips, slot, name)
+    if number < 0:
+        return False, 0.0, 0.0
+    x, y = sprite_pivot(animation.sprites, row, animation.clips.slots[slot])
+    return True, animation.clips.markers[number].x - x, y - animation.clips.markers[number].y
 
 
 @helper

@@ -16,6 +16,7 @@ from ecs_engine.geometry.navmesh.surface import height, place
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, WELD
 from ecs_engine.physics.displacement import Displacements, displacement_at, displacements_of
 from ecs_engine.physics.sweeps import record_arrival
+from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.navigation.footprints import Footprints, footprints_of
 from ecs_engine.systems.navigation.mesh import required_mesh
 from ecs_engine.tables import NO_ROWS
@@ -30,12 +31,6 @@ _WRITTEN_HEIGHT = 1.0
 
 _REST_SPEED = 20.0
 """Pixels a second: about a step's worth of gravity. A slower bounce off the floor would be endless jitter."""
-
-
-class _Axes(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
 
 
 class _Bodies(NamedTuple):
@@ -55,8 +50,8 @@ class _NavBodies(NamedTuple):
 
 
 class _Columns(NamedTuple):
-    position: _Axes
-    velocity: _Axes
+    position: VectorColumns
+    velocity: VectorColumns
     body: _Bodies
     nav: _NavBodies
     has_velocity: Bools
@@ -84,8 +79,8 @@ class NavBodySystem(System):
         mesh, footprints = required_mesh(world, rows[0], NavBody), footprints_of(world, rows)
         has_velocity, has_body = self._velocities.has(rows), self._bodies.has(rows)
         columns = _Columns(
-            transforms.write_as(_Axes, rows),
-            self._velocities.write_as(_Axes, rows[has_velocity]),
+            transforms.write_as(VectorColumns, rows),
+            self._velocities.write_as(VectorColumns, rows[has_velocity]),
             self._bodies.write_as(_Bodies, rows[has_body] if world.dimensions == 3 else NO_ROWS),
             self._nav_bodies.write_as(_NavBodies, rows),
             has_velocity,

@@ -9,8 +9,7 @@ from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
 from ecs_engine.geometry.navmesh.surface import nearest_clear_point
 from ecs_engine.geometry.navmesh.tolerances import WELD
-
-Point = tuple[float, float, float]
+from ecs_engine.geometry.vectors import Vector
 
 _IDLE, _WALKING, _ARRIVED, _NO_WAY = map(int, PathStatus)
 
@@ -99,7 +98,7 @@ def steer_all(
 
 
 @helper
-def _goal_drift(c: FollowerColumns, row: int, goal: Point) -> float:
+def _goal_drift(c: FollowerColumns, row: int, goal: Vector) -> float:
     """How far the goal is from where it was when the path was planned."""
     if goal[0] == c.aim[row, 0] == math.inf:
         return 0.0
@@ -108,7 +107,7 @@ def _goal_drift(c: FollowerColumns, row: int, goal: Point) -> float:
 
 
 @helper
-def _needs_new_path(c: FollowerColumns, row: int, feet: Point, goal: Point, dt: float) -> bool:
+def _needs_new_path(c: FollowerColumns, row: int, feet: Vector, goal: Vector, dt: float) -> bool:
     stride = c.speed[row] * dt
     pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
     lifted = abs(feet[2] - c.expected[row, 2])

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from ecs_engine.animation.clips import clip_library
-from ecs_engine.animation.markers import pivots_of, shown_slots
+from ecs_engine.animation.clips import Clips, clip_library
+from ecs_engine.animation.columns import SpriteColumns
+from ecs_engine.animation.markers import shown_slots, sprite_pivot
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.planet import ClickToWalk, Interactable, Walker, WalkTo
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
+from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import screen_to_world
@@ -51,7 +53,7 @@ class ClickToWalkSystem(System):
 
     def _send(self, rows: Rows, planets: Rows, point: tuple[float, float]) -> None:
         world = self.world
-        x, y = self._in_frames(planets, point)
+        x, y = self._to_local(planets, point)
         targets = world.table(ClickToWalk)["hovered"][rows].tolist()
         angles = np.degrees(np.arctan2(y, x)).tolist()
         for entity, angle, target in zip(world.row_entities[rows].tolist(), angles, targets, strict=True):
@@ -72,32 +74,37 @@ class ClickToWalkSystem(System):
         """The rows that the point touches, topmost first."""
         world = self.world
         sprites = world.table(Sprite)
-        x, y = self._in_frames(rows, point)
+        x, y = self._to_local(rows, point)
         gap, layers = np.hypot(x, y), np.zeros(len(rows))
         drawn = sprites.has(rows)
         if drawn.any():
-            gap[drawn] = self._gap_to_frames(rows[drawn], x[drawn], y[drawn])
+            slots = np.full(len(rows), -1, np.int64)
+            slots[drawn] = shown_slots(world, rows[drawn])
+            _measure_gaps(clip_library(world).clips, sprites.read_as(SpriteColumns), rows, slots, x, y, gap)
             layers[drawn] = sprites["layer"][rows[drawn]]
         hit = gap <= world.table(Interactable)["margin"][rows]
         return rows[hit][np.argsort(layers[hit], kind="stable")[::-1]]
 
-    def _gap_to_frames(self, rows: Rows, x: Array, y: Array) -> Array:
-        """Pixels from a local point to each sprite's frame: 0 inside it, and infinite if it is hidden."""
-        sprites = self.world.table(Sprite)
-        slots = shown_slots(self.world, rows)
-        frames, (pivot_x, pivot_y) = clip_library(self.world).slots, pivots_of(self.world, rows, slots)
-        across = pivot_x + np.where(sprites["flip_x"][rows], -x, x)
-        down = pivot_y + np.where(sprites["flip_y"][rows], y, -y)
-        gap = np.hypot(
-            across - np.clip(across, 0, frames["width"][slots]),
-            down - np.clip(down, 0, frames["height"][slots]),
-        )
-        return np.where(sprites["visible"][rows], gap, np.inf)
-
-    def _in_frames(self, rows: Rows, point: tuple[float, float]) -> tuple[Array, Array]:
+    def _to_local(self, rows: Rows, point: tuple[float, float]) -> tuple[Array, Array]:
         """A world point in each row's own frame: NaN, which touches nothing, for one scaled to zero."""
         pose = world_poses(self.world, rows)
         x, y = point[0] - pose.x, point[1] - pose.y
         area = pose.xx * pose.yy - pose.xy * pose.yx
         area = np.where(area == 0, np.nan, area)
         return (pose.yy * x - pose.xy * y) / area, (pose.xx * y - pose.yx * x) / area
+
+
+@kernel
+def _measure_gaps(
+    clips: Clips, sprites: SpriteColumns, rows: Ints, slots: Ints, x: Floats, y: Floats, gaps: Floats
+) -> None:
+    """Write the distance from each local point to its sprite's frame: 0 inside it, and infinite if hidden."""
+    for i in range(len(rows)):
+        if slots[i] >= 0:
+            row, frame = rows[i], clips.slots[slots[i]]
+            across, down = sprite_pivot(sprites, row, frame)
+            across += -x[i] if sprites.flip_x[row] else x[i]
+            down += y[i] if sprites.flip_y[row] else -y[i]
+            across -= min(max(across, 0.0), frame.width)
+            down -= min(max(down, 0.0), frame.height)
+            gaps[i] = math.hypot(across, down) if sprites.visible[row] else math.inf

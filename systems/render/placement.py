@@ -8,7 +8,7 @@ import numpy as np
 from ecs_engine.components.sprite import Parallax, ScreenAnchor
 from ecs_engine.core.kernels import Floats, Int8s, Ints, inline
 from ecs_engine.core.world import World
-from ecs_engine.graphics.pool import Vector
+from ecs_engine.geometry.vectors import Vector
 from ecs_engine.graphics.view import View
 from ecs_engine.spatial.anchors import anchor_points
 from ecs_engine.spatial.hierarchy import SubtreeWatch

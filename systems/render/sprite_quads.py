@@ -1,22 +1,14 @@
 """The kernels that write a sprite's quad."""
 
 import math
-from typing import NamedTuple
 
+from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET
-from ecs_engine.core.kernels import Bools, Float32s, Floats, Int32s, Ints, UInt32s, inline, kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
+from ecs_engine.geometry.vectors import Vector, scale
 from ecs_engine.graphics.batches import Mode
 from ecs_engine.graphics.order import BLANK, hide, show
-from ecs_engine.graphics.pool import (
-    Pool,
-    Vector,
-    resize_chain,
-    scaled,
-    set_axes,
-    set_origin,
-    set_picture,
-    set_tint,
-)
+from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
 from ecs_engine.spatial.history import Moment, drawn_pose
 from ecs_engine.systems.render.frames import Cells, cell_of
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
@@ -27,20 +19,6 @@ FLIP_X, FLIP_Y, SMOOTH, FACE_CAMERA = 1, 2, 4, 8
 STEEPEST_STANDING = 0.5
 """The cosine of a pitch. Up to 60 degrees a sprite that faces the camera stands, stretched to look the same,
 so that it does not lean into the wall behind it."""
-
-
-class SpriteColumns(NamedTuple):
-    sheet: Int32s
-    frame: Int32s
-    pivot: Float32s
-    flip_x: Bools
-    flip_y: Bools
-    layer: Int32s
-    tint: UInt32s
-    alpha: Floats
-    visible: Bools
-    smooth: Bools
-    face_camera: Bools
 
 
 @kernel
@@ -140,8 +118,8 @@ def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: 
             up, mode = (0.0, 0.0, height), mode | Mode.MASKED.value
             if style & FACE_CAMERA:
                 side = (pose.xx * pose.yy - pose.xy * pose.yx) * height
-                right = scaled(layout.right, math.copysign(math.hypot(pose.xx, pose.yx), side))
-                up = scaled(facing_up, height)
-        right, up = scaled(right, -1 if style & FLIP_X else 1), scaled(up, -1 if style & FLIP_Y else 1)
+                right = scale(layout.right, math.copysign(math.hypot(pose.xx, pose.yx), side))
+                up = scale(facing_up, height)
+        right, up = scale(right, -1 if style & FLIP_X else 1), scale(up, -1 if style & FLIP_Y else 1)
         set_axes(pool, quad, right, up, mode)
     return -1

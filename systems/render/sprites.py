@@ -3,6 +3,7 @@
 import numpy as np
 
 from ecs_engine.animation.clips import opening_frames
+from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Backdrop, Parallax, Sprite
@@ -15,7 +16,7 @@ from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames, cell_of
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout
 from ecs_engine.systems.render.pooled import PooledDrawer
-from ecs_engine.systems.render.sprite_quads import SpriteColumns, write_frames, write_looks, write_poses
+from ecs_engine.systems.render.sprite_quads import write_frames, write_looks, write_poses
 from ecs_engine.tables import NO_ROWS, Rows, grown
 
 LAST_RANK = 1 << 62

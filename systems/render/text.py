@@ -9,20 +9,12 @@ from ecs_engine.components.menu import Menu
 from ecs_engine.components.text import Text
 from ecs_engine.core.kernels import Bools, Floats, Int8s, Int32s, Ints, UInt32s, kernel
 from ecs_engine.core.world import World
+from ecs_engine.geometry.vectors import Vector, scale
 from ecs_engine.graphics.batches import Mode
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.order import BLANK, show
-from ecs_engine.graphics.pool import (
-    Pool,
-    Vector,
-    resize_chain,
-    scaled,
-    set_axes,
-    set_origin,
-    set_picture,
-    set_tint,
-)
+from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
 from ecs_engine.spatial.history import Moment, drawn_pose
 from ecs_engine.systems.render.glyph_runs import OUTLINE, SELECTED, SHADOW, GlyphRun, glyph_run
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
@@ -187,8 +179,8 @@ def _write_poses(
             # A filtered glyph between two pixels is a blur.
             x, y = math.floor(x + 0.5), math.floor(y + 0.5)
         elif not on_hud and not layout.flat:
-            right = scaled(layout.right, math.hypot(pose.xx, pose.yx))
-            up = scaled(layout.up, math.hypot(pose.xy, pose.yy))
+            right = scale(layout.right, math.hypot(pose.xx, pose.yx))
+            up = scale(layout.up, math.hypot(pose.xy, pose.yy))
         # From the pivot to the top left is whole pixels, so that pixel art stays sharp.
         pivot = pivot_of(texts.pivot[row], layout.anchors[row])
         u = -math.floor(sizes[row, 0] * layout.fractions[pivot, 0])
