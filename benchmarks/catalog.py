@@ -5,9 +5,11 @@ from benchmarks import (
     frames,
     machine,
     navigation,
+    physics_costs,
     race,
     rigs,
     scale,
+    small_game,
     snapshots,
     soak,
     sprites,
@@ -36,6 +38,8 @@ RACES = (
 
 STUDIES = (
     *(Study(each.name, race.COLUMNS, each.rows) for each in RACES),
+    Study("costs", ("Name", "A change in a large world", "Cost", "Must"), physics_costs.rows),
+    small_game.CALLS,
     frames.PREPARE,
     frames.MAPS,
     snapshots.SNAPSHOTS,

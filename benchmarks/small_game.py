@@ -5,6 +5,7 @@ import pstats
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.report import Row, Study, marked
 from ecs_engine import Assets, Renderer, System, World, assets
 from ecs_engine.components import (
     AABB,
@@ -79,6 +80,19 @@ def profile() -> pstats.Stats:
 
 def calls_per_frame() -> int:
     return round(profile().total_calls / FRAMES)  # type: ignore[attr-defined]
+
+
+MOST_CALLS = 2000
+
+
+def rows(effort: float) -> list[Row]:
+    calls = calls_per_frame()
+    return [
+        ("One step and one OpenGL frame", marked(f"{calls:,}", holds=calls <= MOST_CALLS), f"{MOST_CALLS:,}")
+    ]
+
+
+CALLS = Study("calls", ("A small game", "Function calls", "Must"), rows)
 
 
 def calls_by_module() -> dict[str, float]:
