@@ -87,9 +87,8 @@ MOST_CALLS = 2000
 
 def rows(effort: float) -> list[Row]:
     calls = calls_per_frame()
-    return [
-        ("One step and one OpenGL frame", marked(f"{calls:,}", holds=calls <= MOST_CALLS), f"{MOST_CALLS:,}")
-    ]
+    figure = marked(f"{calls:,}", holds=calls <= MOST_CALLS)
+    return [("One step and one OpenGL frame", figure, f"{MOST_CALLS:,}")]
 
 
 CALLS = Study("calls", ("A small game", "Function calls", "Must"), rows)

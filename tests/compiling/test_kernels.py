@@ -91,3 +91,15 @@ def test_an_extension_older_than_a_constant_that_it_uses_is_refused(checkout):
 def test_an_edit_outside_the_kernels_needs_no_new_build(checkout):
     edit(checkout / "ecs_engine/geometry/tolerances.py", "How close", "How near")
     assert python("from ecs_engine import World", cwd=checkout).returncode == 0
+
+
+@in_a_checkout
+def test_the_build_imports_only_what_it_requires():
+    code = """
+import sys
+sys.modules |= dict.fromkeys(["OpenGL", "PIL", "msgspec", "pygame", "zstandard"])
+from ecs_engine.compiling.__main__ import source_of
+print(len(source_of("ecs_engine._native")))
+"""
+    result = python(code)
+    assert (result.stderr, int(result.stdout or 0) > 0) == ("", True)

@@ -5,16 +5,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from ecs_engine.core.kernels import Bools, Ints, helper, kernel
-from ecs_engine.graphics.batches import BLOCK_BITS, Mesh, Quads, Texture
+from ecs_engine.graphics.batches import Mesh, Quads, Texture
 from ecs_engine.graphics.gl.api import Objects, gl
 from ecs_engine.graphics.gl.atlas import Atlas
+from ecs_engine.graphics.gl.uploads import MOST_UPLOADS, take_runs
 
 TEXEL = 16
 """Bytes that a shader fetches at a time: four 32-bit words."""
-
-MOST_UPLOADS = 16
-"""Calls for one section in one frame. Beyond it, the nearest runs of changes are sent together."""
 
 
 class Buffer:
@@ -79,33 +76,3 @@ class Buffer:
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
         gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, offset, size, c_void_p(address))
         self._objects.uploaded_bytes += size
-
-
-@kernel
-def take_runs(touched: Bools, length: int, runs: Ints) -> int:
-    """Clear `touched`, list (section, start, stop) in `runs` to cover what it marked, and count those."""
-    count = 0
-    for section in range(len(touched)):
-        reach = 1
-        while _list_runs(touched, section, length, reach, runs, count) < 0:
-            reach *= 2
-        count = _list_runs(touched, section, length, reach, runs, count)
-        for block in range((length >> BLOCK_BITS) + 1):
-            touched[section, block] = False
-    return count
-
-
-@helper
-def _list_runs(touched: Bools, section: int, length: int, reach: int, runs: Ints, listed: int) -> int:
-    """Join blocks within `reach` of each other. Returns the new number of runs, or -1 for too many."""
-    count, last = listed, -reach - 1
-    for block in range(((length - 1) >> BLOCK_BITS) + 1):
-        if touched[section, block]:
-            if block - last > reach:
-                if count - listed == MOST_UPLOADS:
-                    return -1
-                runs[count, 0], runs[count, 1] = section, block << BLOCK_BITS
-                count += 1
-            runs[count - 1, 2] = min((block + 1) << BLOCK_BITS, length)
-            last = block
-    return count
