@@ -1,5 +1,6 @@
 # Spawning and despawning. _native.pyi has the types.
-# Calls name the class, which spares Cython from looking for an override in Python.
+# Calls name the class, which spares Cython from looking for an override in Python. `binding(False)`
+# makes a plain built-in method, which is quicker to call.
 
 from cpython.dict cimport PyDict_DelItem, PyDict_Next, PyDict_SetItem
 from libc.string cimport memchr
@@ -65,15 +66,17 @@ cdef class Entities:
         return number
 
     cpdef free_row(self, entity):
-        row = self.row_of.pop(entity)
-        self.ids[<Py_ssize_t>row] = 0
+        cdef Py_ssize_t row = self.row_of[entity]
+        del self.row_of[entity]
+        self.ids[row] = 0
         self.version += 1
         if self.open_blocks:
             self.rows_on_loan.append(row)
         else:
             self.mark_free(row)
 
-    def create(self, entity, tuple instances):
+    @cython.binding(False)
+    def create(self, entity, tuple instances, /):
         """Give an entity a row and components, and return those by type. If one is refused, nothing changes."""
         cdef dict record = {}
         cdef Py_ssize_t row = Entities.give_row(self, entity)
@@ -121,17 +124,19 @@ cdef class Entities:
             if item(self.deferred, row) is not None:
                 Entities.record_of(self, self.ids[row])
 
-    cpdef dict delete(self, entity, wanted):
+    @cython.binding(False)
+    def delete(self, entity, wanted, /):
+        return self.take_out(entity, wanted)
+
+    cdef dict take_out(self, entity, wanted):
         """Take an entity out, and return its components by type. That may be None if none is `wanted`."""
         cdef Py_ssize_t row = self.row_of[entity], place = 0
         cdef PyObject* kind
         cdef dict record = None
         tables = item(self.deferred, row)
-        for table in tables if tables is not None and wanted else ():
-            if (<Cells>table).kind in wanted:
-                Entities.record_of(self, entity)
-                tables = None
-                break
+        if tables is not None and wanted and any([(<Cells>table).kind in wanted for table in tables]):
+            Entities.record_of(self, entity)
+            tables = None
         if tables is None:
             record = self.records[entity]
             PyDict_DelItem(self.records, entity)
@@ -145,4 +150,4 @@ cdef class Entities:
         return record
 
     def delete_many(self, list entities, wanted):
-        return {entity: Entities.delete(self, entity, wanted) for entity in entities if entity in self.row_of}
+        return {entity: self.take_out(entity, wanted) for entity in entities if entity in self.row_of}
