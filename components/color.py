@@ -9,7 +9,7 @@ from ecs_engine.core.fields import Stored
 
 
 def pack_color(color: tuple[int, ...]) -> int:
-    """Red in the lowest byte, so that a column viewed as bytes reads RGBA."""
+    """Pack a colour with red in the lowest byte, so that a column viewed as bytes reads RGBA."""
     return _packed(*color)
 
 

@@ -46,11 +46,11 @@ class ParticleEffect:
 
     def __post_init__(self) -> None:
         for name in ("life", "speed", "angle", "pitch", "size", "rotation", "spin"):
-            self._keep_numbers(name, range(1, 3), "a finite number, or (lowest, highest)")
+            self._normalize(name, range(1, 3), "a finite number, or (lowest, highest)")
         for name in ("area", "gravity"):
-            self._keep_numbers(name, range(2, 4), "(x, y) or (x, y, z)")
+            self._normalize(name, range(2, 4), "(x, y) or (x, y, z)")
         for name in ("scale", "alpha"):
-            self._keep_numbers(name, range(1, 256), "a finite number, or a tuple of them")
+            self._normalize(name, range(1, 256), "a finite number, or a tuple of them")
         self._require("life", min(as_numbers(self.life)) > 0, "above zero")
         self._require("drag", 0 <= self.drag < math.inf, "finite, and zero or more")
         self._require("frames", len(self.frames) > 0, "a tuple of one frame or more")
@@ -62,8 +62,8 @@ class ParticleEffect:
         object.__setattr__(self, "colors", tuple(tuple(map(round, color)) for color in self.colors))
         object.__setattr__(self, "drag", float(self.drag))
 
-    def _keep_numbers(self, name: str, lengths: range, rule: str) -> None:
-        """One spelling for each value, so that equal effects hash and save alike."""
+    def _normalize(self, name: str, lengths: range, rule: str) -> None:
+        """Check a field and store it as floats, so that equal effects hash and save alike."""
         try:
             numbers = as_numbers(getattr(self, name))
         except (TypeError, ValueError):

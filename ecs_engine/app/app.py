@@ -41,7 +41,7 @@ class App:
         pixels = int(size[0]), int(size[1])
         self._settings = Settings(str(title), pixels, pixel_perfect, fullscreen, float(step_rate), debug)
         self._current: World | Game = world
-        """One attribute, so that the first world is let go when the game leaves it."""
+        """The first world until `run`, then the game, so that the world can be freed when it is left."""
 
     @property
     def world(self) -> World:

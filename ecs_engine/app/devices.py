@@ -19,7 +19,7 @@ _FULL_TRAVEL = 32767
 
 
 class Devices:
-    """A pad is given the lowest free player number, and keeps it until it is unplugged."""
+    """Feeds in keyboard, mouse and pad events. A pad keeps the lowest free player number until unplugged."""
 
     def __init__(self, feed: Feed, to_game: Callable[[Point], Point]) -> None:
         self._feed = feed
@@ -64,7 +64,7 @@ class Devices:
             self._unplug(instance)
 
     def _plug(self, index: int) -> None:
-        # A pad may be gone again by the time that the news of its arrival is read.
+        # A pad may be gone again by the time that its arrival is read.
         with suppress(pygame.error, IndexError):
             if controller.is_controller(index):
                 pad = controller.Controller(index)

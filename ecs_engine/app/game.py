@@ -27,9 +27,9 @@ class Game:
         return self.stack.ended or self.interrupted
 
     def step(self, *, hash_version: int | None = None) -> str | None:
-        """Step the top scene, then change scene if it asked. Returns that version of its hash, if any."""
+        """Step the top scene, then apply its requests. Return its state hash if given a `hash_version`."""
         digest = self._step_world(self.stack.top, hash_version)
-        self.stack.obey()
+        self.stack.apply_requests()
         return digest
 
     def _step_world(self, world: World, hash_version: int | None) -> str | None:
@@ -52,7 +52,7 @@ def play_headless(game: Game, frames: int | None) -> None:
 
 
 def play_replay(game: Game, replay: "Replay", frames: int | None) -> str | None:
-    """Return how the run departs from the replay, or None if it does not."""
+    """Play a replay, and describe the first step that differs. Return None if none does."""
     changes, feed = replay.changes(), game.stack.feed
     try:
         while game.steps not in (replay.steps, frames) and not game.interrupted:

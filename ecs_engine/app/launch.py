@@ -51,18 +51,18 @@ class Launch(ExitStack):
 
     def play(self, game: Game) -> None:
         difference = None
-        with _noticing_ctrl_c(game):
+        with _catching_ctrl_c(game):
             if self._window:
                 from ecs_engine.app.live import LivePlay
 
                 live = LivePlay(game, self._stage, self._window, debug=self._settings.debug)
                 live.play(self._options.frames, self._options.screenshot)
             else:
-                difference = self._play_unseen(game)
+                difference = self._play_headless(game)
         if game.interrupted:
             raise SystemExit(INTERRUPTED)
         if self._replay:
-            self._judge(game, self._replay, difference)
+            self._report_replay(game, self._replay, difference)
 
     def _open_window(self) -> Renderer:
         from ecs_engine.graphics.window import NoDisplay, Window
@@ -80,7 +80,7 @@ class Launch(ExitStack):
             return None
         return self.enter_context(Renderer.offscreen(*self._settings.size, backend=self._options.renderer))
 
-    def _play_unseen(self, game: Game) -> str | None:
+    def _play_headless(self, game: Game) -> str | None:
         options, difference = self._options, None
         if self._replay:
             difference = play_replay(game, self._replay, options.frames)
@@ -90,16 +90,13 @@ class Launch(ExitStack):
             self._stage.screenshot(game.stack, options.screenshot)
         return difference
 
-    def _judge(self, game: Game, replay: "Replay", difference: str | None) -> None:
+    def _report_replay(self, game: Game, replay: "Replay", difference: str | None) -> None:
         settings, path = self._settings, self._options.replay
         if difference is None:
             print(f"{path}: {game.steps} of {replay.steps} steps replayed identically")
             return
-        if (replay.title, replay.size, replay.step_rate) != (
-            settings.title,
-            settings.size,
-            settings.step_rate,
-        ):
+        recorded_with = replay.title, replay.size, replay.step_rate
+        if recorded_with != (settings.title, settings.size, settings.step_rate):
             width, height = replay.size
             difference += f". It was recorded in {replay.title!r}, at {width}x{height}"
             difference += f" and {replay.step_rate:g} steps a second"
@@ -108,7 +105,7 @@ class Launch(ExitStack):
 
 @contextmanager
 def _recording(path: Path, settings: Settings) -> Iterator["Replay"]:
-    """A replay to fill, which is written however the game ends."""
+    """Yield a replay to fill, and write it however the game ends."""
     from ecs_engine.app.replay import Replay, write_replay
 
     recording = Replay(settings.title, settings.size, settings.step_rate)
@@ -121,7 +118,7 @@ def _recording(path: Path, settings: Settings) -> Iterator["Replay"]:
 
 @contextmanager
 def _exiting_on(kind: type[Exception], advice: str = "") -> Iterator[None]:
-    """A bad file or a missing display is not a bug in the game, so it gets no traceback."""
+    """Exit with the message of a `kind` of error, such as a bad file, that needs no traceback."""
     try:
         yield
     except kind as error:
@@ -129,7 +126,7 @@ def _exiting_on(kind: type[Exception], advice: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def _noticing_ctrl_c(game: Game) -> Iterator[None]:
+def _catching_ctrl_c(game: Game) -> Iterator[None]:
     """The first Ctrl+C ends the game between two steps. A second breaks into a step that never ends."""
 
     def on_signal(*_: object) -> None:

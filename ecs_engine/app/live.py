@@ -69,7 +69,7 @@ class LivePlay:
         return self._inspector.overlay(self._stage.draw_calls) if self._inspector else None
 
     def _run_steps(self, elapsed: float) -> float:
-        """Return how far past the last step to draw."""
+        """Run the steps that are due, and return how far past the last one to draw."""
         game, inspector = self._game, self._inspector
         if inspector and inspector.paused:
             inspector.run_paused()

@@ -67,7 +67,7 @@ def _count(text: str) -> int:
 
 
 def _output(text: str) -> Path:
-    """Checked before the game starts, so that no one finds out after an hour of play."""
+    """Make the folder of a file to write, so that a bad path fails before the game starts."""
     path = Path(text)
     if path.is_dir():
         raise argparse.ArgumentTypeError(f"{text} is a folder: name a file")

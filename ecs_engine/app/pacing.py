@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 HEADROOM = 1.05
-"""The cap lies this far above the refresh rate, so that where vsync works it alone sets the pace."""
+"""The frame rate is capped at this multiple of the refresh rate, so that a working vsync sets the pace."""
 
 JITTER = 0.002
 """Seconds. A frame time this close to a whole number of refreshes is that number, measured late or early."""
@@ -21,7 +21,7 @@ class Pacer:
         self._now = now
         self._sleep = sleep
         self._last = now()
-        self._unspent = 0.0
+        self._error = 0.0
 
     def wait(self) -> float:
         """Wait until the next frame is due, and return the seconds since the last."""
@@ -36,11 +36,11 @@ class Pacer:
         self._last = self._now()
 
     def _smoothed(self, measured: float) -> float:
-        """What rounding takes off is paid back a little each frame, so the game keeps time with the wall."""
+        """Round a frame time to whole refreshes, and spread the rounding error over later frames."""
         whole = round(measured / self._period) * self._period
         if abs(measured - whole) > JITTER:
             return measured
-        self._unspent += measured - whole
-        repaid = self._unspent / 8
-        self._unspent -= repaid
-        return whole + repaid
+        self._error += measured - whole
+        correction = self._error / 8
+        self._error -= correction
+        return whole + correction

@@ -11,7 +11,7 @@ from ecs_engine.input.feed import Reading
 
 KIND = "replay"
 VERSION = 2
-"""The versions differ only in the hash: each holds the one of the same number."""
+"""Replays of version N hold state hashes of version N, and otherwise do not differ."""
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Level = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -28,7 +28,7 @@ class _Change(msgspec.Struct):
 
 
 class Replay(msgspec.Struct):
-    """Steps count from 1. A last step that raised has its input but no hash, so the crash replays too."""
+    """A recorded run. Steps count from 1. A last step that raised has its input but no hash."""
 
     title: str
     size: tuple[Count, Count]

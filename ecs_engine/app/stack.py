@@ -13,17 +13,17 @@ from ecs_engine.input.state import feed_of, share_feed
 @dataclass
 class Scene:
     world: World
-    lent: bool = False
-    """The caller's own world, which goes back to them whole if the game ends in it."""
+    borrowed: bool = False
+    """True for the world given to the App, which is left open if the game ends in it."""
     added: list[type] = field(default_factory=list)
     """The systems that the app gave it."""
 
 
 class SceneStack:
-    """`equip` gives each scene, as it enters, the systems and resources that the app provides."""
+    """The running scenes. `equip` adds the app's systems and resources to each one that enters."""
 
     def __init__(self, first: World, equip: Callable[[Scene], None]) -> None:
-        self.scenes = [Scene(first, lent=True)]
+        self.scenes = [Scene(first, borrowed=True)]
         self.feed = feed_of(first.input)
         self.ended = False
         self.changes = 0
@@ -36,12 +36,12 @@ class SceneStack:
     def top(self) -> World:
         return self.scenes[-1].world
 
-    def obey(self) -> None:
-        """Carry out what the top scene has asked for."""
+    def apply_requests(self) -> None:
+        """Push, pop, replace or quit, as the top scene has requested."""
         requests, self.top.scenes.requests = self.top.scenes.requests, []
         for request in requests:
             if not self.ended:
-                self._carry_out(request)
+                self._apply(request)
         if requests and not self.ended:
             self.changes += 1
             # A player who starts to run in the very step in which the level changes must keep running.
@@ -55,14 +55,14 @@ class SceneStack:
 
     def close(self) -> None:
         for scene in reversed(self.scenes):
-            if scene.lent:
+            if scene.borrowed:
                 for kind in scene.added:
                     scene.world.remove_system(kind)
                 scene.world.activate()
             else:
                 scene.world.close()
 
-    def _carry_out(self, request: SceneRequest) -> None:
+    def _apply(self, request: SceneRequest) -> None:
         # The last scene stays after the end, for the screenshot and for whoever ran the game.
         if request.action == "quit" or (request.action == "pop" and len(self.scenes) == 1):
             self.ended = True

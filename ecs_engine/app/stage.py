@@ -18,7 +18,7 @@ class Stage:
     def __init__(self, size: tuple[int, int], renderer: "Renderer | None", mixer: Mixer) -> None:
         self.size = size
         self.draw_calls = 0
-        """Of the scenes in the last frame, without any overlay."""
+        """How many draw calls the scenes took in the last frame, not counting the overlay."""
         self._renderer = renderer
         self._mixer = mixer
 

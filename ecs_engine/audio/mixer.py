@@ -27,7 +27,7 @@ class Track(NamedTuple):
 
 
 class Mixer:
-    """One serves all the scenes of a game. No fault of a device or a decoder gets past it."""
+    """Plays the audio of all the scenes of a game. Device and decoder errors are logged, never raised."""
 
     def __init__(self, *, silent: bool = False) -> None:
         self.music: Track | None = None
@@ -75,12 +75,12 @@ class Mixer:
         self._opened, self.music = False, None
 
     def open(self) -> bool:
-        """Return whether there is a device. Opening one takes longer than a frame."""
+        """Open the device, which takes longer than a frame, and return whether there is one."""
         if not self._opened and not self._silent:
             import pygame
 
             try:
-                with _hushed():
+                with _without_stderr():
                     pygame.mixer.init()
                 pygame.mixer.set_num_channels(CHANNELS)
                 self._opened = True
@@ -91,8 +91,8 @@ class Mixer:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
-    """With no sound card, ALSA writes a screenful of errors straight to the process's error stream."""
+def _without_stderr() -> Iterator[None]:
+    """Discard the process's error stream, which ALSA floods when there is no sound card."""
     with ExitStack() as undo:
         if sys.platform == "linux":
             with suppress(OSError), open(os.devnull, "wb") as nowhere:

@@ -58,7 +58,7 @@ class AudioSystem(System):
 
 
 def _level(value: float, what: str, lowest: float = 0) -> float:
-    """Clamped, because a tween with a springy easing overshoots."""
+    """Return a volume or a pan clamped to its range, since a tween may overshoot."""
     if not isfinite(value):
         raise ValueError(f"{what} is {value}, but it must be a number from {lowest} to 1")
     return min(max(value, lowest), 1.0)

@@ -34,7 +34,7 @@ def make_app(file: Path) -> App:
 
 
 class Viewer(System):
-    """It reads the sheet afresh on every step, so it follows each reload."""
+    """Shows one sheet, which it looks up on every step so as to follow reloads."""
 
     phase = Phase.LATE
 
@@ -66,7 +66,7 @@ class Viewer(System):
             words = Text(event.name, color=TRIGGER, outline=BACKGROUND, layer=2)
             x, y = event.position
             self.world.spawn(Transform(x, y + 12 * number), Velocity(y=40), words, Lifetime(0.6))
-        self._obey_keys()
+        self._handle_keys()
 
     def before_step(self) -> None:
         if self.animator.clip not in self._clip_names():
@@ -80,7 +80,7 @@ class Viewer(System):
     def _clip_names(self) -> list[str]:
         return [*self.sheet.clips, ""]
 
-    def _obey_keys(self) -> None:
+    def _handle_keys(self) -> None:
         pressed, animator, names = self.world.input.pressed, self.animator, self._clip_names()
         if change := pressed("down") - pressed("up"):
             animator.clip = names[(names.index(animator.clip) + change) % len(names)]

@@ -64,7 +64,7 @@ class Bindings:
         )
 
     def add_missing(self, other: "Bindings") -> None:
-        """Take what another scene set up, without undoing an earlier binding, which may be the player's."""
+        """Merge in another scene's bindings. Existing ones win, since the player may have chosen them."""
         self.chosen_players = other.chosen_players or self.chosen_players
         self.actions |= other.actions
         self.axes |= other.axes

@@ -33,7 +33,7 @@ class Reading:
 
 
 class Feed:
-    """The scenes of a game share one, so each press is read once, by whichever is running."""
+    """A queue of input. The scenes of a game share one, so only the running scene reads each press."""
 
     def __init__(self) -> None:
         self.bindings = Bindings()
@@ -67,11 +67,11 @@ class Feed:
         return source in self._waiting
 
     def active(self) -> list[Source]:
-        """Whatever is away from rest, or about to be."""
+        """Return the sources that are not at rest, or have a change queued."""
         return list(self._levels | self._waiting)
 
     def mute_new_presses(self, chosen: Callable[[str], bool]) -> None:
-        """Hide what went down in the last step until it is let go, for that press has done its work."""
+        """Ignore the chosen controls that went down in the last step, until they are released."""
         self._muted |= {source for source in self._just_down if chosen(source[0])}
 
     def advance(self) -> None:
@@ -106,7 +106,7 @@ class Feed:
     def _values(self) -> dict[Source, float]:
         bindings = self.bindings
         values: dict[Source, float] = {}
-        for (name, player), level in _past_dead_zone(self._levels, bindings.dead_zone).items():
+        for (name, player), level in _apply_dead_zone(self._levels, bindings.dead_zone).items():
             if level and (name, player) not in self._muted:
                 source = name, player if bindings.players > 1 else 1
                 values[source] = max(level, values.get(source, 0.0))
@@ -119,8 +119,8 @@ class Feed:
         return values
 
 
-def _past_dead_zone(levels: dict[Source, float], dead_zone: float) -> dict[Source, float]:
-    """A stick's zone is round, and what is left of its travel is stretched to run from 0 to 1 again."""
+def _apply_dead_zone(levels: dict[Source, float], dead_zone: float) -> dict[Source, float]:
+    """Apply a round dead zone to sticks and triggers, and rescale the rest of their travel to 0 to 1."""
     result = dict(levels)
     for (name, player), level in levels.items():
         together = (name,) if name in TRIGGERS else next((stick for stick in STICKS if name in stick), ())

@@ -174,7 +174,7 @@ class Input:
 
 
 def feed_of(input: Input) -> Feed:
-    """Where the app puts what the devices do."""
+    """Return the feed that the app's devices write to."""
     return input._feed
 
 

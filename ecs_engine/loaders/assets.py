@@ -37,9 +37,9 @@ class Assets:
     """
 
     def __init__(self, root: str | os.PathLike[str] = ".") -> None:
-        self.root = _anchor(Path(root))
+        self.root = _absolute_root(Path(root))
         self.version = 0
-        """Rises whenever a loaded asset is replaced, so one comparison tells whether anything has been."""
+        """A counter that rises whenever a loaded asset is replaced."""
         self._entries: dict[tuple[object, str], _Entry] = {}
 
     def __repr__(self) -> str:
@@ -92,7 +92,8 @@ class Assets:
         def undo() -> None:
             if self._entries.get(key) is entry:
                 del self._entries[key]
-                self._entries |= {key: covered} if covered else {}
+                if covered:
+                    self._entries[key] = covered
                 self.version += 1
 
         return undo
@@ -132,7 +133,7 @@ class Assets:
             files.release()
 
 
-def _anchor(root: Path) -> Path:
+def _absolute_root(root: Path) -> Path:
     bundle = getattr(sys, "_MEIPASS", None)
     if bundle is not None and Path(bundle, root).is_dir():
         return Path(bundle, root)

@@ -29,7 +29,7 @@ _BYTE_ORDER_MARKS = (
 
 
 class _Stamp(NamedTuple):
-    """What tells one version of a file from the next, even when the next has an older date."""
+    """A file's size, identity and dates, which differ after a save even if it sets an older date."""
 
     size: int
     inode: int
@@ -131,7 +131,7 @@ class Files:
         return any(self._has_changed(path, stamp) for path, stamp in self._stamps.items())
 
     def release(self) -> None:
-        """Let go of decoded pictures once the load is over."""
+        """Free the decoded pictures once the load is over."""
         self._images.clear()
 
     def _watch(self, path: Path) -> _Stamp | None:
@@ -172,7 +172,7 @@ def parse_json(
 
 
 def _stamp(path: Path) -> _Stamp | None:
-    """Return None for anything but an ordinary file: reading a pipe or a device might never end."""
+    """Return the stamp of an ordinary file, or None: reading a pipe or a device might never end."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):

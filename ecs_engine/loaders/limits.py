@@ -1,4 +1,6 @@
-"""How large an art file may be. Each limit is checked before anything is decompressed."""
+"""How large an art file or a map may be. Each limit is checked before the memory is spent."""
+
+from dataclasses import dataclass
 
 from ecs_engine.core.errors import AssetError
 
@@ -20,14 +22,44 @@ MAX_ENTRIES = 2**20
 MAX_LAYER_PIXELS = 8 * MAX_PIXELS
 """In all the visible cels of an Aseprite file. Linked cels cost a few bytes each but are all painted."""
 
-MAX_GROUP_DEPTH = 64
-"""Aseprite groups inside one another. Each level takes a stack frame."""
+MAX_DEPTH = 64
+"""Groups, elements or properties inside one another, well within Python's recursion limit."""
 
 MAX_REPEAT = 65_535
 """Times that a clip plays, short of for ever. It is Aseprite's limit."""
 
 MIN_DURATION, MAX_DURATION = 0.0001, 100_000
 """Seconds that a frame shows. Outside them a player's sums of time would lose whole frames."""
+
+MAX_LAYER_CELLS = 2**24
+"""In one layer of a map: 4096 x 4096, which is 64 MiB of gids."""
+
+MAX_MAP_CELLS = 2**26
+"""In all layers, counting the empty cells of a chunk that has any tile: 256 MiB of gids."""
+
+MAX_TILES = 2**18
+"""In all tilesets: four times a 4096 x 4096 image of 16 x 16 tiles."""
+
+MAX_MAP_PIXELS = 2**28
+"""In all the images of a map: 1 GiB once decoded."""
+
+MAX_PARTS = 2**22
+"""Points and properties in a map, counted again for each object or layer that inherits them."""
+
+
+@dataclass(slots=True)
+class Allowance:
+    """A limit that the parts of one map share."""
+
+    limit: int
+    unit: str
+    spent: int = 0
+
+    def spend(self, amount: int, where: str) -> None:
+        """Count `amount` before it is allocated."""
+        self.spent += amount
+        if self.spent > self.limit:
+            raise AssetError(f"{where}: over the limit of {self.limit:,} {self.unit}. Split the map.")
 
 
 def check_image_size(what: str, width: int, height: int) -> None:

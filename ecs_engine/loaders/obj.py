@@ -16,7 +16,7 @@ from ecs_engine.geometry.navmesh.mesh import NavMesh, Origin, loaded_mesh
 from ecs_engine.loaders.files import Files
 
 _STATEMENT = re.compile(r"[a-z][a-z0-9_]*")
-"""Any other statement is skipped: normals, texture points, groups, materials, curves."""
+"""The keyword of a statement that is skipped: normals, texture points, groups, materials, curves."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _vertex(values: list[str], line: int) -> list[float]:
-    """What follows the third number is a weight or a colour. Some exporters write their locale's commas."""
+    """Read x, y and z, ignoring a weight or a colour after them. Some exporters write decimal commas."""
     try:
         x, y, z = (float(value.rstrip(",").replace(",", ".")) for value in values[:3])
     except ValueError:
@@ -112,7 +112,7 @@ def _corner(value: str, vertices_so_far: int, line: int) -> int:
 
 
 def _up_axis(vertices: Array, faces: list[list[int]]) -> str:
-    """A floor is mostly level, so it looks largest from above."""
+    """Return the axis along which the faces look largest, since a floor is mostly level."""
     fans = [(face[0], b, c) for face in faces for b, c in pairwise(face[1:])]
     a, b, c = vertices[np.transpose(fans)]
     with np.errstate(all="ignore"):

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from ecs_engine.app.inspector.history import SPAN, UNWATCHED_ENTITIES, History
+from ecs_engine.app.inspector.history import MAX_CLOSED_ENTITIES, SPAN, History
 from ecs_engine.app.inspector.picking import entities_at, screen_box
 from ecs_engine.app.inspector.report import describe_entity
 from ecs_engine.app.replay import Replay, write_replay
@@ -59,7 +59,7 @@ def test_history_keeps_a_few_seconds_and_none_of_a_crowd_while_closed():
         world.step(0.5)
         history.remember(world, watched=False)
     assert history.seconds(world) == SPAN
-    world.spawn_many(UNWATCHED_ENTITIES + 1, Pawn())
+    world.spawn_many(MAX_CLOSED_ENTITIES + 1, Pawn())
     for _ in range(11):
         world.step(0.5)
         history.remember(world, watched=False)

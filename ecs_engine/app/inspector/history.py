@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 SPAN = 5.0
 """Seconds of game time that can be rewound."""
 
-UNWATCHED_GAP = 0.25
-"""The fewest seconds between snapshots while the inspector is closed. While it is open, there is no least."""
+CLOSED_GAP = 0.25
+"""The shortest time between snapshots while the inspector is closed, in seconds."""
 
-UNWATCHED_SHARE, WATCHED_SHARE = 0.005, 0.1
+CLOSED_SHARE, OPEN_SHARE = 0.005, 0.1
 """The most of the game's time that goes on snapshots, with the inspector closed and open."""
 
-UNWATCHED_ENTITIES = 2000
-"""With more, one snapshot could drop a frame, so none is taken unless the inspector is open."""
+MAX_CLOSED_ENTITIES = 2000
+"""A larger world is snapshotted only while the inspector is open, as one snapshot could drop a frame."""
 
 
 class History:
@@ -35,7 +35,9 @@ class History:
     def remember(self, world: World, *, watched: bool) -> None:
         if self.problem:
             return
-        self._drop_later_than(world.time)
+        # A game that loads a save goes back in time by itself.
+        while self._snapshots and self._snapshots[-1][0] > world.time:
+            self._snapshots.pop()
         while self._snapshots and self._snapshots[0][0] < world.time - SPAN:
             self._snapshots.popleft()
         if self._is_due(world, watched):
@@ -54,14 +56,9 @@ class History:
             world.restore(self._snapshots[-1][1])
 
     def _is_due(self, world: World, watched: bool) -> bool:
-        if not watched and len(world) > UNWATCHED_ENTITIES:
+        if not watched and len(world) > MAX_CLOSED_ENTITIES:
             return False
         # The least of a few, since the first pays for imports and any may be interrupted.
         cost = min(self._costs) if len(self._costs) > 1 else 0.0
-        gap = cost / WATCHED_SHARE if watched else max(cost / UNWATCHED_SHARE, UNWATCHED_GAP)
+        gap = cost / OPEN_SHARE if watched else max(cost / CLOSED_SHARE, CLOSED_GAP)
         return not self._snapshots or world.time - self._snapshots[-1][0] >= gap
-
-    def _drop_later_than(self, time: float) -> None:
-        """A game that loads a save goes back in time by itself."""
-        while self._snapshots and self._snapshots[-1][0] > time:
-            self._snapshots.pop()

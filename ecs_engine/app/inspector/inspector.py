@@ -29,7 +29,7 @@ _DIRECTIONS = {pygame.KSCAN_LEFTBRACKET: -1, pygame.KSCAN_RIGHTBRACKET: 1}
 
 
 class Inspector:
-    """It steps only through the Game and never rewinds one that records, so a recording stays true."""
+    """Handles the inspector's input. It never rewinds a game that records, so the recording stays valid."""
 
     def __init__(self, game: Game, window: Window) -> None:
         self.open = False
@@ -41,7 +41,7 @@ class Inspector:
         self._history = History()
         self._timings = Timings()
         self._passes: DrawPass | None = None
-        """What the keys have chosen, for every scene."""
+        """The draw passes chosen with the function keys, which apply to every scene."""
         self._moves: list[int] = []
         """Steps (1) and rewinds (-1) that were asked for."""
         self._direction = self._frames_held = self._scroll = 0

@@ -16,9 +16,9 @@ from ecs_engine.ui.text import measure_text
 INK, FIGURES, HIGHLIGHT, SHADE = (235, 238, 245), (150, 220, 255), (255, 214, 80), (10, 12, 24, 200)
 
 MOST_PIXELS = 540
-"""Writing is enlarged by a whole number, the least that leaves the picture no more of its pixels high."""
+"""Text is enlarged by the smallest whole number at which at most this many font pixels fit the height."""
 
-# In pixels of the writing.
+# In font pixels.
 LINE, MARGIN, SUMMARY_WIDTH, ENTITY_WIDTH = 12, 3, 146, 250
 
 
@@ -49,7 +49,7 @@ class Panels:
             )
         )
         self._unit = 1.0
-        """Game pixels to a pixel of the writing."""
+        """Game pixels to a font pixel."""
 
     def show(
         self, summary: list[str], timings: list[tuple[str, str]], entity: list[str], box: Box | None
@@ -72,7 +72,7 @@ class Panels:
             self._shade(left, across, down)
 
     def _write(self, label: int, lines: list[str], left: float, down: float, wrap: float = 0) -> float:
-        """Return the height that the lines take."""
+        """Set a label's text and place, and return its height."""
         place, text = self.world.get(label, Transform), self.world.get(label, Text)
         place.x, place.y = (
             (left + MARGIN) * self._unit,

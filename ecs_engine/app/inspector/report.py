@@ -67,7 +67,7 @@ def _smoothed(old: float | None, new: float) -> float:
 
 
 def _public_names(instance: object) -> list[str]:
-    """Its fields, and for the engine's components also properties such as `Animator.frame`."""
+    """Return a component's public fields and, for a built-in one, properties such as `Animator.frame`."""
     kind = type(instance)
     if dataclasses.is_dataclass(instance):
         names = [

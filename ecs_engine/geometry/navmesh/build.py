@@ -18,7 +18,7 @@ MAX_BUCKETS_A_SIDE = 256
 
 
 def build_cells(vertices: Array, faces: Sequence[Sequence[int]], name: NameFace, gap: float) -> list[Cell]:
-    """Corners within `gap` of one another, or of a side, are joined."""
+    """Turn faces into convex cells, joining corners within `gap` of one another or of a side."""
     points, welded = weld(vertices, gap)
     patches = [
         patch
@@ -68,7 +68,7 @@ class _Grid:
 
 
 def _refuse_overlaps(cells: list[Cell], name: NameFace) -> None:
-    """A border that runs across another cell at its own height would be a wall that no one can see."""
+    """Refuse a border that crosses another cell at its own height, as it would be an invisible wall."""
     grid = _Grid(cells)
     outlines = [[Line(edge.nx, edge.ny, edge.offset) for edge in cell.edges] for cell in cells]
     for cell in cells:

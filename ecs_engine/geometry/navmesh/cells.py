@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, Patch, Plane, lies_on, spell
+from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, Patch, Plane, format_point, lies_on
 from ecs_engine.geometry.navmesh.polygons import Point, around, bulge, line_through, turn
 from ecs_engine.geometry.navmesh.records import BORDER, Edge
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING
@@ -25,8 +25,8 @@ class Cell:
 def overlap_error(name: NameFace, first: int, second: int, where: Point) -> MeshError:
     first, second = sorted((first, second))
     return MeshError(
-        f"{name(first)} and {name(second)} overlap at {spell(where)}. Faces on one level may only meet along "
-        "their sides: remove any duplicate, and cut the floor away under the foot of a ramp."
+        f"{name(first)} and {name(second)} overlap at {format_point(where)}. Faces on one level may only "
+        "meet along their sides: remove any duplicate, and cut the floor away under the foot of a ramp."
     )
 
 
@@ -47,7 +47,7 @@ def _owners(points: list[Point], patches: list[Patch], name: NameFace) -> Owners
 
 
 def _merge(points: list[Point], patches: list[Patch], owners: Owners) -> list[Patch]:
-    """Longest sides go first, which pairs triangles into quads before anything else."""
+    """Merge neighbouring patches, longest shared side first, which pairs triangles into quads."""
     alive = dict(enumerate(patches))
     shared = sorted(
         ((a, b) for a, b in owners if a < b and (b, a) in owners),
@@ -98,7 +98,7 @@ def _stretch(ring: list[int], first: int, last: int) -> list[int]:
 def _border_bends(
     points: list[Point], patches: list[Patch], owners: Owners
 ) -> dict[tuple[int, int], list[float]]:
-    """Angles are summed round each corner, for the two sides of a slit look like no bend at all."""
+    """Return the bend at both ends of each border side, summed round the corner so that slits count."""
     following = {
         (patch.ring[i - 2], patch.ring[i - 1]): patch.ring[i]
         for patch in patches
@@ -120,7 +120,7 @@ def _border_bends(
 def _cell(
     points: list[Point], patch: Patch, owners: Owners, bends: dict[tuple[int, int], list[float]]
 ) -> Cell:
-    """Sides in a straight line that lead to the same place become one edge."""
+    """Make a cell of a patch, joining collinear sides that have the same neighbour."""
     sides = list(around(patch.ring))
     leads = [owners.get((b, a), BORDER) for a, b in sides]
     starts = [

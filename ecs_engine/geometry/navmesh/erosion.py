@@ -1,4 +1,4 @@
-"""Shrinks the floor by an agent's radius, so that finding its way is finding a point's way.
+"""Shrinks the floor by an agent's radius, so that its path can be planned as a point's.
 
 Testing the width of portals would be cheaper, but a gap is often narrowest somewhere else.
 """
@@ -100,7 +100,7 @@ def _facing(angle: float, x: float, y: float, distance: float) -> Line:
 
 
 def _cells_under(cells: list[Cell], home: int, band: list[Line]) -> list[int]:
-    """Spreading through portals keeps a bridge's border off the floor beneath it."""
+    """Return the cells that a band covers, searching through portals to stay on one level."""
     found = [home]
     for index in found:
         for edge in cells[index].edges:

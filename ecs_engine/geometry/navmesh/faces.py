@@ -40,7 +40,7 @@ def lies_on(plane: Plane, points: Sequence[Point]) -> bool:
     return all(abs(height_on(plane, point) - point[2]) <= WELD for point in points)
 
 
-def spell(point: Point) -> str:
+def format_point(point: Point) -> str:
     return "(" + ", ".join(f"{value + 0.0:g}" for value in point) + ")"
 
 
@@ -78,7 +78,7 @@ def patches_of(points: list[Point], ring: list[int], face: int, name: NameFace) 
         return [Patch(ring, plane, face)]
     triangles = triangulate(corners) if len(ring) > 2 else []
     if not triangles:
-        shown = ", ".join(map(spell, given[:4])) + (", ..." if len(given) > 4 else "")
+        shown = ", ".join(map(format_point, given[:4])) + (", ..." if len(given) > 4 else "")
         raise MeshError(f"{name(face)}, with corners {shown}, {_fault(corners, triangles is None)}")
     is_flat = lies_on(plane := _plane_through(corners), corners)
     return [
@@ -122,7 +122,7 @@ def _along(a: Point, b: Point, places: Array, gap: float) -> list[int]:
 
 
 def _convex_parts(points: list[Point], ring: list[int], patch: Patch) -> list[Patch]:
-    """A corner that was only nearly on a side dents it. A fan from the middle mends that without slivers."""
+    """Return a ring as one patch or, if an added corner dents it, as a fan round its middle."""
     if is_convex([points[index] for index in ring]):
         return [Patch(ring, patch.plane, patch.face)]
     points.append(np.mean([points[index] for index in patch.ring], axis=0).tolist())
@@ -130,7 +130,7 @@ def _convex_parts(points: list[Point], ring: list[int], patch: Patch) -> list[Pa
 
 
 def _normal(corners: Sequence[Point]) -> tuple[float, float, float]:
-    """As long as the polygon is large."""
+    """Return a polygon's normal, whose length is its area."""
     return area([(y, z) for _, y, z in corners]), area([(z, x) for x, _, z in corners]), area(corners)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
-from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on, patches_of, spell
+from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, format_point, height_on, patches_of
 from ecs_engine.geometry.navmesh.polygons import Line, Point, Side, area, around, line_through, subtract
 from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, WELD
 
@@ -46,14 +46,14 @@ def as_faces(faces: Iterable[Sequence[int]] | Array, points: Array, name: NameFa
                 raise MeshError(f"{name(number)} uses vertex {vertex}, but there are {len(points)}, from 0")
             if not is_usable[vertex]:
                 raise MeshError(
-                    f"{name(number)} has a corner at {spell(points[vertex])}, but every coordinate must be "
-                    f"a number within {MAX_COORDINATE:,.0f}"
+                    f"{name(number)} has a corner at {format_point(points[vertex])}, but every coordinate "
+                    f"must be a number within {MAX_COORDINATE:,.0f}"
                 )
     return rings
 
 
 def as_indexed(polygons: Sequence[ArrayLike]) -> tuple[Array, list[range]]:
-    """Outlines as vertices and faces."""
+    """Convert outlines to vertices and faces."""
     outlines = [as_points(points, f"face {index}") for index, points in enumerate(polygons)]
     ends = np.cumsum([0, *map(len, outlines)]).tolist()
     return np.concatenate([np.zeros((0, 3)), *outlines]), list(map(range, ends, ends[1:]))
@@ -106,6 +106,6 @@ def _holes(footprint: ArrayLike, what: str) -> list[tuple[list[Line], list[Point
 
 
 def _without_slivers(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Nothing, for a piece so thin that welding would flatten it."""
+    """Return the corners, or none if the piece is so thin that welding would flatten it."""
     longest = max(math.dist(corners[0], corner) for corner in corners)
     return corners if area(corners) > CUT_WELD * longest else []

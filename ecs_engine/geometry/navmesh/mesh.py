@@ -30,7 +30,7 @@ RADIUS_BITS = 6
 whole numbers to 64 or halves to 32. Agents of nearly one size then share the work of shrinking the floor."""
 
 MAX_SPACES = 128
-"""Sizes of agent that a mesh stays ready for: every one from some radius to 16 times it."""
+"""How many eroded floors a mesh caches: enough for every size from some radius to 16 times it."""
 
 
 class Origin(NamedTuple):
@@ -150,7 +150,7 @@ class NavMesh:
 
     @cached_property
     def _merged(self) -> list[Cell]:
-        """Only a mesh that was read from a save gets here."""
+        """The cells. A new mesh sets them at once; one read from a save builds them here."""
         faces = [face.tolist() for face in np.split(self._corners, self._face_ends[:-1])]
         return build_cells(self.vertices, as_faces(faces, self.vertices, _by_number), _by_number, self._gap)
 
@@ -179,7 +179,7 @@ def origin_of(mesh: NavMesh) -> Origin | None:
 
 
 def signature_of(mesh: NavMesh) -> int:
-    """Never 0, the same for equal meshes, and all but surely different for others."""
+    """Return a checksum of the mesh, which is never 0."""
     return mesh._signature
 
 
@@ -193,7 +193,7 @@ def floor_of(mesh: NavMesh) -> Floor:
 
 
 def space_of(mesh: NavMesh, radius: float) -> Space:
-    """Where an agent of a `planned_radius` can be."""
+    """Return the floor eroded by a `planned_radius`, which is cached."""
     spaces = mesh._spaces
     if radius not in spaces:
         if len(spaces) == MAX_SPACES:

@@ -51,7 +51,7 @@ def cross(a: Point, b: Point, c: Point) -> float:
 
 
 def area(points: Sequence[Point]) -> float:
-    """Negative if the points run clockwise."""
+    """Return the signed area, which is negative if the points run clockwise."""
     return sum(cross(points[0], a, b) for a, b in around(points)) / 2
 
 

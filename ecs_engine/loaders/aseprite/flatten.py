@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,13 +27,6 @@ Stored = NDArray[np.uint8]
 """Rows of pixels or tiles, with the bytes of each along the last axis."""
 
 
-class _Window(NamedTuple):
-    """The rows and columns of a cel that lie on the canvas, counted from the cel's own top left."""
-
-    rows: range
-    columns: range
-
-
 class Flattener:
     """Paints the frames of a document. Making one refuses a document that would take too much work."""
 
@@ -42,13 +34,13 @@ class Flattener:
         self._document = document
         self._tiles: dict[int, Stored] = {}
         check_count(document.name, len(document.layers) * len(document.frames), "cels", MAX_ENTRIES)
-        check_count(document.name, self._work(), "pixels in all its layers", MAX_LAYER_PIXELS)
+        check_count(document.name, self._pixels_to_paint(), "pixels in all its layers", MAX_LAYER_PIXELS)
 
     def paint(self, index: int, canvas: Pixels) -> None:
         """Paint a frame onto a transparent canvas of the document's size."""
         self._paint_layers(self._document.top_level, index, canvas)
 
-    def _work(self) -> int:
+    def _pixels_to_paint(self) -> int:
         document = self._document
         shown = list(_visible(document.top_level))
         groups = sum(layer.is_group for layer in shown) if document.composes_groups else 0
@@ -56,7 +48,7 @@ class Flattener:
         for frame in document.frames:
             for layer in shown:
                 if cel := frame.cels.get(layer.index):
-                    rows, columns = self._window(layer, cel)
+                    rows, columns = self._on_canvas(layer, cel)
                     work += max(self._area(cel.raster, f"layer {layer.name!r}"), len(rows) * len(columns))
         strips = [tileset.strip for tileset in document.tilesets.values() if tileset.strip]
         return work + sum(self._area(strip, "a tileset") for strip in strips)
@@ -72,12 +64,12 @@ class Flattener:
                 group = np.zeros_like(canvas)
                 self._paint_layers(layer.children, index, group)
                 for rows in _bands(range(len(canvas)), canvas.shape[1]):
-                    blend(canvas[_cut(rows)], group[_cut(rows)], self._mode(layer), layer.opacity)
+                    blend(canvas[_as_slice(rows)], group[_as_slice(rows)], self._mode(layer), layer.opacity)
             elif not layer.is_group and layer.index in frame.cels:
                 self._paint_cel(layer, index, canvas)
 
     def _painting_order(self, layers: list[DocumentLayer], frame: DocumentFrame) -> list[DocumentLayer]:
-        """A cel's z-index moves it by that many layers, and past a layer that it lands level with."""
+        """Sort the visible layers, bottom first. A cel's z-index shifts its layer, and breaks ties."""
         if self._document.composes_groups:
             places = [(place, layer) for place, layer in enumerate(layers) if layer.visible]
         else:
@@ -93,25 +85,26 @@ class Flattener:
     def _paint_cel(self, layer: DocumentLayer, index: int, canvas: Pixels) -> None:
         frame = self._document.frames[index]
         cel = frame.cels[layer.index]
-        all_rows, columns = self._window(layer, cel)
+        all_rows, columns = self._on_canvas(layer, cel)
         if not (all_rows and columns):
             return
         stored = self._unpack(cel.raster, f"layer {layer.name!r} in frame {index + 1}")
         for rows in _bands(all_rows, len(columns)):
             if bits := cel.raster.tile_bits:
-                picked, filled = _pick_from_tiles(stored, bits, self._tiles_of(layer), _Window(rows, columns))
+                picked, filled = _pick_from_tiles(stored, bits, self._tiles_of(layer), rows, columns)
                 colours = self._to_rgba(picked, layer, frame) * filled[..., None]
             else:
-                colours = self._to_rgba(stored[_cut(rows), _cut(columns)], layer, frame)
-            target = canvas[_cut(rows, cel.y), _cut(columns, cel.x)]
+                colours = self._to_rgba(stored[_as_slice(rows), _as_slice(columns)], layer, frame)
+            target = canvas[_as_slice(rows, cel.y), _as_slice(columns, cel.x)]
             blend(target, colours, self._mode(layer), int(scale(cel.opacity, layer.opacity)))
 
-    def _window(self, layer: DocumentLayer, cel: Cel) -> _Window:
+    def _on_canvas(self, layer: DocumentLayer, cel: Cel) -> tuple[range, range]:
+        """Return the rows and columns of a cel that lie on the canvas, counted from its top left."""
         width, height = cel.raster.width, cel.raster.height
         if cel.raster.tile_bits:
             tileset = self._tileset(layer)
             width, height = width * tileset.tile_width, height * tileset.tile_height
-        return _Window(
+        return (
             range(max(-cel.y, 0), min(height, self._document.height - cel.y)),
             range(max(-cel.x, 0), min(width, self._document.width - cel.x)),
         )
@@ -184,17 +177,17 @@ def _bands(rows: range, width: int) -> Iterator[range]:
     return (rows[start : start + height] for start in range(0, len(rows), height))
 
 
-def _cut(span: range, shift: int = 0) -> slice:
+def _as_slice(span: range, shift: int = 0) -> slice:
     return slice(span.start + shift, span.stop + shift)
 
 
 def _pick_from_tiles(
-    cells: Stored, bits: TileBits, tiles: Stored, window: _Window
+    cells: Stored, bits: TileBits, tiles: Stored, rows: range, columns: range
 ) -> tuple[Stored, NDArray[np.bool_]]:
     """Return the pixels of part of a tilemap, and which of them a tile covers."""
     count, height, width, _ = tiles.shape
-    row, y = np.divmod(np.array(window.rows)[:, None], height)
-    column, x = np.divmod(np.array(window.columns)[None, :], width)
+    row, y = np.divmod(np.array(rows)[:, None], height)
+    column, x = np.divmod(np.array(columns)[None, :], width)
     cell = cells.view(f"<u{bits.size}")[row, column, 0].astype(np.int64)
     x = np.where(cell & bits.flip_x, width - 1 - x, x)
     y = np.where(cell & bits.flip_y, height - 1 - y, y)

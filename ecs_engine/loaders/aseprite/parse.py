@@ -18,7 +18,7 @@ from ecs_engine.loaders.aseprite.document import (
     TileBits,
     Tileset,
 )
-from ecs_engine.loaders.limits import MAX_GROUP_DEPTH, MAX_PIXELS, check_count, check_image_size
+from ecs_engine.loaders.limits import MAX_DEPTH, MAX_PIXELS, check_count, check_image_size
 from ecs_engine.loaders.sheet import Pixels, Rect
 
 _FILE_MAGIC, _FRAME_MAGIC = 0xA5E0, 0xF1FA
@@ -150,7 +150,7 @@ class _Parser:
         name = chunk.string()
         if level > len(self._open_groups) or kind > _TILEMAP_LAYER:
             raise chunk.damaged(f"layer {name!r} is of kind {kind}, at depth {level}")
-        check_count(self._document.name, level, "groups inside one another", MAX_GROUP_DEPTH)
+        check_count(self._document.name, level, "groups inside one another", MAX_DEPTH)
         is_background = bool(flags & _BACKGROUND)
         layer = DocumentLayer(
             index=len(self._document.layers),

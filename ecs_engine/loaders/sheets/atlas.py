@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from ecs_engine.core.errors import AssetError, did_you_mean
+from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files, parse_json
 from ecs_engine.loaders.limits import MAX_FRAMES, MAX_PIXELS, MAX_REPEAT, check_count, check_image_size
 from ecs_engine.loaders.sheet import DEFAULT_DURATION, Frame, Pixels, Rect
@@ -27,7 +27,7 @@ def read_atlas(path: Path, files: Files) -> Draft:
     _add_related_packs(draft, atlas, path, files)
     indices = _frame_indices(draft)
     for name, animation in atlas["animations"].entries().items():
-        if frames := [_find_frame(frame, indices) for frame in animation.elements()]:
+        if frames := [frame.frame_named(indices) for frame in animation.elements()]:
             draft.add_tag(name, Tag(frames))
     return draft
 
@@ -55,7 +55,7 @@ def _parse(path: Path, files: Files) -> Value:
 
 
 def _keep_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Aseprite gives frames of a hash the same key if the name pattern has no frame number."""
+    """Number repeated keys, which Aseprite writes if its name pattern has no frame number."""
     namer = Namer()
     return {namer.unique(key): value for key, value in pairs}
 
@@ -77,7 +77,7 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
 
 
 def _image_reference(image: Value, atlas: Path) -> str:
-    """Aseprite may leave the image out, and Free Texture Packer its extension."""
+    """Return the image's path. Aseprite may leave it out, and Free Texture Packer its extension."""
     if not image:
         return f"{atlas.stem}.png"
     return image.text() if PurePosixPath(image.text()).suffix else f"{image.text()}.png"
@@ -206,11 +206,3 @@ def _frame_indices(draft: Draft) -> dict[str, int]:
     """Return the first frame of each name, with and without the extension of its source image."""
     exact = {frame.name: index for index, frame in reversed(list(enumerate(draft.frames)))}
     return {name.removesuffix(PurePosixPath(name).suffix): index for name, index in exact.items()} | exact
-
-
-def _find_frame(name: Value, indices: dict[str, int]) -> int:
-    if name.text() not in indices:
-        raise name.error(
-            f"is {name.text()!r}, but no frame has that name.{did_you_mean(name.text(), indices)}"
-        )
-    return indices[name.text()]

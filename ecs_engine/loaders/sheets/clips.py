@@ -9,10 +9,10 @@ from ecs_engine.loaders.sheets.values import Value
 _CLIP_KEYS = ("frames", "fps", "durations", "loop", "repeat", "direction", "markers", "triggers")
 
 
-def add_clips_and_markers(draft: Draft, table: Value, stock: str) -> None:
-    """Apply the `clips` and `markers` keys. `stock` says in an error what frames there are."""
+def add_clips_and_markers(draft: Draft, table: Value, frame_summary: str) -> None:
+    """Apply the `clips` and `markers` keys. `frame_summary` tells an error what frames there are."""
     frames = _Indexer(
-        len(draft.frames), stock, {frame.name: index for index, frame in enumerate(draft.frames)}
+        len(draft.frames), frame_summary, {frame.name: index for index, frame in enumerate(draft.frames)}
     )
     for written in table["markers"].one_or_many():
         _place_marker(draft, written, frames, draft.markers)
@@ -30,24 +30,20 @@ def add_clips_and_markers(draft: Draft, table: Value, stock: str) -> None:
 class _Indexer:
     """Reads references to the frames of a sheet, or to the positions of a clip."""
 
-    def __init__(self, count: int, stock: str, names: dict[str, int]) -> None:
+    def __init__(self, count: int, frame_summary: str, names: dict[str, int]) -> None:
         self.count = count
-        self._stock = stock
+        self._frame_summary = frame_summary
         self._names = {name: index for name, index in names.items() if name}
 
     def read(self, references: Value) -> list[int]:
         return [self._index(reference) for reference in references.one_or_many()]
 
     def _index(self, reference: Value) -> int:
-        if isinstance(name := reference.raw, str) and self._names:
-            if name not in self._names:
-                raise reference.error(
-                    f"is {name!r}, but no frame has that name.{did_you_mean(name, self._names)}"
-                )
-            return self._names[name]
+        if isinstance(reference.raw, str) and self._names:
+            return reference.frame_named(self._names)
         index = reference.whole()
         if not 0 <= index < self.count:
-            raise reference.error(f"is {index}, but {self._stock} (0 to {self.count - 1})")
+            raise reference.error(f"is {index}, but {self._frame_summary} (0 to {self.count - 1})")
         return index
 
 

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+from ecs_engine.components.sprite import Pivot
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.limits import MAX_FRAMES, check_count
@@ -18,18 +19,7 @@ from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
 _VERSION = 1
 _CUTTING_KEYS = ("grid", "margin", "spacing", "rects")
 _KEYS = ("version", *_CUTTING_KEYS, "pivot", "markers", "clips")
-
-_PIVOTS = {
-    "top_left": (0.0, 0.0),
-    "top_middle": (0.5, 0.0),
-    "top_right": (1.0, 0.0),
-    "middle_left": (0.0, 0.5),
-    "center": (0.5, 0.5),
-    "middle_right": (1.0, 0.5),
-    "bottom_left": (0.0, 1.0),
-    "bottom_middle": (0.5, 1.0),
-    "bottom_right": (1.0, 1.0),
-}
+_PIVOTS = {pivot.name.lower(): pivot.value for pivot in Pivot}
 
 
 def read_description(path: Path, files: Files) -> Draft:
@@ -85,16 +75,16 @@ def _cut_and_describe(page: Pixels, image: str, table: Value) -> Draft:
     table.at_most_one("grid", "rects")
     if table["grid"]:
         rects = _cut_grid(page, image, table)
-        stock = f"{image} has {len(rects)} cells of {rects[0].width}x{rects[0].height}"
+        frame_summary = f"{image} has {len(rects)} cells of {rects[0].width}x{rects[0].height}"
     elif gap := table["margin"] or table["spacing"]:
         raise gap.error("needs a grid. Add grid = [width, height].")
     elif table["rects"]:
         rects = _read_rects(page, image, table["rects"])
-        stock = f"there are {len(rects)} rects"
+        frame_summary = f"there are {len(rects)} rects"
     else:
         rects = [Rect(0, 0, page.shape[1], page.shape[0])]
-        stock = f"without a grid {image} is one frame"
-    return _describe(Draft(table.file, [page], map(plain_frame, rects)), table, stock)
+        frame_summary = f"without a grid {image} is one frame"
+    return _describe(Draft(table.file, [page], map(plain_frame, rects)), table, frame_summary)
 
 
 def _cut_grid(page: Pixels, image: str, table: Value) -> list[Rect]:
@@ -128,7 +118,7 @@ def _read_rects(page: Pixels, image: str, listed: Value) -> list[Rect]:
     return rects
 
 
-def _describe(draft: Draft, table: Value, stock: str) -> Draft:
+def _describe(draft: Draft, table: Value, frame_summary: str) -> Draft:
     if table["pivot"].is_list:
         x, y = (part.number() for part in table["pivot"].exactly("x", "y"))
         draft.frames = [replace(frame, pivot=(x, y)) for frame in draft.frames]
@@ -137,7 +127,7 @@ def _describe(draft: Draft, table: Value, stock: str) -> Draft:
         draft.frames = [
             replace(frame, pivot=(x * frame.size[0], y * frame.size[1])) for frame in draft.frames
         ]
-    add_clips_and_markers(draft, table, stock)
+    add_clips_and_markers(draft, table, frame_summary)
     return draft
 
 

@@ -64,7 +64,7 @@ class Tag:
         return self.repeat * count
 
     def sources(self, position: int) -> tuple[int, ...]:
-        """Return whose markers and triggers a position gets: the way back repeats those of the way out."""
+        """Return the positions whose markers and triggers apply here: a ping-pong mirrors its first half."""
         count = len(self.frames)
         return (position,) if position < count else (2 * (count - 1) - position, position)
 

@@ -110,6 +110,12 @@ class Value:
             raise self.unexpected(f"one of: {', '.join(options)}", did_you_mean(self.text(), options))
         return by_letters[_letters(self.text())]
 
+    def frame_named(self, indices: Mapping[str, int]) -> int:
+        """Return the index of the frame that this value names."""
+        if (name := self.text()) not in indices:
+            raise self.error(f"is {name!r}, but no frame has that name.{did_you_mean(name, indices)}")
+        return indices[name]
+
     def flag(self) -> bool:
         # Some home-made exporters put these in quotes too.
         if isinstance(self.raw, str) and self.raw.lower() in ("true", "false"):

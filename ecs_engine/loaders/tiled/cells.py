@@ -7,9 +7,9 @@ import numpy as np
 import zstandard
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.limits import MAX_LAYER_CELLS, Allowance
 from ecs_engine.loaders.tile_grid import Cell, Grid
 from ecs_engine.loaders.tiled import schema
-from ecs_engine.loaders.tiled.limits import MAX_LAYER_CELLS, Allowance
 from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids, chunk_pieces
 
 # Asks zlib to tell a zlib header from a gzip one by itself.

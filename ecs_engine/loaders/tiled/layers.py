@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.limits import MAX_DEPTH
 from ecs_engine.loaders.tile_grid import Cell
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.cells import read_chunks
-from ecs_engine.loaders.tiled.limits import MAX_DEPTH
 from ecs_engine.loaders.tiled.objects import ObjectReader
 from ecs_engine.loaders.tiled.properties import read_properties
 from ecs_engine.loaders.tiled.source import Source, read_color

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from ecs_engine.core.errors import AssetError
 from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.tile_grid import Grid, Point
@@ -162,17 +164,6 @@ def _shape(raw: schema.Object) -> ObjectShape:
 
 
 def _text(raw: schema.Text, where: str) -> MapText:
-    return MapText(
-        text=raw.text,
-        font=raw.fontfamily,
-        size=raw.pixelsize,
-        color=read_color(raw.color, f"{where}: text colour") or (0, 0, 0, 255),
-        wrap=raw.wrap,
-        bold=raw.bold,
-        italic=raw.italic,
-        underline=raw.underline,
-        strikeout=raw.strikeout,
-        kerning=raw.kerning,
-        align_x=raw.halign,
-        align_y=raw.valign,
-    )
+    fields = asdict(raw)
+    fields["color"] = read_color(raw.color, f"{where}: text colour") or (0, 0, 0, 255)
+    return MapText(**fields)

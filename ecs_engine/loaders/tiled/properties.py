@@ -1,8 +1,8 @@
 """Custom properties, as Python values."""
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.limits import MAX_DEPTH
 from ecs_engine.loaders.tiled import schema
-from ecs_engine.loaders.tiled.limits import MAX_DEPTH
 from ecs_engine.loaders.tiled.source import Source, read_color
 from ecs_engine.loaders.tilemap import Property
 

@@ -155,9 +155,11 @@ class Layer(WithImage, kw_only=True):
 
 
 class Text(Struct):
+    """The fields are named as MapText's."""
+
     text: str = ""
-    fontfamily: str = "sans-serif"
-    pixelsize: Count = 16
+    font: str = field(default="sans-serif", name="fontfamily")
+    size: Count = field(default=16, name="pixelsize")
     color: str = ""
     wrap: bool = False
     bold: bool = False
@@ -165,8 +167,8 @@ class Text(Struct):
     underline: bool = False
     strikeout: bool = False
     kerning: bool = True
-    halign: str = "left"
-    valign: str = "top"
+    align_x: str = field(default="left", name="halign")
+    align_y: str = field(default="top", name="valign")
 
 
 class Object(Element, kw_only=True):

@@ -6,8 +6,9 @@ import numpy as np
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.sheet import NO_MARKERS, Clip, Frame, Pixels, Rect, Sheet
-from ecs_engine.loaders.tiled.limits import MAX_TILES
+from ecs_engine.loaders.limits import MAX_TILES
+from ecs_engine.loaders.sheet import NO_MARKERS, Clip, Pixels, Rect, Sheet
+from ecs_engine.loaders.sheets.draft import plain_frame
 from ecs_engine.loaders.tiled.maps import load_tilemap
 from ecs_engine.loaders.tilemap import Tile
 
@@ -21,14 +22,13 @@ def load_tile_sheet(name: str, path: Path, files: Files) -> Sheet:
         raise AssetError(f"{name}: its gids go up to {last:,}, but a sheet's stop at {MAX_TILES:,}")
     pages: list[Pixels] = [np.zeros((1, 1, 4), np.uint8)]
     page_of: dict[int, int] = {}
-    frames = [Frame(page=0, rect=Rect(0, 0, 1, 1), size=(1, 1), pivot=(0.5, 0.5))] * (last + 1)
+    frames = [plain_frame(Rect(0, 0, 1, 1))] * (last + 1)
     clips: dict[str, Clip] = {}
     for gid, tile in tiles.items():
         page = page_of.setdefault(id(tile.image), len(pages))
         if page == len(pages):
             pages.append(tile.image)
-        width, height = size = tile.rect[2:]
-        frames[gid] = Frame(page=page, rect=Rect(*tile.rect), size=size, pivot=(width / 2, height / 2))
+        frames[gid] = plain_frame(Rect(*tile.rect), page)
         if tile.frames:
             clips[str(gid)] = clip = _clip(tile, gid - tile.id)
             clips.setdefault(tile.class_name or str(gid), clip)

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.files import Files
+from ecs_engine.loaders import limits
+from ecs_engine.loaders.files import Files, parse_json
 from ecs_engine.loaders.images import decode_image
+from ecs_engine.loaders.limits import Allowance
 from ecs_engine.loaders.sheet import Pixels
-from ecs_engine.loaders.tiled import limits, schema
-from ecs_engine.loaders.tiled.limits import Allowance
+from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.tmx import read_xml
 from ecs_engine.loaders.tilemap import Color
 
@@ -42,9 +43,8 @@ class Source:
 
     def read(self, kind: str) -> schema.Node:
         """The file's root, which must be a `kind`. The content decides between XML and JSON, not the name."""
-        files = self.load.files
-        text = files.read_text(self.path)
-        root = read_xml(text, self.label) if text.lstrip().startswith("<") else files.read_json(self.path)
+        text = self.load.files.read_text(self.path)
+        root = read_xml(text, self.label) if text.lstrip().startswith("<") else parse_json(text, self.label)
         if not isinstance(root, dict):
             raise AssetError(f"{self.label} is not a Tiled {kind}")
         if root.get("type", kind) != kind:

@@ -135,7 +135,7 @@ def _with_details(tile: Tile, raw: schema.Tile, source: Source, where: str) -> T
 
 
 def _frames(animation: list[schema.Frame]) -> tuple[tuple[int, float], ...]:
-    """Tiled stops an animation for good at a frame without a duration."""
+    """Return an animation up to its first frame without a duration, at which Tiled stops for good."""
     frames = []
     for frame in animation:
         frames.append((frame.tileid, frame.duration / 1000 or FOR_EVER))

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.tiled.limits import MAX_DEPTH
+from ecs_engine.loaders.limits import MAX_DEPTH
 from ecs_engine.loaders.tiled.schema import Node
 
 LAYER_TYPES = {
