@@ -23,8 +23,8 @@ from ecs_engine.systems.animation.gesture import GestureSystem
 from ecs_engine.systems.animation.markers import MarkerSystem
 from ecs_engine.systems.animation.particles import ParticleSystem
 from ecs_engine.systems.animation.playback import AnimationSystem
-from ecs_engine.systems.animation.rig import RigSystem
-from ecs_engine.systems.animation.tween import TweenSystem
+from ecs_engine.systems.animation.rig.system import RigSystem
+from ecs_engine.systems.animation.tween.system import TweenSystem
 from ecs_engine.systems.animation.walk_cycle import WalkCycleSystem
 from ecs_engine.systems.character.controller import ControllerSystem
 from ecs_engine.systems.character.marker_box import MarkerBoxSystem
@@ -48,7 +48,9 @@ from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.spatial.hierarchy import HierarchySystem
 from ecs_engine.systems.standard import standard_systems
-from ecs_engine.systems.tilemap import TileMapSystem, Tiles, object_sprite, register_object
+from ecs_engine.systems.tilemap.objects import object_sprite, register_object
+from ecs_engine.systems.tilemap.system import TileMapSystem
+from ecs_engine.systems.tilemap.tiles import Tiles
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem

@@ -6,8 +6,8 @@ from ecs_engine.systems.animation.gesture import GestureSystem
 from ecs_engine.systems.animation.markers import MarkerSystem
 from ecs_engine.systems.animation.particles import ParticleSystem
 from ecs_engine.systems.animation.playback import AnimationSystem
-from ecs_engine.systems.animation.rig import RigSystem
-from ecs_engine.systems.animation.tween import TweenSystem
+from ecs_engine.systems.animation.rig.system import RigSystem
+from ecs_engine.systems.animation.tween.system import TweenSystem
 from ecs_engine.systems.animation.walk_cycle import WalkCycleSystem
 from ecs_engine.systems.character.controller import ControllerSystem
 from ecs_engine.systems.character.marker_box import MarkerBoxSystem
@@ -28,7 +28,7 @@ from ecs_engine.systems.planet.turning import TurningSystem
 from ecs_engine.systems.planet.walker import WalkerSystem
 from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.spatial.hierarchy import HierarchySystem
-from ecs_engine.systems.tilemap import TileMapSystem
+from ecs_engine.systems.tilemap.system import TileMapSystem
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem

@@ -89,7 +89,7 @@ def first_place(order: Order, layer: int, rank: int) -> int:
 
 @kernel
 def settle(order: Order) -> bool:
-    """End a frame's edits, and say whether the order holds. If not, `sort` it."""
+    """End a frame's edits. Returns whether the order is still sorted: if not, call `sort`."""
     tally = order.tally
     if tally.budget < 0 or tally.holes > 64 + (tally.length >> 3):
         return False

@@ -191,7 +191,7 @@ def set_picture(
 
 @inline
 def _single(value: float) -> F32:
-    """A number as a record holds it."""
+    """Round to the 32 bits that a record holds."""
     return value
 
 

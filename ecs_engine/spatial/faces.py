@@ -79,10 +79,8 @@ def block_faces(world: World, rows: Rows) -> Faces:
     texels = _CUBE_SHARES * np.einsum("tak,nk->nta", _CUBE_AXES, size)[:, :, None]
     top, rows = np.tile(_CUBE_TOP, len(rows)), np.repeat(rows, len(_CUBE))
     own_top = top & (table["top"][rows] != code_of(None))
-    sheet, frame = (
-        np.where(own_top, table["top"][rows], table["sheet"][rows]),
-        table["frame"][rows] * ~own_top,
-    )
+    sheet = np.where(own_top, table["top"][rows], table["sheet"][rows])
+    frame = table["frame"][rows] * ~own_top
     return Faces(
         corners.reshape(-1, 3, 3), texels.reshape(-1, 3, 2), rows, sheet, frame, table["tint"][rows], top
     )

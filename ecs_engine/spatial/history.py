@@ -127,10 +127,8 @@ class History:
     def last_step(self, hierarchy: Hierarchy) -> Step:
         entities = self._world.row_entities
         if self._past.size < entities.size:
-            self._past, self._parent_poses = (
-                grown(self._past, entities.size),
-                Poses(*np.empty((7, entities.size))),
-            )
+            self._past = grown(self._past, entities.size)
+            self._parent_poses = Poses(*np.empty((7, entities.size)))
         return Step(self._past, self._transforms.read_as(TransformColumns), entities, hierarchy.links)
 
 
@@ -160,10 +158,9 @@ class DrawnWatch:
         return hierarchy.subtrees(rows[:count])
 
 
-def drawn_poses(world: World, rows: slice | Rows, *, snap: bool = False) -> Poses:
+def drawn_poses(world: World, rows: Rows, *, snap: bool = False) -> Poses:
     """World poses as the frame being drawn shows them. `snap` rounds each local position to whole units."""
-    rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else np.ascontiguousarray(rows)
-    return Poses(*history_of(world).poses(rows, snap))
+    return Poses(*history_of(world).poses(np.ascontiguousarray(rows), snap))
 
 
 def drawn_position(world: World, entity: int) -> tuple[float, ...]:

@@ -33,10 +33,6 @@ class Poses(NamedTuple):
     yx: Floats
     yy: Floats
 
-    def take(self, index: slice | Array) -> "Poses":
-        """The poses that an index picks."""
-        return Poses(*[column[index] for column in self])
-
 
 class Affine(NamedTuple):
     """One element of `Poses`."""
@@ -73,18 +69,18 @@ class PoseCache:
     def __init__(self, world: World) -> None:
         self._world, self._watch = world, world.watch(Transform, Parent)
         self._transforms = world.table(Transform)
-        self._hold(np.zeros((7, 0)))
+        self._set_block(np.zeros((7, 0)))
 
     def update(self) -> None:
         hierarchy = hierarchy_of(self._world)
         hierarchy.check()
         if (more := hierarchy.links.parent.size - self.block.shape[1]) > 0:
-            self._hold(np.pad(self.block, ((0, 0), (0, more))))
+            self._set_block(np.pad(self.block, ((0, 0), (0, more))))
         if (rows := self._watch.poll()).size:
             columns = self._transforms.read_as(TransformColumns)
             _propagate(hierarchy.links, columns, SINES, hierarchy.subtrees(rows), self._writable)
 
-    def _hold(self, block: Array) -> None:
+    def _set_block(self, block: Array) -> None:
         self._writable, self.block = Poses(*block), block.view()
         self.block.flags.writeable = False
         self.poses = Poses(*self.block)
@@ -101,10 +97,9 @@ def poses_by_row(world: World) -> Poses:
     return _cache_of(world).poses
 
 
-def world_poses(world: World, rows: slice | Rows) -> Poses:
-    """The poses of rows that have a Transform: new arrays, or for a slice, read-only views of the cache."""
-    block = _cache_of(world).block
-    return Poses(*(block[:, rows] if isinstance(rows, slice) else block.take(rows, axis=1)))
+def world_poses(world: World, rows: Rows) -> Poses:
+    """The poses of rows that have a Transform, as new arrays."""
+    return Poses(*_cache_of(world).block.take(rows, axis=1))
 
 
 def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:

@@ -23,7 +23,7 @@ CHUNK = 256
 
 
 class Chunk:
-    """Entities that have `moved` are kept apart from the others, whose faces are then seldom made again."""
+    """Entities whose faces are made together. Those that have `moved` get chunks apart from still ones."""
 
     def __init__(self, moved: bool) -> None:
         self.moved, self.rows = moved, NO_ROWS
@@ -129,9 +129,8 @@ def nearest_crossings(triangles: Array, points: Array) -> tuple[Array, Array]:
         )
         np.minimum.at(least, point[met], there[met])
         best = met[there[met] == least[point[met]]]
-        slopes[point[best]] = (np.array([a[2] * b[1] - b[2] * a[1], b[2] * a[0] - a[2] * b[0]]) / area).T[
-            best
-        ]
+        gradients = np.array([a[2] * b[1] - b[2] * a[1], b[2] * a[0] - a[2] * b[0]]) / area
+        slopes[point[best]] = gradients.T[best]
     return least, slopes
 
 

@@ -25,7 +25,7 @@ def setting(properties: Properties, name: str) -> int | None:
 
 
 def warn_of_unreadable_settings(tilemap: Tilemap) -> None:
-    """Not an error, because the map may come from a game that means something else by these names."""
+    """Log each setting of the wrong type. It is no error, as another game may use these names otherwise."""
     faults: dict[tuple[str, str], str] = {}
     for where, properties in _all_properties(tilemap):
         for name in SWITCHES + NUMBERS:

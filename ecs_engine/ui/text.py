@@ -4,15 +4,13 @@ from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.components.text import Text
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.kernels import inline
 from ecs_engine.core.world import World
 from ecs_engine.graphics.fonts.face import Face
-from ecs_engine.graphics.fonts.layout import Block, lay_out
+from ecs_engine.graphics.fonts.layout import TextBlock, lay_out
 from ecs_engine.graphics.fonts.pixel_font import PixelFace, scale_for
 
 if TYPE_CHECKING:
@@ -23,9 +21,6 @@ MAX_SIZE = 512
 
 _CENTER = list(Pivot).index(Pivot.CENTER)
 
-PIVOT_FRACTIONS = np.array([pivot.value for pivot in Pivot])
-"""By place in `Pivot`: the fractions of a width and a height, from the top left."""
-
 
 def measure_text(world: World, text: Text) -> tuple[int, int]:
     """The width and height that a Text covers, before its Transform's scale and without its outline."""
@@ -33,7 +28,7 @@ def measure_text(world: World, text: Text) -> tuple[int, int]:
     return block.width, block.height
 
 
-def typeset(world: World, text: Text, across: float = 0, entity: int = 0) -> tuple[Face, Block]:
+def typeset(world: World, text: Text, across: float = 0, entity: int = 0) -> tuple[Face, TextBlock]:
     """Lay a Text out. `across` is its pivot's fraction of the width, which its lines follow by default."""
     owner = f"entity {entity} has " if entity else ""
     for field, valid, rule in (

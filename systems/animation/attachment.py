@@ -99,13 +99,14 @@ class AttachmentSystem(System):
         sprites["flip_x"][rows[drawn]], sprites["flip_y"][rows[drawn]] = flips[drawn].T
 
     def _announce_jumps(self, rows: Rows) -> None:
-        """A rider that is new to its holder, or whose holder teleported, is not drawn flying there."""
+        """Teleport each rider that is new to its holder, or whose holder teleported."""
         holders = self._attached["entity"][rows]
         jumped = holders != self._attached["_holder"][rows]
         if self._teleported:
             jumped |= np.isin(holders, list(self._teleported))
-        self._attached.write(rows)["_holder"][rows] = holders
-        for entity in self.world.row_entities[rows[jumped]].tolist():
+        rows = rows[jumped]
+        self._attached.write(rows)["_holder"][rows] = holders[jumped]
+        for entity in self.world.row_entities[rows].tolist():
             announce_teleport(self.world, entity)
 
 

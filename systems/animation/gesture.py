@@ -32,8 +32,8 @@ class GestureSystem(System):
     def _play(self, dt: float) -> None:
         world, table = self.world, self._playing
         for field in ("speed", "time"):
-            values = table[field][table.rows]
-            table.require(field, table.rows, (values >= 0) & (values < np.inf), "it must be 0 or more")
+            values, rule = table[field][table.rows], "it must be finite, and zero or more"
+            table.require(field, table.rows, (values >= 0) & (values < np.inf), rule)
         finished: list[int] = []
         for gesture, rows in world.resource(Gestures).playing(table):
             entities, before = world.row_entities[rows], table["time"][rows]
@@ -58,7 +58,8 @@ class GestureSystem(System):
         for gesture, rows in world.resource(Gestures).playing(table):
             table.write(rows)["weight"][rows] -= dt / gesture.fade if gesture.fade else 1
         for entity in world.row_entities[table.rows[table["weight"][table.rows] <= 0]].tolist():
-            world.remove(entity, FadingGesture)
+            if world.try_get(entity, FadingGesture):
+                world.remove(entity, FadingGesture)
 
     def _cut_short(self, entity: int, removed: Gesture) -> None:
         gesture = self.world.resource(Gestures).by_name.get(removed.name)

@@ -94,7 +94,7 @@ class WalkCycleSystem(System):
         self._transforms.require_finite(rows, "x", "y", "rotation", "scale_x")
 
     def _grounded(self, rows: Rows) -> Array:
-        """Whatever cannot fall counts as on the ground."""
+        """Whether each row is on the ground. One that cannot fall always is."""
         grounded = np.ones(rows.size, np.bool_)
         if bodies := self.world.table(Body):
             falls = bodies.has(rows) & self.world.table(Gravity).has(rows)
@@ -127,12 +127,8 @@ def _walk(
     all_valid = True
     for index in range(len(rigs.rows)):
         row = rigs.rows[index]
-        x, y, rotation, scale = (
-            transforms.x[row],
-            transforms.y[row],
-            transforms.rotation[row],
-            transforms.scale_x[row],
-        )
+        x, y = transforms.x[row], transforms.y[row]
+        rotation, scale = transforms.rotation[row], transforms.scale_x[row]
         length = STRIDES_PER_CYCLE * cycles.stride[row] if cycles.length[row] == 0 else cycles.length[row]
         total = x + y + rotation + scale + cycles.phase[row] + cycles.weight[row] + cycles.blend[row]
         if not (math.isfinite(total) and length > 0):

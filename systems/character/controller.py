@@ -7,7 +7,7 @@ from ecs_engine.components.controller import Controller, Intent
 from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.core.system import Phase, System
 from ecs_engine.systems.character.crouching import crouch
-from ecs_engine.systems.character.steering import Bodies, Intents, Settings, State, are_ordinary, steer
+from ecs_engine.systems.character.steering import Bodies, Intents, Settings, State, are_valid, steer
 from ecs_engine.tables import Rows, require_components
 
 _NEEDED = Intent, Body, Velocity, Transform
@@ -28,11 +28,8 @@ class ControllerSystem(System):
     def setup(self) -> None:
         table = self.world.table
         self._controllers, self._intents, self._bodies = table(Controller), table(Intent), table(Body)
-        self._transforms, self._velocities, self._gravities = (
-            table(Transform),
-            table(Velocity),
-            table(Gravity),
-        )
+        self._transforms, self._velocities = table(Transform), table(Velocity)
+        self._gravities = table(Gravity)
 
     def process(self, dt: float) -> None:
         world, controllers = self.world, self._controllers
@@ -42,7 +39,7 @@ class ControllerSystem(System):
         if len(rows) < count:
             require_components(world, Controller, *_NEEDED)
         settings, intents = controllers.read_as(Settings), self._intents.read_as(Intents)
-        if not are_ordinary(rows, settings, intents):
+        if not are_valid(rows, settings, intents):
             self._require_settings(rows)
         state = controllers.write_as(State, rows)
         wanted = self._intents["crouch"][rows] & ~state.climbing[rows]

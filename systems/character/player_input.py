@@ -4,8 +4,8 @@ import numpy as np
 
 from ecs_engine.components.controller import Intent
 from ecs_engine.components.player import PlayerInput
-from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
+from ecs_engine.tables import require_components
 
 FIELDS = ("x", "y", "jump", "crouch", "drop")
 
@@ -27,17 +27,16 @@ class PlayerInputSystem(System):
             return
         rows, count = world.select(PlayerInput, Intent).rows, world.input.players
         if len(rows) < len(table):
-            entity = world.row_entities[world.select(PlayerInput, without=Intent).rows[0]]
-            raise EntityError(f"entity {entity} has a PlayerInput but no Intent for it to fill: add Intent()")
+            require_components(world, PlayerInput, Intent)
         players = table["player"][rows]
         rule = f"players count from 1, and world.input.players is {count}"
         table.require("player", rows, (players >= 1) & (players <= count), rule)
-        wishes = np.array([(0,) * len(FIELDS), *map(self._wishes, range(1, count + 1))])
+        by_player = np.array([(0,) * len(FIELDS), *map(self._intent_of, range(1, count + 1))])
         intents = self._intents.write(rows)
-        for field, values in zip(FIELDS, wishes[players * table["enabled"][rows]].T, strict=True):
+        for field, values in zip(FIELDS, by_player[players * table["enabled"][rows]].T, strict=True):
             intents[field][rows] = values
 
-    def _wishes(self, player: int) -> tuple[float, ...]:
+    def _intent_of(self, player: int) -> tuple[float, ...]:
         input = self.world.input
         x, y = input.axis("move_x", player=player), input.axis("move_y", player=player)
         jump = input.held("jump", player=player)

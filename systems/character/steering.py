@@ -90,8 +90,8 @@ class _Character(NamedTuple):
 
 
 @kernel
-def are_ordinary(rows: Ints, settings: Settings, intents: Intents) -> bool:
-    """Whether every setting and Intent is plainly in range. If not, the system looks for the culprit."""
+def are_valid(rows: Ints, settings: Settings, intents: Intents) -> bool:
+    """Whether every setting and Intent is in range. It is a quick test: the system finds which is not."""
     for row in rows:
         valid = settings.acceleration[row] >= 0 and settings.deceleration[row] >= 0
         valid = valid and _in_range(settings.speed[row], settings.jump_height[row], settings.air_control[row])
@@ -141,15 +141,8 @@ def steer(
         if state.climbing[row]:
             rise = _climb(hero, settings, state, bodies, dt)
         elif state.kick_left[row] <= TIME_TOLERANCE:
-            _walk(
-                hero,
-                settings,
-                state,
-                bodies,
-                not flat,
-                1.0 if hero.grounded else settings.air_control[row],
-                dt,
-            )
+            grip: float = 1.0 if hero.grounded else settings.air_control[row]
+            _walk(hero, settings, state, bodies, not flat, grip, dt)
         rise = _jump_or_drop(hero, settings, state, bodies, pressed, rise)
         bodies.velocity_up[row] = _slide_down_wall(hero, settings, state, rise, dt) * up
 

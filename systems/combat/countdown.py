@@ -29,7 +29,7 @@ def _count_down(rows: Ints, remaining: Floats, dt: float) -> None:
 
 @kernel
 def _restart(rows: Ints, remaining: Floats, duration: Floats) -> bool:
-    """Returns False at a duration that is not 0 or more."""
+    """Raise each remaining time to its duration. Returns False at a duration that is negative or NaN."""
     for row in rows:
         if not duration[row] >= 0:
             return False

@@ -49,16 +49,16 @@ class KnockbackSystem(System):
 
 
 @kernel
-def _start(rows: Ints, pushes: Floats, c: _Knockbacks) -> bool:
+def _start(rows: Ints, pushes: Floats, state: _Knockbacks) -> bool:
     """Give each hit's push to the row that it struck. Returns False at a setting that cannot work."""
     for hit in range(len(rows)):
         row = rows[hit]
         if row >= 0 and (pushes[hit, 0] or pushes[hit, 1] or pushes[hit, 2]):
-            if not (c.deceleration[row] > 0 and abs(c.scale[row]) < math.inf):
+            if not (state.deceleration[row] > 0 and abs(state.scale[row]) < math.inf):
                 return False
             for axis in range(3):
-                c.push[row, axis] = pushes[hit, axis] * c.scale[row]
-            c.active[row] = c.scale[row] != 0
+                state.push[row, axis] = pushes[hit, axis] * state.scale[row]
+            state.active[row] = state.scale[row] != 0
     return True
 
 
@@ -67,7 +67,7 @@ def _drive(
     rows: Ints,
     moves: Bools,
     falls: Bools,
-    c: _Knockbacks,
+    state: _Knockbacks,
     velocity: VectorColumns,
     has_height: bool,
     dt: float,
@@ -75,7 +75,7 @@ def _drive(
     """Write each push to the Velocity, and slow it down. Its upward part is applied only once."""
     for i in range(len(rows)):
         row = rows[i]
-        x, y, z = c.push[row, 0], c.push[row, 1], c.push[row, 2]
+        x, y, z = state.push[row, 0], state.push[row, 1], state.push[row, 2]
         # In a side view, y is up.
         slides_in_y = has_height or not falls[i]
         if moves[i]:
@@ -85,7 +85,7 @@ def _drive(
             if z:
                 velocity.z[row] = z
         y = y if slides_in_y else 0.0
-        speed, lost = math.hypot(x, y), c.deceleration[row] * dt
+        speed, lost = math.hypot(x, y), state.deceleration[row] * dt
         kept = 1 - lost / speed if speed > lost else 0.0
-        c.push[row, 0], c.push[row, 1], c.push[row, 2] = x * kept + 0.0, y * kept + 0.0, 0.0
-        c.active[row] = speed > 0
+        state.push[row, 0], state.push[row, 1], state.push[row, 2] = x * kept + 0.0, y * kept + 0.0, 0.0
+        state.active[row] = speed > 0

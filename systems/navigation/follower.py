@@ -95,9 +95,13 @@ def _aim(goals: Floats, feet: Floats) -> None:
 
 
 @kernel
-def _settings_are_valid(rows: Ints, c: FollowerColumns) -> bool:
+def _settings_are_valid(rows: Ints, followers: FollowerColumns) -> bool:
     for row in rows:
-        if not (c.speed[row] >= 0 and c.stop_distance[row] >= 0 and c.replan_interval[row] >= 0):
+        if not (
+            followers.speed[row] >= 0
+            and followers.stop_distance[row] >= 0
+            and followers.replan_interval[row] >= 0
+        ):
             return False
     return True
 

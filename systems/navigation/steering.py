@@ -62,8 +62,8 @@ def steer_all(
     mesh: int,
     radius: float,
     group: Ints,
-    a: Agents,
-    c: FollowerColumns,
+    agents: Agents,
+    state: FollowerColumns,
     dt: float,
 ) -> None:
     """Set the Velocity and the status of the agents in `group`, which are all of one radius.
@@ -71,101 +71,103 @@ def steer_all(
     Paths are planned on the `clear` floor: the `whole` one, less what was cut from it for paths only.
     """
     for i in group:
-        row, kind = a.rows[i], a.goals[i, 3]
+        row, kind = agents.rows[i], agents.goals[i, 3]
         if kind == NO_GOAL:
-            if c.status[row] != _IDLE:
-                c.status[row], c.count[row], c.aim[row, 3] = _IDLE, 0, NO_GOAL
-                a.vx[row], a.vy[row] = 0.0, 0.0
+            if state.status[row] != _IDLE:
+                state.status[row], state.count[row], state.aim[row, 3] = _IDLE, 0, NO_GOAL
+                agents.vx[row], agents.vy[row] = 0.0, 0.0
             continue
-        feet = a.feet[i, 0], a.feet[i, 1], a.feet[i, 2]
-        goal = a.goals[i, 0], a.goals[i, 1], a.goals[i, 2]
-        c.wait[row] -= dt
-        is_new_goal = c.aim[row, 3] != kind or (kind < 0 and _goal_drift(c, row, goal) > 0)
-        is_outdated = is_new_goal or c.mesh[row] != mesh or c.radius[row] != radius
-        before = c.status[row]
-        if is_outdated or _needs_new_path(c, row, feet, goal, dt):
+        feet = agents.feet[i, 0], agents.feet[i, 1], agents.feet[i, 2]
+        goal = agents.goals[i, 0], agents.goals[i, 1], agents.goals[i, 2]
+        state.wait[row] -= dt
+        is_new_goal = state.aim[row, 3] != kind or (kind < 0 and _goal_drift(state, row, goal) > 0)
+        is_outdated = is_new_goal or state.mesh[row] != mesh or state.radius[row] != radius
+        before = state.status[row]
+        if is_outdated or _needs_new_path(state, row, feet, goal, dt):
             start, end = nearest_clear_point(whole, clear, feet), nearest_clear_point(whole, clear, goal)
-            _store_route(c, row, space.corners, find_path(clear, space, radius, start, end))
-            c.mesh[row], c.radius[row], c.astray[row] = mesh, radius, False
+            _store_route(state, row, space.corners, find_path(clear, space, radius, start, end))
+            state.mesh[row], state.radius[row], state.astray[row] = mesh, radius, False
             for axis in range(4):
-                c.aim[row, axis] = a.goals[i, axis]
-            c.wait[row] = c.replan_interval[row] * (0.75 + 0.5 * math.fmod(a.entities[i] * _GOLDEN, 1.0))
-        x, y = _advance(c, row, feet[0], feet[1], dt)
-        a.vx[row], a.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
-        c.expected[row, 0], c.expected[row, 1], c.expected[row, 2] = x, y, feet[2]
-        if c.status[row] != _WALKING and (is_new_goal or c.status[row] != before):
-            a.finished[i] = c.status[row]
+                state.aim[row, axis] = agents.goals[i, axis]
+            stagger = 0.75 + 0.5 * math.fmod(agents.entities[i] * _GOLDEN, 1.0)
+            state.wait[row] = state.replan_interval[row] * stagger
+        x, y = _advance(state, row, feet[0], feet[1], dt)
+        agents.vx[row], agents.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
+        state.expected[row, 0], state.expected[row, 1], state.expected[row, 2] = x, y, feet[2]
+        if state.status[row] != _WALKING and (is_new_goal or state.status[row] != before):
+            agents.finished[i] = state.status[row]
 
 
 @helper
-def _goal_drift(c: FollowerColumns, row: int, goal: Vector) -> float:
+def _goal_drift(state: FollowerColumns, row: int, goal: Vector) -> float:
     """How far the goal is from where it was when the path was planned."""
-    if goal[0] == c.aim[row, 0] == math.inf:
+    aim = state.aim
+    if goal[0] == aim[row, 0] == math.inf:
         return 0.0
-    far: float = abs(goal[0] - c.aim[row, 0]) + abs(goal[1] - c.aim[row, 1]) + abs(goal[2] - c.aim[row, 2])
-    return far
+    return float(abs(goal[0] - aim[row, 0]) + abs(goal[1] - aim[row, 1]) + abs(goal[2] - aim[row, 2]))
 
 
 @helper
-def _needs_new_path(c: FollowerColumns, row: int, feet: Vector, goal: Vector, dt: float) -> bool:
-    stride = c.speed[row] * dt
-    pushed = abs(feet[0] - c.expected[row, 0]) + abs(feet[1] - c.expected[row, 1])
-    lifted = abs(feet[2] - c.expected[row, 2])
-    drift = _goal_drift(c, row, goal)
+def _needs_new_path(state: FollowerColumns, row: int, feet: Vector, goal: Vector, dt: float) -> bool:
+    stride = state.speed[row] * dt
+    pushed = abs(feet[0] - state.expected[row, 0]) + abs(feet[1] - state.expected[row, 1])
+    lifted = abs(feet[2] - state.expected[row, 2])
+    drift = _goal_drift(state, row, goal)
     if pushed > WELD:
-        c.astray[row] = True
-    if max(pushed, lifted) > c.radius[row] + 2 * stride or drift == math.inf:
+        state.astray[row] = True
+    if max(pushed, lifted) > state.radius[row] + 2 * stride or drift == math.inf:
         return True
-    if c.status[row] == _WALKING and c.next[row] == c.count[row]:
+    if state.status[row] == _WALKING and state.next[row] == state.count[row]:
         return True
-    if not (c.astray[row] or drift > WELD):
+    if not (state.astray[row] or drift > WELD):
         return False
     # An arrival is never declared on an old path.
     might_arrive = (
-        c.count[row] > 0 and _distance_left(c, row, feet[0], feet[1]) <= c.stop_distance[row] + stride + drift
+        state.count[row] > 0
+        and _distance_left(state, row, feet[0], feet[1]) <= state.stop_distance[row] + stride + drift
     )
-    return bool(c.wait[row] <= 0 or might_arrive)
+    return bool(state.wait[row] <= 0 or might_arrive)
 
 
 @helper
-def _store_route(c: FollowerColumns, row: int, corners: Floats, count: int) -> None:
-    c.next[row], c.count[row], c.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
+def _store_route(state: FollowerColumns, row: int, corners: Floats, count: int) -> None:
+    state.next[row], state.count[row], state.beyond[row] = 0, min(count, ROUTE_CORNERS), 0.0
     for index in range(count):
         if index < ROUTE_CORNERS:
             for axis in range(3):
-                c.route[row, 3 * index + axis] = corners[index, axis]
+                state.route[row, 3 * index + axis] = corners[index, axis]
         else:
             dx, dy = corners[index, 0] - corners[index - 1, 0], corners[index, 1] - corners[index - 1, 1]
-            c.beyond[row] += math.sqrt(dx * dx + dy * dy)
+            state.beyond[row] += math.sqrt(dx * dx + dy * dy)
 
 
 @helper
-def _distance_left(c: FollowerColumns, row: int, x: float, y: float) -> float:
-    left: float = c.beyond[row]
-    for index in range(c.next[row], c.count[row]):
-        to_x, to_y = c.route[row, 3 * index], c.route[row, 3 * index + 1]
+def _distance_left(state: FollowerColumns, row: int, x: float, y: float) -> float:
+    left: float = state.beyond[row]
+    for index in range(state.next[row], state.count[row]):
+        to_x, to_y = state.route[row, 3 * index], state.route[row, 3 * index + 1]
         left += math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
         x, y = to_x, to_y
     return left
 
 
 @helper
-def _advance(c: FollowerColumns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
+def _advance(state: FollowerColumns, row: int, x: float, y: float, dt: float) -> tuple[float, float]:
     """Set the status, and return where this step should end."""
-    if c.count[row] == 0:
-        c.status[row] = _NO_WAY
+    if state.count[row] == 0:
+        state.status[row] = _NO_WAY
         return x, y
-    to_go = _distance_left(c, row, x, y) - c.stop_distance[row]
-    stride, walked = min(c.speed[row] * dt, to_go), 0.0
-    while walked < stride and c.next[row] < c.count[row]:
-        dx, dy = c.route[row, 3 * c.next[row]] - x, c.route[row, 3 * c.next[row] + 1] - y
+    to_go = _distance_left(state, row, x, y) - state.stop_distance[row]
+    stride, walked = min(state.speed[row] * dt, to_go), 0.0
+    while walked < stride and state.next[row] < state.count[row]:
+        dx, dy = state.route[row, 3 * state.next[row]] - x, state.route[row, 3 * state.next[row] + 1] - y
         leg = math.sqrt(dx * dx + dy * dy)
         if leg > stride - walked:
             x, y, walked = x + dx * (stride - walked) / leg, y + dy * (stride - walked) / leg, stride
         else:
             x, y, walked = x + dx, y + dy, walked + leg
-            c.next[row] += 1
+            state.next[row] += 1
             if walked > WELD:
-                stride = min(stride, walked + CORNER_CUT * c.radius[row])
-    c.status[row] = _ARRIVED if to_go - walked <= WELD else _WALKING
+                stride = min(stride, walked + CORNER_CUT * state.radius[row])
+    state.status[row] = _ARRIVED if to_go - walked <= WELD else _WALKING
     return x, y

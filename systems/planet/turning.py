@@ -20,12 +20,8 @@ class TurningSystem(System):
     phase = Phase.MOTION
 
     def setup(self) -> None:
-        world = self.world
-        self._spins, self._keeps, self._transforms = (
-            world.table(Spin),
-            world.table(KeepOnTop),
-            world.table(Transform),
-        )
+        self._spins, self._keeps = self.world.table(Spin), self.world.table(KeepOnTop)
+        self._transforms = self.world.table(Transform)
 
     def before_step(self) -> None:
         if self._spins:

@@ -72,8 +72,8 @@ class WalkerSystem(System):
         self._polars.require_finite(rows, "angle", "distance")
         walker.require_finite(rows, "move", "rise")
         for table, field in ((walker, "speed"), (walker, "jump_height"), (planet, "gravity")):
-            values = table[field][table.rows]
-            table.require(field, table.rows, (values >= 0) & (values < np.inf), "it must be 0 or more")
+            values, rule = table[field][table.rows], "it must be finite, and zero or more"
+            table.require(field, table.rows, (values >= 0) & (values < np.inf), rule)
 
     def _rise_and_fall(
         self, rows: Rows, planets: Rows, standing: Array, left_ground: Array, ground: Array, dt: float
@@ -119,7 +119,8 @@ class WalkerSystem(System):
         world.emit_many(WalkFinished, entity=entities[ended], arrived=arrived[ended])
         world.emit_many(Interacted, entity=entities[met], target=world.table(WalkTo)["target"][rows[met]])
         for entity in entities[ended].tolist():
-            self.world.remove(entity, WalkTo)
+            if world.try_get(entity, WalkTo):  # An earlier one's handler may have removed it.
+                world.remove(entity, WalkTo)
 
 
 def nearest_interactable(world: World, entity: int, within: float) -> int | None:

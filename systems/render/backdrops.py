@@ -10,7 +10,7 @@ MOST_COPIES = 1 << 18
 
 
 def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tuple[float, float]) -> Quads:
-    """`period` is along the quad's two axes, 0 for no repeat, and `matrix` takes its points to the screen."""
+    """Copy a quad every `period` along its axes (0 for never) until, under `matrix`, it fills the screen."""
     axes = matrix[:2, :3] @ np.column_stack([quads.right[index], quads.up[index]])
     (a, b), (c, d) = axes.tolist()
     if a * d == b * c:
@@ -19,15 +19,8 @@ def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tup
     local = (corners - matrix[:2, :3] @ quads.origin[index] - matrix[:2, 3]) @ np.array([[d, -c], [-b, a]])
     local /= a * d - b * c
     rect, most = quads.rect[index], MOST_COPIES ** (0.5 if period.all() else 1)
-    across, up = (
-        _shifts(
-            local[:, axis].min() - rect[axis + 2],
-            local[:, axis].max() - rect[axis],
-            float(period[axis]),
-            most,
-        )
-        for axis in range(2)
-    )
+    low, high = local.min(axis=0) - rect[2:], local.max(axis=0) - rect[:2]
+    across, up = (_shifts(low[axis], high[axis], float(period[axis]), most) for axis in range(2))
     copies = Quads(quads.textures, np.zeros((len(across) * len(up), 2)))
     for section, original in zip(copies.sections[: Quads.ORDER], quads.sections, strict=False):
         section[:] = original[index]

@@ -68,7 +68,7 @@ class BarDrawer(PooledDrawer):
 
 @kernel
 def _write_parts(pool: Pool, layout: Layout, bars: BarColumns, rows: Ints) -> bool:
-    """Write all but the poses. False if the pool must grow first."""
+    """Write each part's rectangle, tint and order. Returns False if the pool must grow first."""
     for row in rows:
         if not resize_chain(pool, row, PARTS if bars.visible[row] else 0):
             return False
@@ -76,22 +76,14 @@ def _write_parts(pool: Pool, layout: Layout, bars: BarColumns, rows: Ints) -> bo
         edge = min(1.0 if bars.border[row] else 0.0, min(width, height) / 2)
         split = edge + _filled(bars.value[row], width - 2 * edge)
         pivot = pivot_of(bars.pivot[row], layout.anchors[row])
-        x, y = (
-            -math.floor(width * layout.fractions[pivot, 0]),
-            math.floor(height * layout.fractions[pivot, 1]),
-        )
+        x = -math.floor(width * layout.fractions[pivot, 0])
+        y = math.floor(height * layout.fractions[pivot, 1])
         quad, part = pool.first[row], 0
         while quad != BLANK:
             left, bottom, right, top = _part(part, width, height, edge, split)
-            color = (
-                bars.color[row]
-                if part == FILL
-                else bars.background[row]
-                if part == REST
-                else bars.border[row]
-            )
+            colors = bars.color if part == FILL else bars.background if part == REST else bars.border
             set_picture(pool, quad, (x + left, y + bottom, x + right, y + top), ONE_TEXEL, 0, 0)
-            set_tint(pool, quad, color, bars.alpha[row])
+            set_tint(pool, quad, colors[row], bars.alpha[row])
             if left < right and bottom < top and pool.places[quad].tint >> 24:
                 rank = (layout.entities[row] << PART_BITS) + part
                 show(pool.order, quad, layer_of(layout, row, bars.layer[row]), rank)
@@ -121,7 +113,7 @@ def _part(
 
 @helper
 def _filled(value: float, room: float) -> float:
-    """Whole pixels. Only 0 looks empty and only 1 looks full, so that the last point of health shows."""
+    """The fill's width in whole pixels. Only 0 looks empty, and only 1 looks full."""
     if value <= 0 or value >= 1:
         return room if value > 0 else 0.0
     nearest = value * room - math.remainder(value * room, 1.0)

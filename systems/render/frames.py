@@ -43,7 +43,7 @@ class Frames:
         self.cells = Cells(0 * most, 0 * most, most, Picture.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)))
 
     def refresh(self) -> bool:
-        """Start again if any asset was reloaded, and say so."""
+        """Forget every sheet if an asset was reloaded. Returns whether one was."""
         if not self.textures or self._world.assets.version == self._assets_version:
             return False
         # Holding the old textures a while keeps the unchanged sheets from being uploaded again.
@@ -53,12 +53,8 @@ class Frames:
 
     def find(self, sheets: Array, frames: Array, entities: Array) -> Array:
         """The cell of each name code and frame. Errors name the entity."""
-        sheets, frames, found = (
-            sheets.astype(np.int32),
-            frames.astype(np.int32),
-            np.empty(len(sheets), np.intp),
-        )
-        at = 0
+        sheets, frames = sheets.astype(np.int32), frames.astype(np.int32)
+        found, at = np.empty(len(sheets), np.intp), 0
         while (at := _find_cells(self.cells, sheets, frames, at, found)) < found.size:
             self.load(int(sheets[at]), int(frames[at]), int(entities[at]))
         return found

@@ -9,7 +9,7 @@ from ecs_engine.core.kernels import Int32s
 from ecs_engine.core.world import World
 from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.fonts.face import Face
-from ecs_engine.graphics.fonts.layout import Block
+from ecs_engine.graphics.fonts.layout import TextBlock
 from ecs_engine.graphics.pool import Picture, Pictures
 from ecs_engine.ui.text import MAX_SIZE, face_of
 
@@ -29,9 +29,9 @@ class GlyphRun(NamedTuple):
 
 
 def glyph_run(
-    world: World, atlas: Atlas, text: Text, face: Face, block: Block, selected: int, density: int
+    world: World, atlas: Atlas, text: Text, face: Face, block: TextBlock, selected: int, density: int
 ) -> GlyphRun:
-    """Shadows, then outlines, then letters, so that no letter is covered by its neighbour's.
+    """List a text's quads: shadows, then outlines, then letters, so that nothing covers a letter.
 
     `selected` is the line that a menu points at, and `density` the target's pixels to a screen pixel.
     """

@@ -4,6 +4,8 @@ import numpy as np
 
 from ecs_engine.geometry.angles import direction
 from ecs_engine.graphics.batches import Texture
+from ecs_engine.graphics.fonts.layout import lay_out
+from ecs_engine.graphics.fonts.pixel_font import PixelFace, scale_for
 from ecs_engine.loaders.tilemap import MapObject, MapText
 from ecs_engine.systems.render.tile_quads import QUAD, Look, quad_of
 
@@ -15,10 +17,7 @@ _SHARE_BEFORE = {"center": 0.5, "right": 1.0, "bottom": 1.0}
 
 
 def text_look(item: MapObject, text: MapText) -> Look:
-    """A text object about its middle."""
-    from ecs_engine.graphics.fonts.layout import lay_out
-    from ecs_engine.graphics.fonts.pixel_font import PixelFace, scale_for
-
+    """The picture of a text object, with its origin at the object's middle."""
     face, scale = PixelFace(1), scale_for(text.size)
     across, down = _SHARE_BEFORE.get(text.align_x, 0), _SHARE_BEFORE.get(text.align_y, 0)
     block = lay_out(face, text.text, wrap=item.width / scale if text.wrap else 0, align=across)
@@ -30,10 +29,8 @@ def text_look(item: MapObject, text: MapText) -> Look:
         for cluster, pen in zip(line.clusters, line.pens, strict=True):
             glyph = face.glyph(cluster)
             rows, columns = np.nonzero(glyph.mask)
-            rows, columns = (
-                rows + margin + line.top + glyph.top,
-                columns + margin + line.left + pen + glyph.left,
-            )
+            rows += margin + line.top + glyph.top
+            columns += margin + line.left + pen + glyph.left
             inside = (rows < height) & (columns < width)
             pixels[rows[inside], columns[inside]] = text.color
     left = (item.width - block.width * scale) * across - item.width / 2 - margin * scale

@@ -1,7 +1,5 @@
 """The debug overlays of shapes, the grid, contacts, markers and pivots."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ecs_engine.animation.clips import clip_library
@@ -13,13 +11,11 @@ from ecs_engine.core.world import World
 from ecs_engine.events.collision import Collision
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.physics.debug import ShapeView, occupied_cells, shapes_in_view
 from ecs_engine.spatial.anchors import anchor_points
 from ecs_engine.spatial.history import drawn_poses
 from ecs_engine.spatial.poses import sprite_points, world_poses
 from ecs_engine.tables import Array, Rows, code_of
-
-if TYPE_CHECKING:
-    from ecs_engine.physics.debug import ShapeView
 
 STATIC = pack_color((80, 220, 100))
 MOVING = pack_color((80, 200, 255))
@@ -67,16 +63,14 @@ class OverlayDrawer:
         return rows[anchor_points(self._world, rows) < 0]
 
     def _lag(self, rows: Rows) -> Array:
-        """From where each row is to where this frame draws it. Nothing for a row of -1."""
+        """The vector from each row's position to where this frame draws it, or zero for a row of -1."""
         lag, known = np.zeros((len(rows), 3)), rows[rows >= 0]
         lag[rows >= 0] = np.subtract(
             drawn_poses(self._world, known)[:3], world_poses(self._world, known)[:3]
         ).T
         return lag
 
-    def _shapes(self, canvas: Canvas) -> "tuple[ShapeView, Array]":
-        from ecs_engine.physics.debug import shapes_in_view
-
+    def _shapes(self, canvas: Canvas) -> tuple[ShapeView, Array]:
         shapes = shapes_in_view(
             self._world, *(canvas.visible() if self._world.dimensions == 2 else EVERYWHERE)
         )
@@ -101,18 +95,10 @@ class OverlayDrawer:
             canvas.lines(np.concatenate(loops), ends, tints, DrawPass.SHAPES)
 
     def _draw_grid(self, canvas: Canvas) -> None:
-        from ecs_engine.physics.debug import occupied_cells
-
         cells = occupied_cells(self._world)
         low, high = (np.pad(corner, ((0, 0), (0, 1))) for corner in (cells[:, :2], cells[:, 2:]))
-        _boxes(
-            canvas,
-            (low + high) / 2,
-            (high - low) / 2,
-            _SQUARE_EDGES,
-            np.full(len(cells), GRID),
-            DrawPass.GRID,
-        )
+        centers, halves = (low + high) / 2, (high - low) / 2
+        _boxes(canvas, centers, halves, _SQUARE_EDGES, np.full(len(cells), GRID), DrawPass.GRID)
 
     def _draw_contacts(self, canvas: Canvas) -> None:
         """Each contact's normal, from the side of the body that touches."""
@@ -127,11 +113,8 @@ class OverlayDrawer:
         normals = np.zeros((len(shape), 3))
         normals[:, : self._world.dimensions] = np.array(events.normal.tolist())[:, : self._world.dimensions]
         radii = shapes.radii[shape, None]
-        points = (
-            (shapes.centers + lag)[shape]
-            - np.sign(normals) * (shapes.halves[shape] - radii)
-            - normals * radii
-        )
+        corners = (shapes.centers + lag)[shape] - np.sign(normals) * (shapes.halves[shape] - radii)
+        points = corners - normals * radii
         seen = shapes.entities[shape] == events.entity
         tips = points + normals * NORMAL / canvas.view.zoom
         canvas.lines(points[seen], tips[seen], CONTACT, DrawPass.CONTACTS)
@@ -148,10 +131,8 @@ class OverlayDrawer:
         for name in sorted(names):
             found = local_markers(world, rows, code_of(name), slots)
             own, boxed = rows[found.present], found.is_rect
-            points = sprite_points(world, own, found.x[found.present], found.y[found.present]) + self._lag(
-                own
-            )
-            _crosses(canvas, points, MARKER, DrawPass.MARKERS)
+            points = sprite_points(world, own, found.x[found.present], found.y[found.present])
+            _crosses(canvas, points + self._lag(own), MARKER, DrawPass.MARKERS)
             left, bottom, width, height = (values[boxed] for values in found[-4:])
             corners = [
                 sprite_points(world, rows[boxed], left + width * across, bottom + height * up)

@@ -43,10 +43,8 @@ class ParticleDrawer:
         positions = swarm.positions(age).T
         if view.snap:
             positions = np.floor(positions + 0.5)
-        size, turn = (
-            columns[SIZE] * _along(effect.scale, lived),
-            np.radians(columns[ROTATION] + columns[SPIN] * age),
-        )
+        size = columns[SIZE] * _along(effect.scale, lived)
+        turn = np.radians(columns[ROTATION] + columns[SPIN] * age)
         cos, sin = (np.cos(turn) * size, np.sin(turn) * size) if turn.any() else (size, turn)
         plane = view.axes[:2] if self._world.dimensions == 3 else np.eye(2)
         quads = Quads(

@@ -1,4 +1,4 @@
-"""What moved since the last frame, and what the kernels that place quads need to know of this one."""
+"""Which rows moved since the last frame, and the view and anchors that kernels place quads by."""
 
 import math
 from typing import NamedTuple
@@ -10,12 +10,11 @@ from ecs_engine.core.kernels import Floats, Int8s, Ints, inline
 from ecs_engine.core.world import World
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.graphics.view import View
-from ecs_engine.spatial.anchors import anchor_points
+from ecs_engine.spatial.anchors import PIVOT_FRACTIONS, anchor_points
 from ecs_engine.spatial.hierarchy import SubtreeWatch
 from ecs_engine.spatial.history import DrawnWatch
 from ecs_engine.spatial.poses import Affine
 from ecs_engine.tables import NO_ROWS, grown
-from ecs_engine.ui.text import PIVOT_FRACTIONS
 
 REGION = 16384
 """World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that
@@ -74,7 +73,7 @@ class Placement:
 
 @inline
 def layer_of(layout: Layout, row: int, layer: int) -> int:
-    """A layer as the draw order has it."""
+    """The layer to sort a row by: its own, raised by HUD_LAYER if it is on the HUD."""
     hud: int = HUD_LAYER
     return layer + hud if layout.anchors[row] >= 0 else layer
 

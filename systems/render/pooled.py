@@ -51,7 +51,7 @@ class PooledDrawer:
         raise NotImplementedError
 
     def finish(self, canvas: Canvas, layout: Layout) -> None:
-        """Make the changes that follow the camera and not the record."""
+        """Update what depends on the camera, and so may change in any frame."""
 
     def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
         quads, on_hud = self.batch.quads, draw_pass is DrawPass.HUD
@@ -105,10 +105,9 @@ class PooledDrawer:
         found = np.empty(rows.size + more_rows.size, np.intp)
         in_world, on_hud = _split(self.batch.pool.first, layout.anchors, rows, more_rows, found)
         for part, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
-            if (
-                part.size
-                and (faulty := self.place(part, self._history.moment(part, snap), layout, canvas)) >= 0
-            ):
+            if not part.size:
+                continue
+            if (faulty := self.place(part, self._history.moment(part, snap), layout, canvas)) >= 0:
                 require_finite_poses(self.world, part[faulty:])
 
 

@@ -74,7 +74,7 @@ class ShadowDrawer(PooledDrawer):
 
 @kernel
 def _write_discs(pool: Pool, radii: Floats, alphas: Floats, rows: Ints) -> bool:
-    """False if the pool must grow first."""
+    """Write each disc's size and tint. Returns False if the pool must grow first."""
     for row in rows:
         if not resize_chain(pool, row, 1):
             return False

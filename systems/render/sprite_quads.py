@@ -32,7 +32,7 @@ def write_looks(
     translucent: Bools,
     unplaced: Ints,
 ) -> tuple[int, int]:
-    """Write all but the poses, and stop at a row that lacks a quad, a cell or a finite alpha.
+    """Write each quad's picture, tint and order. Stop at a row that lacks a quad, a cell or a finite alpha.
 
     Returns how many rows were written, and how many it listed in `unplaced`. Sprites of a 3D world that are
     `translucent` are flagged there, by row, and left for the caller to put in the draw order.
@@ -75,7 +75,7 @@ def write_looks(
 
 @kernel
 def write_frames(pool: Pool, cells: Cells, sprites: SpriteColumns, rows: Ints, shown: Ints) -> None:
-    """Show other cells than the Sprites say."""
+    """Show the cells in `shown`, whatever frames the Sprites hold."""
     for index in range(len(rows)):
         _show_cell(pool, cells, sprites, rows[index], shown[index])
 
@@ -93,7 +93,7 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
 
 @kernel
 def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: Floats, level: bool) -> int:
-    """Returns the index of the first pose that is not finite, or -1.
+    """Write each quad's origin and axes. Returns the index of the first pose that is not finite, or -1.
 
     `shifts` has each row's parallax, or is empty. A `level` camera has no rotation.
     """

@@ -14,7 +14,7 @@ from ecs_engine.graphics.view import View
 
 
 class StrokeDrawer:
-    """A step's strokes last until the next step, so they neither flicker nor pile up at any frame rate."""
+    """Draws a step's strokes until the next step, so that they neither flicker nor pile up."""
 
     def __init__(self, world: World) -> None:
         self._world = world

@@ -13,7 +13,7 @@ from ecs_engine.loaders.tile_grid import Floats
 from ecs_engine.loaders.tilemap import MapObject, Tilemap
 from ecs_engine.tables import Array
 
-TIME_TOLERANCE = 1e-7
+FRAME_TOLERANCE = 1e-7
 """Seconds. Six steps of 1/60 add up to a hair under 0.1, and must still end a frame of 100 ms."""
 
 QUAD = np.dtype(
@@ -109,7 +109,7 @@ class TileBatch:
     def at(self, time: float) -> Quads:
         """The quads as they look at a time."""
         for animation in self._animations:
-            frame = bisect_right(animation.ends, (time + TIME_TOLERANCE) % animation.ends[-1])
+            frame = bisect_right(animation.ends, (time + FRAME_TOLERANCE) % animation.ends[-1])
             if frame != animation.frame:
                 animation.frame = frame
                 self._show(animation.quads, animation.first_frames + frame)

@@ -58,10 +58,8 @@ class TileDrawer:
             world, earlier, self._art = self._world, self._art, {}
             spawned_classes = world.resource(ObjectSpawners).by_class
             for entity, (component,) in world.query(TileMap):
-                source, art = (
-                    (live_map(world, entity, component), spawned_classes, component.smooth),
-                    earlier.get(entity),
-                )
+                source = live_map(world, entity, component), spawned_classes, component.smooth
+                art = earlier.get(entity)
                 self._art[entity] = art if art and art.source == source else _MapArt(*source)
                 if component.visible:
                     self._draw_map(canvas, entity, component)

@@ -59,7 +59,7 @@ class _Scope(NamedTuple):
 
 
 def collides(tilemap: Tilemap, layer: Layer) -> bool:
-    """A layer that scrolls at its own pace is not where it is drawn, so it is only scenery."""
+    """Whether a layer has shapes. One with parallax is not where it is drawn, so it is only scenery."""
     is_in_place = tilemap.grid.orientation == "orthogonal" and layer.parallax == (1, 1)
     return is_in_place and setting(layer.properties, "solid") != 0
 
@@ -144,7 +144,7 @@ def _is_switched_on(scopes: list[_Scope]) -> bool:
 
 
 def _surface(scopes: list[_Scope]) -> Surface | None:
-    """The innermost value of each property counts, except that `solid` is off if it is off anywhere."""
+    """How a shape collides, by each property's innermost value. None if `solid` is off in any scope."""
     if not all(_values(scopes, "solid")):
         return None
     one_way, sensor, ladder = (bool(next(_values(scopes, name), 0)) for name in SWITCHES[1:])

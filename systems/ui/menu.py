@@ -1,4 +1,4 @@
-"""Works menus from keys, pads and the mouse."""
+"""Moves and confirms each menu's selection, from keys, pads and the mouse."""
 
 from collections.abc import Iterator
 
@@ -11,11 +11,11 @@ from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.graphics.fonts.layout import paragraphs_of
-from ecs_engine.spatial.anchors import anchor_points, screen_anchors
+from ecs_engine.spatial.anchors import PIVOT_FRACTIONS, anchor_points, screen_anchors
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import view_of
 from ecs_engine.tables import Array, Rows
-from ecs_engine.ui.text import PIVOT_FRACTIONS, pivot_of, typeset
+from ecs_engine.ui.text import pivot_of, typeset
 
 REPEAT_DELAY, REPEAT_INTERVAL = 0.4, 0.1
 """Seconds until a held direction moves the selection again, and between moves from then on."""
@@ -35,9 +35,9 @@ class MenuSystem(System):
         # A loop will do: a game has a menu or two.
         for entity, (menu, text) in self.world.query(Menu, Text):
             if menu.active and text.visible:
-                self._work(entity, menu, text, dt)
+                self._update(entity, menu, text, dt)
 
-    def _work(self, entity: int, menu: Menu, text: Text, dt: float) -> None:
+    def _update(self, entity: int, menu: Menu, text: Text, dt: float) -> None:
         controls, items = self.world.input, paragraphs_of(str(text.text))
         choices = [index for index, item in enumerate(items) if item.strip()]
         if not choices:

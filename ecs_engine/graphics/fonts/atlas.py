@@ -14,7 +14,7 @@ MARGIN = 1
 """Clear texels around each glyph, into which a filtered edge can fade."""
 
 
-class Stamp(NamedTuple):
+class PackedGlyph(NamedTuple):
     """A glyph's box from the pen, with y down, and where that box lies in the atlas."""
 
     left: int
@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
     """As in `pool.Picture`."""
 
 
-class Atlas(dict[tuple[Face, str, int], Stamp]):
+class Atlas(dict[tuple[Face, str, int], PackedGlyph]):
     """Index it by a face, a cluster and the pixels of outline to grow it by. A space has no width.
 
     It only grows. Its owner replaces it when it has grown too much.
@@ -36,14 +36,14 @@ class Atlas(dict[tuple[Face, str, int], Stamp]):
         self.pages: list[Texture] = []
         self._x = self._y = self._shelf_height = 0
 
-    def __missing__(self, key: tuple[Face, str, int]) -> Stamp:
+    def __missing__(self, key: tuple[Face, str, int]) -> PackedGlyph:
         self[key] = self._add(*key)
         return self[key]
 
-    def _add(self, face: Face, cluster: str, outline: int) -> Stamp:
+    def _add(self, face: Face, cluster: str, outline: int) -> PackedGlyph:
         glyph = face.glyph(cluster)
         if not glyph.mask.size:
-            return Stamp(0, 0, 0, 0, 0, 0)
+            return PackedGlyph(0, 0, 0, 0, 0, 0)
         glyph = thickened(glyph, outline)
         mask = np.pad(glyph.mask, MARGIN)
         height, width = mask.shape
@@ -52,7 +52,9 @@ class Atlas(dict[tuple[Face, str, int], Stamp]):
         page.pixels[y : y + height, x : x + width, 3] = mask
         page.update(page.pixels)
         source = x | y << 16 | width << 32 | height << 48
-        return Stamp(glyph.left - MARGIN, glyph.top - MARGIN, width, height, len(self.pages) - 1, source)
+        return PackedGlyph(
+            glyph.left - MARGIN, glyph.top - MARGIN, width, height, len(self.pages) - 1, source
+        )
 
     def _claim(self, width: int, height: int) -> tuple[int, int]:
         page_height, page_width = self.pages[-1].pixels.shape[:2] if self.pages else (0, 0)

@@ -24,7 +24,7 @@ class Line(NamedTuple):
     top: int = 0
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """Lines placed from the block's top left, with y down."""
 
     lines: list[Line]
@@ -36,7 +36,7 @@ def paragraphs_of(text: str) -> list[str]:
     return text.replace("\r\n", "\n").split("\n")
 
 
-def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing: float = 1) -> Block:
+def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing: float = 1) -> TextBlock:
     """With `wrap`, no line is wider than that unless it holds a single cluster. `align` is from 0 to 1."""
     lines = [
         _line(face, clusters, index)
@@ -48,7 +48,7 @@ def lay_out(face: Face, text: str, *, wrap: float = 0, align: float = 0, spacing
         Line(*line[:4], int((width - line.width) * align), number * pitch)
         for number, line in enumerate(lines)
     ]
-    return Block(placed, width, placed[-1].top + face.line_height)
+    return TextBlock(placed, width, placed[-1].top + face.line_height)
 
 
 def _lines_of(face: Face, paragraph: str, wrap: float) -> list[list[str]]:

@@ -11,7 +11,7 @@ from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
 from ecs_engine.graphics.gl.atlas import Atlas
 from ecs_engine.graphics.gl.buffers import Buffer
 from ecs_engine.graphics.gl.context import Context
-from ecs_engine.graphics.gl.picture import Picture
+from ecs_engine.graphics.gl.framebuffer import Framebuffer
 from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, Program
 from ecs_engine.graphics.viewport import Size, Viewport
 from ecs_engine.tables import Array
@@ -37,7 +37,7 @@ class GLDevice:
         self._buffer_of: WeakKeyDictionary[Quads | Mesh, Buffer] = WeakKeyDictionary()
         self._vertex_array, self._indices = objects.make(gl.glGenVertexArrays), objects.make(gl.glGenBuffers)
         self._indexed_quads = 0
-        self._picture = Picture(objects, size)
+        self._target = Framebuffer(objects, size)
 
     @property
     def gl_objects(self) -> int:
@@ -54,17 +54,17 @@ class GLDevice:
     def clear(self, size: Size, color: tuple[int, ...]) -> None:
         self._context.make_current()
         self.draw_calls = self._objects.uploaded_bytes = 0
-        self._picture.resize(size)
-        self._picture.bind()
+        self._target.resize(size)
+        self._target.bind()
         gl.glClearColor(color[0] / 255, color[1] / 255, color[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
     def draw(self, calls: list[Call]) -> None:
         self._context.make_current()
-        self._picture.bind()
+        self._target.bind()
         gl.glBindVertexArray(self._vertex_array)
         buffers = self._upload(calls)
-        gl.glViewport(0, 0, *self._picture.size)
+        gl.glViewport(0, 0, *self._target.size)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         if deep := [call for call in calls if call.depth_tested]:
@@ -91,13 +91,13 @@ class GLDevice:
 
     def pixels(self) -> Array:
         self._context.make_current()
-        return self._picture.pixels()
+        return self._target.pixels()
 
     def present(self, viewport: Viewport) -> None:
         self._context.make_current()
         gl.glBindVertexArray(self._vertex_array)
         bottom = self.drawable_size[1] - viewport.top - viewport.height
-        self._picture.show(viewport.left, bottom, viewport.width, viewport.height)
+        self._target.show(viewport.left, bottom, viewport.width, viewport.height)
         self._window.flip()
 
     def _upload(self, calls: list[Call]) -> dict[Quads | Mesh, Buffer]:
@@ -132,7 +132,7 @@ class GLDevice:
 
     def _lay_depth(self, calls: list[Call], buffers: dict[Quads | Mesh, Buffer]) -> None:
         """Find the nearest solid surface first. All that is within tolerance of it then draws in order."""
-        self._picture.require_depth()
+        self._target.require_depth()
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_DEPTH_CLAMP)
         gl.glDepthFunc(gl.GL_LEQUAL)
@@ -164,7 +164,7 @@ class GLDevice:
         is_mesh = type(call.batch) is Mesh
         variant = MESH if is_mesh else MODES if buffer.has_modes else PLAIN
         program = self._programs[variant] if variant in self._programs else self._link(variant)
-        x, y, z = 2 / self._picture.size[0], 2 / self._picture.size[1], call.depth_tested / DEPTH_REACH
+        x, y, z = 2 / self._target.size[0], 2 / self._target.size[1], call.depth_tested / DEPTH_REACH
         (a, b, c, d), (e, f, g, h), (i, j, k, m) = call.matrix
         gl.glUseProgram(program.name)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, buffer.texture)

@@ -52,6 +52,6 @@ class Skeletons:
         limb = np.select([self.names == code_of(name) for name in LIMBS], range(len(LIMBS)), NO_LIMB)
         rig, spare = self.places_of_roots(walkers), walkers.size
         self.swing_cells: Rows = limb * (spare + 1) + rig
-        """Where each part's offset is in a flattened array of `Swings`."""
+        """Where each part's offset is in a flattened array of `WalkOffsets`."""
         # A nested part already dips with its parent.
         self.bob_cells: Rows = np.where((limb > RIGHT_LEG) & (parents == self.roots), rig, spare)

@@ -12,7 +12,7 @@ from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.spatial.placing import place_newcomer, write_placements
 from ecs_engine.systems.animation.rig.skeletons import Skeletons
-from ecs_engine.systems.animation.rig.walk import swings_of
+from ecs_engine.systems.animation.rig.walk import walk_offsets
 from ecs_engine.tables import Array, Rows, code_of, name_of
 
 
@@ -45,13 +45,13 @@ class RigSystem(System):
             return
         skeletons.refresh()
         cycle = self.world.table(WalkCycle)
-        rows, swings = skeletons.rows, swings_of(cycle, cycle.rows)
+        rows, offsets = skeletons.rows, walk_offsets(cycle, cycle.rows)
         x, y, rotation = pose = np.empty((3, rows.size))
-        if not _swing(rows, part.read_as(Rests), swings.limbs.reshape(3, -1), skeletons.swing_cells, pose):
+        if not _swing(rows, part.read_as(Rests), offsets.limbs.reshape(3, -1), skeletons.swing_cells, pose):
             part.require_finite(rows, "x", "y", "rotation", "swing")
         self._blend_gestures(dt, x, y, rotation)
-        if swings.bob.any():
-            y += swings.bob.take(skeletons.bob_cells)
+        if offsets.bob.any():
+            y += offsets.bob.take(skeletons.bob_cells)
         write_placements(self.world, rows, x, y, rotation)
 
     def _blend_gestures(self, dt: float, *pose: Array) -> None:
@@ -81,7 +81,7 @@ class RigSystem(System):
                 values[moved] += target + share * (rest[moved] - values[moved])
 
     def _check_parts(self, gesture: SampledGesture, starting: Rows) -> None:
-        """To lack a part from the start is a mistake. One that is lost on the way is just not moved."""
+        """Raise if a rig that starts a gesture lacks one of its parts. A part lost later is only skipped."""
         for name in gesture.parts if len(starting) else ():
             found = np.isin(starting, self._skeletons.roots[self._skeletons.names == code_of(name)])
             if not found.all():

@@ -14,7 +14,7 @@ LEGS = slice(LEFT_LEG, RIGHT_LEG + 1)
 _SETTINGS = ("phase", "weight", "stride", "lift", "arm_swing", "bob", "leg_length")
 
 
-class Swings(NamedTuple):
+class WalkOffsets(NamedTuple):
     """Offsets from rest. NO_LIMB, and one spare rig at the end, hold zeros."""
 
     limbs: Array
@@ -23,14 +23,14 @@ class Swings(NamedTuple):
     """By rig."""
 
 
-def swings_of(cycle: Table[WalkCycle], rows: Rows) -> Swings:
+def walk_offsets(cycle: Table[WalkCycle], rows: Rows) -> WalkOffsets:
     settings = np.array([cycle[field].take(rows) for field in _SETTINGS])
     if not np.isfinite(settings).all():
         cycle.require_finite(rows, *_SETTINGS)
     phase, weight, stride, lift, arm_swing, dip, length = settings
     cos, sin = cos_sin(phase)
-    swings = Swings(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
-    (x, y, rotation), bob = swings.limbs[..., :-1], swings.bob[:-1]
+    offsets = WalkOffsets(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
+    (x, y, rotation), bob = offsets.limbs[..., :-1], offsets.bob[:-1]
 
     x[LEFT_LEG] = weight * stride * sin
     x[RIGHT_LEG] = -x[LEFT_LEG]
@@ -44,7 +44,7 @@ def swings_of(cycle: Table[WalkCycle], rows: Rows) -> Swings:
     if length.any():
         cycle.require("leg_length", rows, length >= 0, "it must be 0 or more")
         _turn_legs(x[LEGS], y[LEGS], rotation[LEGS], length)
-    return swings
+    return offsets
 
 
 def _triangle(phase: Array) -> Array:

@@ -1,5 +1,1 @@
-"""Tweens."""
-
-from ecs_engine.systems.animation.tween.system import TweenSystem
-
-__all__ = ["TweenSystem"]
+"""Tweens: fields that move to a value over time."""

@@ -85,7 +85,7 @@ class TweenSystem(System):
                 places, tried = places[~found], tried + 1
 
     def _add_track(self, code: int, row: int, target_row: int) -> bool:
-        """Look for the named class on a tween's target. To lack it from the start is a mistake."""
+        """Add a track, or return False if the target lacks the class. For a new tween that is an error."""
         entities, name = self.world.row_entities, name_of(code) or ""
         target, (kind_name, _, field) = int(entities[target_row]), name.partition(".")
         components = self.world.components(target)

@@ -3,7 +3,7 @@
 from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.rig import RigPart
 from ecs_engine.systems.animation.gesture import GestureSystem
-from ecs_engine.systems.animation.rig import RigSystem
+from ecs_engine.systems.animation.rig.system import RigSystem
 from ecs_engine.systems.animation.walk_cycle import WalkCycleSystem
 
 REST = {

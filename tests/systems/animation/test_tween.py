@@ -10,8 +10,8 @@ from ecs_engine.components.tween import Ease, Tween
 from ecs_engine.core.component import component
 from ecs_engine.core.errors import EntityError
 from ecs_engine.events.tween import TweenFinished
-from ecs_engine.systems.animation.tween import TweenSystem
 from ecs_engine.systems.animation.tween.easing import eased
+from ecs_engine.systems.animation.tween.system import TweenSystem
 from ecs_engine.testing import Sandbox
 
 

@@ -177,6 +177,15 @@ def test_walker_already_within_reach_turns_to_the_target_without_backing_off(wor
     assert (world.get(hero, Polar).angle, world.get(hero, Transform).scale_x) == (90, -1)
 
 
+def test_a_handler_may_despawn_another_walker_that_arrives_in_the_same_step(world):
+    planet, first = lone_walker(world, 90)
+    second = stand(world, planet, 90, Walker(), WalkTo(90))
+    world.add(first, WalkTo(90))
+    world.on_remove(WalkTo, lambda entity, _: world.despawn(second))
+    world.step()
+    assert world.try_get(first, WalkTo) is None and not world.alive(second)
+
+
 def test_walker_lands_before_it_interacts(world):
     planet, hero = lone_walker(world, jump=True)
     world.add(hero, WalkTo(target=stand(world, planet, 93, Interactable())))

@@ -7,7 +7,7 @@ from ecs_engine.components.tilemap import TileMap
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.tilemap import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 from ecs_engine.physics.level_shapes import LevelShapes
-from ecs_engine.systems.tilemap import TileMapSystem
+from ecs_engine.systems import TileMapSystem
 from tests.loaders.tiled.maps import props, save_map, tileset
 
 FLIPS = [d | x | y for d in (0, FLIP_DIAGONAL) for x in (0, FLIP_X) for y in (0, FLIP_Y)]

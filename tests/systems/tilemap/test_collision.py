@@ -5,7 +5,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import MapSensor, TileMap
 from ecs_engine.core.errors import EntityError
 from ecs_engine.physics.level_shapes import LevelShapes
-from ecs_engine.systems.tilemap import TileMapSystem, Tiles, register_object
+from ecs_engine.systems import TileMapSystem, Tiles, register_object
 from tests.loaders.tiled.maps import object_layer, points, props, save_map, tile_layer, tileset
 from tests.systems.tilemap.levels import FLIPS, box, boxes, flipped, pieces, polygons, solid_pixels, tile
 

@@ -9,10 +9,10 @@ from ecs_engine.components.sprite import Pivot, Sprite
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.world import World
 from ecs_engine.loaders.assets import Assets
+from ecs_engine.systems import Tiles, object_sprite, register_object
 from ecs_engine.systems.render import tile_layers
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.render.tile_quads import TileBatch
-from ecs_engine.systems.tilemap import Tiles, object_sprite, register_object
 from tests.drawing import backend, offscreen  # noqa: F401
 from tests.loaders.tiled.maps import (
     BLUE,

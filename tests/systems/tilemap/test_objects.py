@@ -3,7 +3,7 @@ import pytest
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import FromMap, TileMap
 from ecs_engine.core.errors import AssetError
-from ecs_engine.systems.tilemap import TileMapSystem, register_object
+from ecs_engine.systems import TileMapSystem, register_object
 from tests.loaders.tiled.maps import object_layer, save_map, tileset
 
 

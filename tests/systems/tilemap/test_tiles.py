@@ -9,7 +9,7 @@ from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.tilemap import FLIP_X
 from ecs_engine.physics.level_shapes import LevelShapes
-from ecs_engine.systems.tilemap import TileMapSystem, Tiles
+from ecs_engine.systems import TileMapSystem, Tiles
 from tests.loaders.tiled.maps import filled, object_layer, save_map, save_png, tile_layer
 from tests.systems.tilemap.levels import boxes
 

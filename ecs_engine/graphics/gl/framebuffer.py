@@ -8,10 +8,10 @@ from ecs_engine.graphics.viewport import Size
 from ecs_engine.tables import Array
 
 
-class Picture:
+class Framebuffer:
     def __init__(self, objects: Objects, size: Size) -> None:
         self.size = size
-        self._framebuffer = objects.make(gl.glGenFramebuffers)
+        self._name = objects.make(gl.glGenFramebuffers)
         self._color, self._depth = objects.make(gl.glGenTextures), objects.make(gl.glGenRenderbuffers)
         self._has_depth = False
         self._copying = copying_program()
@@ -20,7 +20,7 @@ class Picture:
         self._check()
 
     def bind(self) -> None:
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._name)
 
     def resize(self, size: Size) -> None:
         if size != self.size:
