@@ -136,12 +136,11 @@ def test_outline_font_survives_its_module_being_shut_down():
 def test_atlas_keeps_every_glyph_whole_across_pages():
     atlas = Atlas()
     wanted = [(face, letter) for face in map(PixelFace, (1, 9, 40, 2)) for letter in "AgW.é"]
-    stamps = [atlas.stamp(*key) for key in wanted]
+    stamps = [atlas[face, letter, 0] for face, letter in wanted]
     assert len(atlas.pages) > 1
     for (face, letter), stamp in zip(wanted, stamps, strict=True):
-        stored = atlas.pages[stamp.page].pixels[stamp.page_y :, stamp.page_x :, 3][
-            : stamp.height, : stamp.width
-        ]
+        x, y = stamp.source & 0xFFFF, stamp.source >> 16 & 0xFFFF
+        stored = atlas.pages[stamp.page].pixels[y : y + stamp.height, x : x + stamp.width, 3]
         assert np.array_equal(stored, np.pad(face.glyph(letter).mask, MARGIN))
 
 
