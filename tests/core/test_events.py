@@ -17,7 +17,7 @@ def ping(world):
     world.step()
 
 
-def test_w3_an_unreferenced_lambda_still_fires():
+def test_an_unreferenced_lambda_still_fires():
     world, heard = World(), []
     world.on(Ping, lambda event: heard.append(event))
     gc.collect()
@@ -25,7 +25,7 @@ def test_w3_an_unreferenced_lambda_still_fires():
     assert heard == [Ping()]
 
 
-def test_w3_an_unsubscribed_method_does_not_fire():
+def test_an_unsubscribed_method_does_not_fire():
     world, heard = World(), []
     unsubscribe = world.on(Ping, heard.append)
     unsubscribe()
@@ -34,7 +34,7 @@ def test_w3_an_unsubscribed_method_does_not_fire():
     assert heard == []
 
 
-def test_w3_a_handler_that_leaves_does_not_disturb_the_others():
+def test_a_handler_that_leaves_does_not_disturb_the_others():
     world, heard = World(), []
     world.on(Ping, lambda _: heard.append("A"))
     leave = world.on(Ping, lambda _: (heard.append("B"), leave()))

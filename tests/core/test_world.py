@@ -50,7 +50,7 @@ def test_errors_say_what_is_missing():
     assert world.try_get(entity, Transform) is None
 
 
-def test_w4_despawn_during_a_loop():
+def test_despawn_during_a_loop():
     def despawn_even(world):
         for entity, _ in world.query(Timer):
             if entity % 2 == 0:
@@ -67,7 +67,7 @@ def test_w4_despawn_during_a_loop():
     assert named == 2 * list(range(1, 100, 2))
 
 
-def test_w4_no_handler_hears_of_an_entity_that_an_earlier_one_despawned():
+def test_no_handler_hears_of_an_entity_that_an_earlier_one_despawned():
     world, named = World([TimerSystem()]), []
     world.spawn_many(3, Timer(0.01, repeat=False))
     world.on(TimerFired, lambda event: (named.append(event.entity), world.despawn(2), world.spawn(Tag())))
