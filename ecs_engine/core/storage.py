@@ -20,7 +20,7 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.fields import Array, Field, Rows, Stored, fields_of, grown, own_annotations, read_only
 from ecs_engine.core.selection import Query
 
-GROWTH = 1.25
+GROWTH = 1.125
 """Capacity factor. Small, so that memory follows the entity count closely; copying columns is cheap."""
 
 VALUE_ERRORS = (TypeError, ValueError, OverflowError)

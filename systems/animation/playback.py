@@ -32,8 +32,10 @@ class AnimationSystem(System):
             return
         library, selection = clip_library(world), world.select(Animator, Sprite)
         rows, version = selection.rows, (library.assets_version, world.restores)
-        if self._lists.due.size < 2 * rows.size:  # A Sprite is listed twice if its clip starts and moves on.
-            self._lists = RowLists(*np.empty((4, 3 * rows.size), np.int64))
+        if self._lists.due.size < rows.size:
+            room = rows.size + rows.size // 8
+            # A Sprite is listed twice if its clip starts and moves on.
+            self._lists = RowLists(*(np.empty(room * share, np.int64) for share in (1, 1, 2, 1)))
         # Only the kernel knows which rows it writes, so they are declared afterwards.
         heads = self._animators.write_as(AnimatorColumns, NO_ROWS)
         sprites = self._sprites.write_as(SpriteColumns, NO_ROWS)

@@ -13,6 +13,9 @@ from ecs_engine.graphics.view import whole
 from ecs_engine.graphics.viewport import Size, Viewport
 from ecs_engine.tables import Array
 
+PIECE = 4096
+"""Quads drawn at a time. Arrays for many more would be fresh memory in every frame, which is slow."""
+
 _OPAQUE = 255 << 24
 
 
@@ -50,14 +53,9 @@ class SoftwareDevice:
             if isinstance(call.batch, Mesh):
                 self._draw_mesh(call.batch, matrix)
                 continue
-            with np.errstate(invalid="ignore", over="ignore"):
-                stamped = self._stamps.stamp(call.batch, call, matrix, self._size)
-            if call.depth_tested:
-                self._blit_with_depth(call.batch, stamped, decal=call.decal)
-            else:
-                places = zip(stamped.left, stamped.top, strict=True)
-                self._target.fblits(
-                    zip(stamped.surfaces.tolist(), places, strict=True), pygame.BLEND_PREMULTIPLIED
+            for start in range(call.start, call.stop, PIECE):
+                self._draw_quads(
+                    call.batch, call._replace(start=start, stop=min(start + PIECE, call.stop)), matrix
                 )
         self.draw_calls += len(calls)
 
@@ -82,6 +80,17 @@ class SoftwareDevice:
                 surface.fill((0, 0, 0))
             surface.blit(shown, (viewport.left, viewport.top))
             self._window.flip()
+
+    def _draw_quads(self, batch: Quads, call: Call, matrix: Array) -> None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            stamped = self._stamps.stamp(batch, call, matrix, self._size)
+        if call.depth_tested:
+            self._blit_with_depth(batch, stamped, decal=call.decal)
+        else:
+            places = zip(stamped.left, stamped.top, strict=True)
+            self._target.fblits(
+                zip(stamped.surfaces.tolist(), places, strict=True), pygame.BLEND_PREMULTIPLIED
+            )
 
     def _draw_mesh(self, mesh: Mesh, matrix: Array) -> None:
         projection = self._projections.get(mesh)

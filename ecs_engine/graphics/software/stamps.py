@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from ecs_engine.graphics.batches import TIE_BREAK, UNTINTED, Call, Quads, Texture
+from ecs_engine.graphics.software.placing import Placed, place
 from ecs_engine.graphics.software.sampling import Box, colors_of, oriented, sample, surface_of, tint_surface
 from ecs_engine.graphics.viewport import Size
 from ecs_engine.tables import Array
@@ -23,21 +24,7 @@ EDGE_STEPS = 4
 LARGE_TURNED = 128
 """Pixels. A turned quad that is wider is painted where it falls: its angle seldom comes again."""
 
-SEAM = 0.9
-"""Pixels by which turned tiles overlap: more than rounding can part them."""
-
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
-
-
-class Placed(NamedTuple):
-    """Quads on the target, with y down. Every array has an element for each."""
-
-    quads: Array
-    corner: Array
-    """(3, n): x, y and depth of the top left of the picture."""
-    across: Array
-    down: Array
-    margin: Array
 
 
 class Stamped(NamedTuple):
@@ -45,24 +32,6 @@ class Stamped(NamedTuple):
     surfaces: Array
     left: list[int]
     top: list[int]
-
-
-def place(batch: Quads, call: Call, matrix: Array, size: Size) -> Placed:
-    """The quads of a call that reach the target."""
-    quads = batch.order[call.start : call.stop]
-    linear = matrix[:, :3] * ((1,), (-1,), (1,))
-    shift = matrix[:, 3:] * ((1,), (-1,), (1,)) + ((TIE_BREAK,), (size[1] - TIE_BREAK,), (0,))
-    places, axes, pictures = (section.take(quads) for section in batch.sections[: Quads.ORDER])
-    right, up = linear @ axes["right"].T, linear @ axes["up"].T
-    left, bottom, far, top = np.ascontiguousarray(pictures["rect"].T)
-    corner = linear @ places["origin"].T + shift + right * left + up * top
-    across, down = right * (far - left), up * (bottom - top)
-    reach = (abs(across[:2]) + abs(down[:2])) / 2
-    half = np.array(size)[:, None] / 2
-    seen = (abs(corner[:2] + (across[:2] + down[:2]) / 2 - half) < reach + half).all(axis=0)
-    seen &= across[0] * down[1] != across[1] * down[0]
-    placed = Placed(quads, corner, across, down, np.full(len(quads), SEAM * call.seamless))
-    return placed if seen.all() else Placed(*(values.compress(seen, axis=-1) for values in placed))
 
 
 class Stamps:
@@ -82,7 +51,7 @@ class Stamps:
 
     def stamp(self, batch: Quads, call: Call, matrix: Array, size: Size) -> Stamped:
         """A surface and its place for each quad of a call that shows."""
-        placed = place(batch, call, matrix, size)
+        placed = place(batch, batch.order[call.start : call.stop], matrix, size, call.seamless)
         edges, low, extent, upright = _whole_pixels(placed)
         fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
         looks, tints = (

@@ -1,0 +1,72 @@
+"""Where quads lie on the target, in pixels with y down."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ecs_engine.core.kernels import Float32s, Floats, Ints, inline, kernel
+from ecs_engine.graphics.batches import TIE_BREAK, Quads
+from ecs_engine.tables import Array
+
+SEAM = 0.9
+"""Pixels by which turned tiles overlap: more than rounding can part them."""
+
+
+class Placed(NamedTuple):
+    """Quads on the target. Every array has an element for each."""
+
+    quads: Array
+    corner: Array
+    """(3, n): x, y and depth of the top left of the picture."""
+    across: Array
+    down: Array
+    margin: Array
+
+
+class _Sections(NamedTuple):
+    """A batch's records, as rows of 32-bit floats."""
+
+    places: Float32s
+    axes: Float32s
+    pictures: Float32s
+
+
+def place(batch: Quads, order: Array, matrix: Array, size: tuple[int, int], seamless: bool) -> Placed:
+    """Those of the quads in `order` that reach the target."""
+    flipped = np.array(matrix * ((1,), (-1,), (1,)), float)
+    flipped[:2, 3] += TIE_BREAK, size[1] - TIE_BREAK
+    sections = _Sections(*(part.view(np.float32).reshape(len(part), -1) for part in batch.sections[:3]))
+    quads, out = order.astype(np.int64), np.empty((9, len(order)))
+    count = _project(sections, quads, flipped, size[0] / 2, size[1] / 2, out)
+    return Placed(quads[:count], *np.split(out[:, :count], 3), np.full(count, SEAM * seamless))
+
+
+@kernel
+def _project(batch: _Sections, quads: Ints, matrix: Floats, half_x: float, half_y: float, out: Floats) -> int:
+    """Fill `out` with rows of corner, across and down, keep in `quads` those that show, and count them."""
+    count = 0
+    for quad in quads:
+        left, bottom = float(batch.pictures[quad, 0]), float(batch.pictures[quad, 1])
+        far, top = float(batch.pictures[quad, 2]), float(batch.pictures[quad, 3])
+        for axis in range(3):
+            right, up = _along(matrix, axis, batch.axes, quad, 0), _along(matrix, axis, batch.axes, quad, 4)
+            origin = _along(matrix, axis, batch.places, quad, 0) + matrix[axis, 3]
+            out[axis, count] = origin + right * left + up * top
+            out[3 + axis, count], out[6 + axis, count] = right * (far - left), up * (bottom - top)
+        flat = out[3, count] * out[7, count] == out[4, count] * out[6, count]
+        if _reaches(out, 0, count, half_x) and _reaches(out, 1, count, half_y) and not flat:
+            quads[count] = quad
+            count += 1
+    return count
+
+
+@inline
+def _along(matrix: Floats, axis: int, vectors: Float32s, quad: int, first: int) -> float:
+    x, y, z = vectors[quad, first], vectors[quad, first + 1], vectors[quad, first + 2]
+    return float(matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2] * z)
+
+
+@inline
+def _reaches(out: Floats, axis: int, index: int, half: float) -> bool:
+    across, down = out[3 + axis, index], out[6 + axis, index]
+    return bool(abs(out[axis, index] + (across + down) / 2 - half) < (abs(across) + abs(down)) / 2 + half)
