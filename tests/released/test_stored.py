@@ -3,7 +3,6 @@
 import msgspec
 import pytest
 
-from ecs_engine import World
 from ecs_engine.app.replay import read_replay
 from ecs_engine.testing import assert_same_picture
 from tests.released.rounding import same_bits
@@ -55,7 +54,7 @@ def test_a_replay_plays_to_its_end(name, tmp_path, capsys, monkeypatch):
     if not same_bits(name):
         # No hash could match here, not even with the release itself. The values at the end still must.
         hashes = iter(read_replay(file).hashes)
-        monkeypatch.setattr(World, "state_hash", lambda _: next(hashes))
+        monkeypatch.setattr("ecs_engine.app.game.state_hash", lambda world, version: next(hashes))
     app.run(["--replay", str(file)])
     assert f"{record['steps']} of {record['steps']} steps replayed identically" in capsys.readouterr().out
     assert_same(read_world(app.world), record["end"])
