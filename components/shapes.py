@@ -28,11 +28,14 @@ Offset = Annotated[tuple[float, ...], Stored(np.dtype((np.float64, 3)), _pack_of
 
 @component
 class Shape:
-    """What all shapes have. One is centred on its Transform plus `offset`, and is never rotated or scaled.
+    """What all shapes have. One is centred on its Transform plus `offset`.
 
     Two shapes meet only if each one's `mask` shares a bit with the other's `layer`. A `sensor` reports what
     enters it and never pushes. A `one_way` shape stops only what comes from above. A `ladder` is climbed by
     a `Controller`, and is solid only to one standing on its top.
+
+    A shape ignores rotation and scale unless it is `oriented`, in 2D. Then it and its offset turn, scale and
+    mirror with the entity's world transform.
     """
 
     _: KW_ONLY
@@ -42,6 +45,7 @@ class Shape:
     ladder: bool = False
     layer: int = 1
     mask: int = ALL_LAYERS
+    oriented: bool = False
 
 
 @component

@@ -50,7 +50,7 @@ def edge_plane(a: Shape, b: Shape, edge: int, offset: Vector, corners: Corners) 
         x, y = _core_corner(other, index, corners)
         reach = max(reach, (corner.x - x) * corner.normal_x + (corner.y - y) * corner.normal_y)
     normal = sign * corner.normal_x, sign * corner.normal_y, 0.0
-    return offset[0] * normal[0] + offset[1] * normal[1] - reach - other.radius, normal
+    return offset[0] * normal[0] + offset[1] * normal[1] - reach - (a.radius + b.radius), normal
 
 
 @inline

@@ -2,6 +2,7 @@
 
 A box, a sphere and a capsule are each a box with rounded edges: a core grown by a radius. The sum of two
 of those is a third, so one test of a point against it serves every pairing. A polygon lists its corners.
+So does a turned capsule, whose core is the line between its two. Half extents always include the radius.
 """
 
 from typing import Annotated

@@ -10,7 +10,7 @@ system that tests shapes in a kernel of its own needs three things:
   indices of the shapes that may touch a rectangle on their way, in no fixed order, and returns how many.
 - `colliders.shapes[index]` is a `geometry.shape.Shape`. An entity's is at its row, if it has a shape. The
   pieces of a level come after all rows, and name their owner as `entity`. A polygon's corners are
-  `colliders.corners[first_corner:][:corner_count]`, from its centre.
+  `colliders.corners[first_corner:][:corner_count]`, from its centre. An oriented shape is already turned.
 """
 
 import numpy as np
@@ -28,6 +28,7 @@ from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.physics.corners import CornerPool
 from ecs_engine.physics.followers import Followers
 from ecs_engine.physics.level_shapes import LevelShapes
+from ecs_engine.physics.oriented import OrientedShapes
 from ecs_engine.physics.pieces import LevelPieces, as_bytes
 from ecs_engine.physics.placing import (
     AFTER_SOLVING,
@@ -38,7 +39,7 @@ from ecs_engine.physics.placing import (
     place_shapes,
     update_proxies,
 )
-from ecs_engine.physics.proxies import COMPANIONS, FOLLOWERS, MOVERS, STATICS, Proxies
+from ecs_engine.physics.proxies import COMPANIONS, FOLLOWERS, MOVERS, ORIENTED, STATICS, Proxies
 from ecs_engine.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Colliders
 from ecs_engine.physics.sweeps import no_sweeps, sweeps_of
 from ecs_engine.tables import Array, Rows
@@ -54,6 +55,7 @@ class CollisionWorld:
         self._moves = world.watch(*SHAPES, Transform, Body, Parent, Attached, presence=Velocity)
         self.proxies, self.pieces = Proxies(world, self._pool), LevelPieces(self._level, self._pool)
         self._followers = Followers(world, self.proxies)
+        self._oriented = OrientedShapes(world, self.proxies, self._pool)
         self.colliders = Colliders(Shape.zeros(0), self._pool.corners, empty_hash(0), np.zeros(1, np.int64))
         self.sweeps = no_sweeps(0)
         """Those by which the shapes were last placed."""
@@ -123,7 +125,7 @@ class CollisionWorld:
         return self.colliders
 
     def _read(self) -> None:
-        """Bring the records up to date with the shapes and chunks that came, went or were edited."""
+        """Bring the records up to date with the shapes and chunks that came, went, turned or were edited."""
         rows = self._edits.poll()
         if rows.size and rows[-1] >= self.row_count:
             self._reserve(self.proxies.rows_needed(), 0)
@@ -131,6 +133,8 @@ class CollisionWorld:
         if rows.size:
             self.revision += 1
             self.proxies.read(self.colliders, rows)
+        if self.proxies.sets.counts[ORIENTED]:
+            self._oriented.update(self.colliders.shapes, rows)
         if self._level.changed:
             self._reserve(self.row_count, self.pieces.records_needed())
             self.pieces.read(self.colliders, self.row_count)

@@ -13,7 +13,8 @@ class CornerPool:
 
     def __init__(self) -> None:
         self.corners = Corner.zeros(64)
-        self._end = 0
+        self.end = 0
+        """Where the corners that nothing has used yet begin."""
         self._held: defaultdict[Hashable, list[tuple[int, int]]] = defaultdict(list)
         self._free: defaultdict[int, list[int]] = defaultdict(list)
         """Where the free runs of each length begin."""
@@ -24,12 +25,17 @@ class CornerPool:
         if self._free[count]:
             first = self._free[count].pop()
         else:
-            first, self._end = self._end, self._end + count
-            if self._end > len(self.corners):
-                self.corners = grown(self.corners, 2 * self._end)
+            first = self.end
+            self.extend_to(first + count)
         self.corners[first : first + count] = list(outline.corners)
         self._held[holder].append((first, count))
         return first, count
+
+    def extend_to(self, end: int) -> None:
+        """Hand the caller the corners from `self.end` up to a new end. The array may move."""
+        self.end = end
+        if end > len(self.corners):
+            self.corners = grown(self.corners, 2 * end)
 
     def release(self, holder: Hashable) -> None:
         for first, count in self._held.pop(holder, ()):

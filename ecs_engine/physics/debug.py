@@ -20,7 +20,7 @@ class ShapeView(NamedTuple):
     """Those of the bounding box. In 2D the third is the radius."""
     radii: Array
     outlines: dict[int, Array]
-    """The corners of those that are polygons, by index."""
+    """The corners of those that are polygons, by index. A turned capsule has two, and a radius."""
     entities: Array
     sensor: Array
     one_way: Array

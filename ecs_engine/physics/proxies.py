@@ -32,7 +32,7 @@ SIZE_FIELDS: dict[type, tuple[int, tuple[str, str, str]]] = {
 COMPANIONS = Transform, Body, Velocity, Parent, Attached
 """The components whose coming and going changes what a shape is to physics."""
 
-STATICS, MOVERS, FOLLOWERS, STATIC_SENSORS, MOVING_SENSORS = range(5)
+STATICS, MOVERS, FOLLOWERS, STATIC_SENSORS, MOVING_SENSORS, ORIENTED = range(6)
 """The sets in `RowSets`. A shape is in one of the first two, and followers are movers too."""
 
 _POLYGON = SHAPES.index(Polygon)
@@ -69,6 +69,7 @@ class _Settings(NamedTuple):
     ladder: Bools
     layer: Ints
     mask: Ints
+    oriented: Bools
 
 
 class Proxies:
@@ -80,7 +81,8 @@ class Proxies:
         self._bodies, self._polygons = world.table(Body), world.table(Polygon)
         self.offsets = np.zeros((0, 3))
         """From each entity's position to the centre of its shape's bounds."""
-        self.sets = RowSets(np.zeros((5, 0), np.int64), np.zeros(5, np.int64), np.zeros((5, 0), np.int32))
+        self.sets = RowSets(np.zeros((6, 0), np.int64), np.zeros(6, np.int64), np.zeros((6, 0), np.int32))
+        self._holds_outline = np.zeros(0, bool)
 
     def members(self, which: int) -> Rows:
         return self.sets.rows[which, : self.sets.counts[which]]
@@ -90,7 +92,7 @@ class Proxies:
 
     def reserve(self, rows: int) -> None:
         more, (members, counts, places) = ((0, 0), (0, rows - len(self.offsets))), self.sets
-        self.offsets = grown(self.offsets, rows)
+        self.offsets, self._holds_outline = grown(self.offsets, rows), grown(self._holds_outline, rows)
         self.sets = RowSets(np.pad(members, more), counts, np.pad(places, more))
 
     def read(self, colliders: Colliders, rows: Rows) -> None:
@@ -101,9 +103,9 @@ class Proxies:
         if bad != NO_ROW:
             raise self._bad_company(bad)
         if kinds >> _POLYGON & 1:
-            for row in rows[presence.polygon | (shapes["corner_count"][rows] > 0)].tolist():
+            for row in rows[self._holds_outline[rows]].tolist():
                 self._pool.release(row)
-            shapes["corner_count"][rows] = 0
+            shapes["corner_count"][rows], self._holds_outline[rows] = 0, presence.polygon
         for number, table in enumerate(self._tables[: len(SHAPES)]):
             if kinds >> number & 1 and len(own := rows[presence[number]]):
                 self._read_kind(table, shapes, own)
@@ -111,6 +113,8 @@ class Proxies:
     def _read_kind(self, table: Table[Any], shapes: Array, rows: Rows) -> None:
         settings, flat = table.read_as(_Settings), self._world.dimensions == 2
         names: tuple[str, ...]
+        if not flat:
+            table.require("oriented", rows, ~settings.oriented[rows], "shapes can be oriented only in 2D")
         if table is self._polygons:
             bounds = np.array([self._read_polygon(shapes, row) for row in rows.tolist()])
             form, names, sizes, centers = BOX, (), 2 * bounds[:, :3], bounds[:, 3:].copy()
@@ -204,6 +208,7 @@ def _assign_roles(
         _set_member(sets, FOLLOWERS, row, shape.role == MOVING and shape.follows)
         _set_member(sets, STATIC_SENSORS, row, False)
         _set_member(sets, MOVING_SENSORS, row, False)
+        _set_member(sets, ORIENTED, row, False)
     return NO_ROW, kinds
 
 
@@ -243,4 +248,5 @@ def _copy_shapes(
         shape.one_way, shape.ladder = settings.one_way[row], settings.ladder[row]
         shape.layer, shape.mask = settings.layer[row], settings.mask[row]
         _set_member(sets, STATIC_SENSORS if shape.role == STATIC else MOVING_SENSORS, row, shape.sensor)
+        _set_member(sets, ORIENTED, row, settings.oriented[row])
     return True

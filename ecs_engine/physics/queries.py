@@ -80,7 +80,7 @@ def shape_cast(
 ) -> CastHit | None:
     """How far a shape could move. As with a Body, what it slides along or backs out of does not stop it.
 
-    An entity's own shape never meets itself.
+    An entity's own shape never meets itself, and if it is oriented it is turned as the entity is.
     """
     start, end = _point(world, "start", start), _point(world, "end", end)
     return _first(shape_cast_many(world, shape, start, end, ignore=ignore, sensors=sensors))
@@ -180,6 +180,12 @@ def _probe(world: World, shape: Shape) -> tuple[Array, Vector]:
     """A shape as an array of one record, and the offset of its centre."""
     if not isinstance(shape, SHAPES):
         raise TypeError(f"expected an AABB, Sphere, Capsule or Polygon, but got {shape!r}")
+    if shape.oriented:
+        if world.dimensions == 3:
+            raise ValueError(f"cannot query with {shape!r}: shapes can be oriented only in 2D")
+        if (owner := owner_of(shape)) and world.try_get(owner, type(shape)) is shape:
+            space, rows = collision_world_of(world), world.rows_of([owner])
+            return space.describe().shapes[rows], _point(world, "offset", space.offsets[rows[0]].tolist())
     probe, offset, flat = ShapeRecord.zeros(1), [*shape.offset, 0.0][:3], world.dimensions == 2
     if isinstance(shape, Polygon):
         if not flat:

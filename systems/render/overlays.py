@@ -86,12 +86,15 @@ class OverlayDrawer:
         edges = _SQUARE_EDGES if flat else _CUBE_EDGES
         _boxes(canvas, centers[boxes], shapes.halves[boxes], edges, colors[boxes], DrawPass.SHAPES)
         upright = np.eye(3)[1 if flat else 2]
-        spines = (shapes.halves[rounded] - shapes.radii[rounded, None]) * upright
-        _capsules(canvas, centers[rounded], spines, shapes.radii[rounded], colors[rounded])
-        if shapes.outlines:
-            loops = [points + lag[index, :2] for index, points in shapes.outlines.items()]
+        spines = (shapes.halves - shapes.radii[:, None]) * upright
+        polygons = [index for index in shapes.outlines if not rounded[index]]
+        for index in shapes.outlines.keys() - polygons:
+            spines[index, :2] = shapes.outlines[index][1] - shapes.centers[index, :2]
+        _capsules(canvas, centers[rounded], spines[rounded], shapes.radii[rounded], colors[rounded])
+        if polygons:
+            loops = [shapes.outlines[index] + lag[index, :2] for index in polygons]
             ends = np.concatenate([np.roll(loop, -1, axis=0) for loop in loops])
-            tints = np.repeat(colors[list(shapes.outlines)], [len(loop) for loop in loops])
+            tints = np.repeat(colors[polygons], [len(loop) for loop in loops])
             canvas.lines(np.concatenate(loops), ends, tints, DrawPass.SHAPES)
 
     def _draw_grid(self, canvas: Canvas) -> None:
@@ -153,7 +156,8 @@ def _capsules(canvas: Canvas, centers: Array, spines: Array, radii: Array, color
     long = spines.any(axis=1)
     ends = np.vstack([centers + spines, (centers - spines)[long]])
     canvas.circles(ends, np.append(radii, radii[long]), np.append(colors, colors[long]), DrawPass.SHAPES)
-    side = radii[long, None] * (canvas.view.right if spines[:, 2].any() else (1, 0, 0))
+    across = np.cross(spines[long], _RISE) / np.linalg.norm(spines[long], axis=1, keepdims=True)
+    side = radii[long, None] * (canvas.view.right if spines[:, 2].any() else across)
     middles, spines = np.vstack([centers[long] - side, centers[long] + side]), np.tile(spines[long], (2, 1))
     canvas.lines(middles - spines, middles + spines, np.tile(colors[long], 2), DrawPass.SHAPES)
 
