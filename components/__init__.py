@@ -7,6 +7,7 @@ from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
 from ecs_engine.components.controller import Controller, Intent, MarkerBox
+from ecs_engine.components.crowd import Separation
 from ecs_engine.components.lifetime import Lifetime
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
@@ -81,6 +82,7 @@ __all__ = [
     "Response",
     "RigPart",
     "ScreenAnchor",
+    "Separation",
     "Shadow",
     "Shape",
     "Sphere",

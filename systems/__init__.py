@@ -33,6 +33,7 @@ from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
+from ecs_engine.systems.crowd.steering import arrive, flee, seek
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
 from ecs_engine.systems.physics.broadphase import BroadphaseSystem
@@ -97,9 +98,11 @@ __all__ = [
     "TweenSystem",
     "WalkCycleSystem",
     "WalkerSystem",
+    "arrive",
     "burst",
     "define_gesture",
     "drawn_position",
+    "flee",
     "ground_distance",
     "measure_text",
     "move_and_collide",
@@ -113,6 +116,7 @@ __all__ = [
     "reparent",
     "screen_to_floor",
     "screen_to_world",
+    "seek",
     "shape_cast",
     "shape_cast_many",
     "standard_systems",

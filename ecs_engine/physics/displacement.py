@@ -2,10 +2,15 @@
 
 from typing import NamedTuple
 
+from ecs_engine.components.crowd import Separation
+from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.kernels import Ints, inline
 from ecs_engine.core.world import World
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.physics.sweeps import Sweeps, sweeps_of
+
+DEFLECTORS = (*SHAPES, Separation)
+"""What can turn a move aside. Motion keeps a record only in a world that has one of these."""
 
 
 class Displacements(NamedTuple):
@@ -15,7 +20,7 @@ class Displacements(NamedTuple):
 
 
 def displacements_of(world: World) -> Displacements:
-    """They are all zero in a world that has no shape, where motion keeps no record."""
+    """They are all zero in a world without DEFLECTORS."""
     return Displacements(world.row_entities, sweeps_of(world), world.dimensions == 3)
 
 

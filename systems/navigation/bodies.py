@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.navigation import NavBody
 from ecs_engine.components.placement import Parent, Transform, Velocity
-from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
 from ecs_engine.core.system import Phase, System
 from ecs_engine.geometry.navmesh.mesh import floor_of, signature_of
@@ -14,7 +13,7 @@ from ecs_engine.geometry.navmesh.records import Floor
 from ecs_engine.geometry.navmesh.sliding import Slide, push_out, slide
 from ecs_engine.geometry.navmesh.surface import height, place
 from ecs_engine.geometry.navmesh.tolerances import MAX_COORDINATE, ROUNDING, WELD
-from ecs_engine.physics.displacement import Displacements, displacement_at, displacements_of
+from ecs_engine.physics.displacement import DEFLECTORS, Displacements, displacement_at, displacements_of
 from ecs_engine.physics.sweeps import record_arrival
 from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.navigation.footprints import Footprints, footprints_of
@@ -68,7 +67,7 @@ class NavBodySystem(System):
         world = self.world
         self._transforms, self._velocities = world.table(Transform), world.table(Velocity)
         self._bodies, self._nav_bodies = world.table(Body), world.table(NavBody)
-        self._shapes = [world.table(kind) for kind in SHAPES]
+        self._deflectors = [world.table(kind) for kind in DEFLECTORS]
 
     def process(self, dt: float) -> None:
         world, transforms = self.world, self._transforms
@@ -86,7 +85,7 @@ class NavBodySystem(System):
             has_velocity,
             has_body,
         )
-        moved, is_recorded = displacements_of(world), any(self._shapes)
+        moved, is_recorded = displacements_of(world), any(self._deflectors)
         if not _confine(
             floor_of(mesh), signature_of(mesh), footprints, columns, moved, is_recorded, float(dt)
         ):
@@ -112,7 +111,7 @@ def _confine(
     for i in range(len(footprints.rows)):
         row, radius = footprints.rows[i], footprints.radii[i]
         dx, dy, dz = displacement_at(moved, row)
-        # Motion keeps no record in a world without shapes, but there nothing can have turned it aside.
+        # Motion keeps no record in a world where nothing can have turned it aside.
         if not is_recorded and c.has_velocity[i]:
             dx, dy, dz = velocity.x[row] * dt, velocity.y[row] * dt, velocity.z[row] * dt
         x, y = position.x[row] + offsets[i, 0] - dx, position.y[row] + offsets[i, 1] - dy

@@ -5,20 +5,17 @@ import sys
 from typing import NamedTuple
 
 from ecs_engine.components.controller import Controller
+from ecs_engine.components.crowd import Separation
 from ecs_engine.components.placement import Gravity, Transform, Velocity
-from ecs_engine.components.shapes import SHAPES
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.core.system import Phase, System
+from ecs_engine.physics.displacement import DEFLECTORS
 from ecs_engine.physics.sweeps import Sweeps, sweeps_of
+from ecs_engine.spatial.poses import VectorColumns
+from ecs_engine.systems.physics.separation import Separator
 from ecs_engine.tables import Rows
 
 _TINY = sys.float_info.min
-
-
-class Vectors(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
 
 
 class Pulls(NamedTuple):
@@ -31,8 +28,8 @@ class Pulls(NamedTuple):
 class MotionSystem(System):
     """Moves every Transform by its Velocity, and speeds that up by its Gravity, exactly for any step.
 
-    Reads Gravity, and whether a Controller is holding on to a ladder or wall. Writes Transform and
-    Velocity, and records where each shape came from, so that collision and sensors can sweep it.
+    Reads Gravity, Separation, and whether a Controller is holding on to a ladder or wall. Writes Transform
+    and Velocity, and records where each shape came from, so that collision and sensors can sweep it.
     """
 
     phase = Phase.MOTION
@@ -41,22 +38,24 @@ class MotionSystem(System):
         world = self.world
         self._transforms, self._velocities = world.table(Transform), world.table(Velocity)
         self._gravities, self._controllers = world.table(Gravity), world.table(Controller)
-        self._shapes = [world.table(kind) for kind in SHAPES]
+        self._deflectors = [world.table(kind) for kind in DEFLECTORS]
+        self._separations, self._separator = world.table(Separation), Separator(world)
 
     def process(self, dt: float) -> None:
         world = self.world
         if not len(self._velocities):
             return
         moving = world.select(Velocity, Transform)
-        rows, positions = moving.rows, self._transforms.write_as(Vectors, moving.unordered)
+        rows, positions = moving.rows, self._transforms.write_as(VectorColumns, moving.unordered)
         # An entity without a shape is recorded too, since a child of it may have one.
-        sweeps = sweeps_of(world) if any(map(len, self._shapes)) else None
-        velocities, flat = self._velocities.read_as(Vectors), world.dimensions == 2
+        sweeps = sweeps_of(world) if any(map(len, self._deflectors)) else None
+        velocities, flat = self._velocities.read_as(VectorColumns), world.dimensions == 2
         if sweeps:
             _record_starts(sweeps, rows, world.row_entities, positions, flat)
-        stopped = _move(rows, positions, velocities, dt)
         try:
-            if stopped:
+            if len(self._separations) and dt > 0:
+                self._separator.shift(positions, dt)
+            if _move(rows, positions, velocities, dt):
                 self._velocities.require_finite(rows, "x", "y", "z")
                 self._transforms.require_finite(rows, "x", "y", "z")
             if len(self._gravities):
@@ -65,7 +64,7 @@ class MotionSystem(System):
             if sweeps:
                 _record(sweeps.end, rows, positions, flat)
 
-    def _fall(self, positions: Vectors, dt: float) -> None:
+    def _fall(self, positions: VectorColumns, dt: float) -> None:
         gravities, controllers = self._gravities, self._controllers
         rows = self.world.select(Gravity, Velocity, Transform).rows
         if len(controllers):
@@ -76,7 +75,7 @@ class MotionSystem(System):
             gravities.require_finite(rows, "x", "y", "z")
             rule = "it is a speed, so it must be zero or more"
             gravities.require("max_fall", rows, pulls.max_fall[rows] >= 0, rule)
-        _fall(rows, positions, self._velocities.write_as(Vectors, rows), pulls, axes, dt)
+        _fall(rows, positions, self._velocities.write_as(VectorColumns, rows), pulls, axes, dt)
 
 
 def _without_weightless(rows: Rows, steered: Bools, weightless: Bools) -> Rows:
@@ -84,14 +83,14 @@ def _without_weightless(rows: Rows, steered: Bools, weightless: Bools) -> Rows:
 
 
 @kernel
-def _record_starts(sweeps: Sweeps, rows: Ints, entities: Ints, positions: Vectors, flat: bool) -> None:
+def _record_starts(sweeps: Sweeps, rows: Ints, entities: Ints, positions: VectorColumns, flat: bool) -> None:
     for row in rows:
         sweeps.entity[row] = entities[row]
     _record(sweeps.start, rows, positions, flat)
 
 
 @kernel
-def _record(points: Floats, rows: Ints, positions: Vectors, flat: bool) -> None:
+def _record(points: Floats, rows: Ints, positions: VectorColumns, flat: bool) -> None:
     for row in rows:
         points[0, row], points[1, row] = positions.x[row], positions.y[row]
         if not flat:
@@ -99,7 +98,7 @@ def _record(points: Floats, rows: Ints, positions: Vectors, flat: bool) -> None:
 
 
 @kernel
-def _move(rows: Ints, positions: Vectors, velocities: Vectors, dt: float) -> bool:
+def _move(rows: Ints, positions: VectorColumns, velocities: VectorColumns, dt: float) -> bool:
     """Move each row by its velocity. Returns whether any was left alone, for having no finite place to go."""
     stopped = False
     for row in rows:
@@ -128,8 +127,8 @@ def _survey(rows: Ints, pulls: Pulls) -> tuple[bool, tuple[bool, bool, bool]]:
 @kernel
 def _fall(
     rows: Ints,
-    positions: Vectors,
-    velocities: Vectors,
+    positions: VectorColumns,
+    velocities: VectorColumns,
     pulls: Pulls,
     axes: tuple[bool, bool, bool],
     dt: float,
@@ -150,7 +149,7 @@ def _fall(
 
 
 @inline
-def _time_to_top_speed(row: int, velocities: Vectors, pulls: Pulls, dt: float) -> float:
+def _time_to_top_speed(row: int, velocities: VectorColumns, pulls: Pulls, dt: float) -> float:
     """How much of the step gravity acts for. It never slows what was thrown down faster than the limit."""
     x, y, z = pulls.x[row], pulls.y[row], pulls.z[row]
     squared = max(x * x + y * y + z * z, _TINY)

@@ -1,0 +1,1 @@
+"""Steering many entities at once, and finding their neighbours."""
