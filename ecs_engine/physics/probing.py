@@ -3,11 +3,21 @@
 from typing import NamedTuple
 
 from ecs_engine.core.kernels import Floats, Ints, helper, inline, kernel
-from ecs_engine.geometry.shape import Corners, Shape, bounds_of, center_of, height_of, layers_meet, move_of
+from ecs_engine.geometry.separation import separation
+from ecs_engine.geometry.shape import (
+    Corners,
+    Shape,
+    bounds_of,
+    center_of,
+    height_of,
+    joint_halves,
+    layers_meet,
+    move_of,
+)
 from ecs_engine.geometry.spatial_hash import search
-from ecs_engine.geometry.sweep import MISS, Strike, sweep, sweep_one_way
+from ecs_engine.geometry.sweep import MISS, Strike, bounds_miss, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import CONVERGED, FAR, SLOP, TOUCH
-from ecs_engine.geometry.vectors import ZERO, Vector, add, along, dot, length, part, precedes, sub
+from ecs_engine.geometry.vectors import ZERO, Vector, add, along, dot, length, part, precedes, scale, sub
 from ecs_engine.physics.finding import find_shapes
 from ecs_engine.physics.records import DYNAMIC, MOVING, Colliders
 
@@ -16,6 +26,9 @@ RAY, CAST, OVERLAP, HEADROOM = range(4)
 
 FIRST_STRETCH = 32.0
 """Pixels. A cast searches this far, and then twice as far each time, until it has struck something."""
+
+SIDESTEP, RUN_UP = 1e-4, 0.1
+"""Pixels. The casts that look to each side of a joint are this far from it, and start this far before it."""
 
 
 class Filter(NamedTuple):
@@ -32,6 +45,8 @@ class Nearest(NamedTuple):
     """0 if nothing was struck."""
     time: float
     normal: Vector
+    at_joint: bool
+    """It met faces of different normals at once."""
 
 
 class Casts(NamedTuple):
@@ -63,11 +78,12 @@ def cast_many(
         own = Filter(rules.mode, rules.sensors, rules.ignored, caster)
         hit = cast_probe(colliders, probe, own)
         point = along(start, move_of(probe), hit.time) if hit.entity else end
+        normal = _normal_at_joint(colliders, probe, own, hit) if hit.at_joint and axes == 2 else hit.normal
         casts.entity[number], casts.fraction[number] = hit.entity, hit.time
         for axis in range(axes):
             # Adding zero turns -0.0 into 0.0.
             casts.point[number, axis] = part(point, axis) + 0.0
-            casts.normal[number, axis] = part(hit.normal, axis) + 0.0
+            casts.normal[number, axis] = part(normal, axis) + 0.0
     return True
 
 
@@ -75,7 +91,7 @@ def cast_many(
 def cast_probe(colliders: Colliders, probe: Shape, rules: Filter) -> Nearest:
     """What a probe strikes first on its move. Of strikes at one time, a face comes before a corner."""
     left, bottom, right, top = bounds_of(probe, TOUCH)
-    best, best_rank = Nearest(0, 1.0, ZERO), (MISS, 0.0, 0.0)
+    best, best_rank = Nearest(0, 1.0, ZERO, False), (MISS, 0.0, 0.0)
     searched, reach = 0.0, max(abs(probe.move_x), abs(probe.move_y), FIRST_STRETCH)
     while searched < 1 and best_rank[0] >= searched:
         share = min(searched + FIRST_STRETCH / reach, 1 - searched)
@@ -96,10 +112,38 @@ def cast_probe(colliders: Colliders, probe: Shape, rules: Filter) -> Nearest:
             # Down to the normal, since the order in which shapes are found must decide nothing.
             rank = strike.time + late, float(other.entity), strike.time
             tied = not precedes(best_rank, rank)
+            together = best.entity != 0 and abs(strike.time - best.time) * length(move_of(probe)) < SLOP
+            at_joint = together and (best.at_joint or strike.corner or _differ(strike.normal, best.normal))
             if precedes(rank, best_rank) or (tied and precedes(strike.normal, best.normal)):
-                best, best_rank = Nearest(other.entity, strike.time, strike.normal), rank
+                best = Nearest(other.entity, strike.time, strike.normal, at_joint or strike.corner)
+                best_rank = rank
+            elif at_joint:
+                best = Nearest(best.entity, best.time, best.normal, True)
         searched += share
     return best
+
+
+@helper
+def _normal_at_joint(colliders: Colliders, probe: Shape, rules: Filter, hit: Nearest) -> Vector:
+    """The normal on both sides of a 2D hit if it is the same, as along a row of slope tiles, or else its own.
+
+    No single tile can tell that its corner is hidden in a flat surface. This moves the probe.
+    """
+    x, y, _ = along(center_of(probe), move_of(probe), hit.time)
+    ahead_x, ahead_y, _ = scale(move_of(probe), 1 / length(move_of(probe)))
+    x, y = x - RUN_UP * ahead_x, y - RUN_UP * ahead_y
+    probe.move_x, probe.move_y = 2 * RUN_UP * ahead_x, 2 * RUN_UP * ahead_y
+    probe.x, probe.y = x - SIDESTEP * ahead_y, y + SIDESTEP * ahead_x
+    left = cast_probe(colliders, probe, rules)
+    probe.x, probe.y = x + SIDESTEP * ahead_y, y - SIDESTEP * ahead_x
+    right = cast_probe(colliders, probe, rules)
+    return hit.normal if _differ(left.normal, right.normal) else left.normal
+
+
+@inline
+def _differ(normal: Vector, other: Vector) -> bool:
+    """A miss has a zero normal, which differs from all."""
+    return bool(dot(normal, other) < 1 - SLOP)
 
 
 @kernel
@@ -147,7 +191,25 @@ def _strike(probe: Shape, other: Shape, mode: int, corners: Corners) -> Strike:
         return sweep_one_way(probe, other, offset, move, corners)
     # A ray that only grazes must hit, or it would slip down the seam between two tiles.
     strike = sweep(probe, other, offset, move, corners, -CONVERGED if mode == RAY else SLOP)
+    if mode == RAY and (strike.time == 0 or strike.time == MISS):
+        strike = _ray_from_surface(probe, other, corners, strike)
     from_below = other.one_way and not height_of(probe, strike.normal) > 0
     if dot(strike.normal, move) >= 0 or (mode == RAY and (strike.depth > SLOP or from_below)):
         return Strike(MISS, ZERO, 0.0, False)
     return strike
+
+
+@inline
+def _ray_from_surface(ray: Shape, other: Shape, corners: Corners, strike: Strike) -> Strike:
+    """Mend the strike of a ray that starts on a shape. On a corner, only its direction tells the face."""
+    start, distance = sub(center_of(ray), center_of(other)), length(move_of(ray))
+    if other.radius > 0 or distance == 0 or bounds_miss(start, ZERO, joint_halves(ray, other), -SLOP):
+        return strike
+    is_thin = min(other.half_x, other.half_y, other.half_z) < SIDESTEP
+    if is_thin or abs(separation(ray, other, start, corners)[0]) > CONVERGED:
+        return strike
+    step = scale(move_of(ray), SIDESTEP / distance)
+    if separation(ray, other, add(start, step), corners)[0] > CONVERGED:
+        return Strike(MISS, ZERO, 0.0, False)
+    entry = sweep(ray, other, sub(start, step), scale(step, 2.0), corners, -CONVERGED)
+    return Strike(0.0, entry.normal, 0.0, entry.corner) if 0 < entry.time < MISS else strike

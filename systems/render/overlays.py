@@ -9,6 +9,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.world import World
 from ecs_engine.events.collision import Collision
+from ecs_engine.geometry.tolerances import TOUCH
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.physics.debug import ShapeView, occupied_cells, shapes_in_view
@@ -117,6 +118,10 @@ class OverlayDrawer:
         normals[:, : self._world.dimensions] = np.array(events.normal.tolist())[:, : self._world.dimensions]
         radii = shapes.radii[shape, None]
         corners = (shapes.centers + lag)[shape] - np.sign(normals) * (shapes.halves[shape] - radii)
+        for contact in np.flatnonzero(np.isin(shape, list(shapes.outlines))).tolist():
+            outline = shapes.outlines[shape[contact]] + lag[shape[contact], :2]
+            heights = outline @ normals[contact, :2]
+            corners[contact, :2] = outline[heights < heights.min() + TOUCH].mean(axis=0)
         points = corners - normals * radii
         seen = shapes.entities[shape] == events.entity
         tips = points + normals * NORMAL / canvas.view.zoom

@@ -132,6 +132,8 @@ def test_picking_prefers_the_small_and_follows_pivots_flips_and_anchors(ecs_sand
     assert entities_at(world, 115, 80) == [floor]
     assert entities_at(world, 5, 250) == [heart]
     assert (screen_box(world, pill), screen_box(world, ramp)) == ((295, 45, 305, 75), (390, 40, 430, 70))
+    world.get(pill, Capsule).oriented, world.get(pill, Transform).rotation = True, 90
+    assert screen_box(world, pill) == (275, 45, 305, 55)
     assert entities_at(World(), 0, 0) == []
 
 

@@ -33,6 +33,43 @@ def test_a_ray_at_a_seam_strikes_the_floor(tile, start):
     assert (*hit.point, *hit.normal) == near((16, 0, 0, 1))
 
 
+@each_tile
+def test_a_ray_that_starts_on_a_seam_strikes_the_floor_only_if_it_points_in(tile):
+    world = Level()
+    for left in (0, 16):
+        world.block(left, -16, left + 16, 0, tile=tile)
+    hits = ray_cast_many(world, (16, 0), [(16, -9), (9, -9), (25, -9), (16, 9), (9, 9), (25, 9)])
+    assert hits.fraction.tolist() == [0, 0, 0, 1, 1, 1]
+    assert hits.normal[:3].tolist() == [[0, 1]] * 3
+
+
+@pytest.mark.parametrize("flip_x", [1, -1])
+@pytest.mark.parametrize("flip_y", [1, -1])
+@pytest.mark.parametrize("rise", [16, 8])
+@pytest.mark.parametrize(
+    "shape", [None, AABB(8, 8), Sphere(4), Capsule(4, 8), Polygon([(-4, -4), (4, -4), (4, 4), (-4, 4)])]
+)
+def test_a_cast_onto_a_tiled_slope_has_its_normal_at_the_joints_too(shape, rise, flip_x, flip_y):
+    world, flip = World(), np.array([flip_x, flip_y])
+    for column in range(8):
+        for row in range(column):
+            world.spawn(Transform(*flip * (16 * column + 8, rise * (row + 0.5))), AABB(16, rise))
+        slope = Polygon((flip * [(0, 0), (16, 0), (16, rise)]).tolist())
+        world.spawn(Transform(*flip * (16 * column, rise * column)), slope)
+    normal = flip * (-rise, 16) / math.hypot(rise, 16)
+    aims = flip * np.arange(32, 96, 0.5)[:, None] * (1, rise / 16)
+    for way in flip * [(0, -32), (32, 0), (32, -32), (-8, -32)]:
+        # The second set of casts starts where the first one stopped, already touching.
+        starts = aims - way
+        for _ in range(2):
+            ends = starts + 2 * way
+            hits = (
+                shape_cast_many(world, shape, starts, ends) if shape else ray_cast_many(world, starts, ends)
+            )
+            assert abs(hits.normal - normal).max() < 1e-3
+            starts = hits.point
+
+
 def test_what_a_ray_passes_through():
     world = Level()
     hero = world.body(box(8, 8), 0, 0)

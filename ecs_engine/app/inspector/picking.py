@@ -89,5 +89,8 @@ def _shape_corners(world: World, entity: int) -> Array:
             corners = np.array([(x, y, 0) for x, y in shape.points]).reshape(-1, 3)
         case _:
             return np.zeros((0, 3))
-    placed: Array = corners + np.array([*shape.offset, 0][:3])
+    placed: Array = corners + np.array([*shape.offset, 0][:3], float)
+    if shape.oriented:
+        pose = world_poses(world, world.rows_of([entity]))
+        placed[:, :2] = placed[:, :2] @ np.reshape([pose.xx, pose.yx, pose.xy, pose.yy], (2, 2))
     return placed

@@ -134,6 +134,27 @@ def test_shapes_the_grid_and_contacts_are_drawn_without_changing_the_state(stage
     assert world.state_hash() == state
 
 
+def test_oriented_shapes_are_drawn_turned(stage):
+    s = stage()
+    s.world.resource(Drawing).passes = DrawPass.SHAPES
+    s.world.spawn(Transform(15, 15, rotation=45), AABB(14, 14, oriented=True))
+    s.world.spawn(Transform(45, 30, rotation=90), Capsule(4, 20, sensor=True, oriented=True))
+    drawn = s.draw()
+    assert covered(drawn, unpack_color(overlays.STATIC)) == pytest.approx((5, 5, 25, 25), abs=1)
+    assert covered(drawn, unpack_color(overlays.SENSOR)) == pytest.approx((31, 26, 59, 34), abs=1)
+    assert covered(drawn[:, 44:46]) == pytest.approx((0, 26, 2, 35), abs=1)
+
+
+def test_a_turned_box_has_its_contact_drawn_at_its_lowest_corner(stage):
+    s = stage(systems=standard_systems())
+    s.world.resource(Drawing).passes = DrawPass.CONTACTS
+    s.world.spawn(Transform(30, 4), AABB(60, 4))
+    s.world.spawn(Transform(30, 15, rotation=30), AABB(30, 4, oriented=True), Body(), Velocity(), Gravity())
+    for _ in range(10):
+        s.world.step()
+    assert covered(s.draw()) == pytest.approx((16, 4, 21, 15), abs=1)
+
+
 def test_a_3d_box_is_drawn_with_all_its_edges_and_a_capsule_stands(stage):
     s = stage(dimensions=3)
     s.world.resource(Drawing).passes = DrawPass.SHAPES
