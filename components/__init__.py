@@ -6,7 +6,7 @@ from ecs_engine.components.bar import Bar
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
-from ecs_engine.components.controller import Controller, Intent, MarkerBox
+from ecs_engine.components.controller import Controller, Heading, Intent, MarkerBox
 from ecs_engine.components.crowd import Separation
 from ecs_engine.components.lifetime import Lifetime
 from ecs_engine.components.menu import Menu
@@ -53,6 +53,7 @@ __all__ = [
     "FromMap",
     "Gesture",
     "Gravity",
+    "Heading",
     "Health",
     "HitSphere",
     "HitStop",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
+from math import inf
 from typing import Annotated
 
 import numpy as np
@@ -46,6 +47,10 @@ class HitSphere:
 
     Its owner is the nearest entity up the line with a Health or a Team, or else the topmost. Name an `owner`
     for something thrown. `knockback` (away) and `lift` (up) are pixels a second.
+
+    It is spent by `pierce` + 1 hits, nearest first, or by a solid shape on one of the layers in `blocked_by`.
+    A spent shot, which has a Velocity and no Parent or Health, is despawned in the next step. `rehit` is the
+    seconds after which it may strike the same target again.
     """
 
     radius: float
@@ -58,6 +63,9 @@ class HitSphere:
     knockback: float = 0
     lift: float = 0
     owner: Entity = 0
+    pierce: float = inf
+    rehit: float = inf
+    blocked_by: int = 0
 
     _swing: int = 0
     """The number of its swing, or 0 while it is not live."""
@@ -67,11 +75,17 @@ class HitSphere:
     _center: _Vector = (0, 0, 0)
     _reach: _Vector = (0, 0, 0)
     """Where it last was, from its topmost parent: so it comes along when that is put somewhere else."""
+    _hits: int = 0
+    _hits_swing: int = 0
+    """The swing whose `_hits` those are. They are counted only against a finite `pierce`."""
+    _spent_swing: int = 0
+    _owner_team: OptionalName = None
+    """The team that its owner had when that was despawned."""
 
     @property
     def live(self) -> bool:
         """Whether it could strike at the end of the last step."""
-        return self._swing != 0
+        return self._swing not in (0, self._spent_swing)
 
 
 @component

@@ -1,6 +1,7 @@
 """A character that runs, jumps and climbs."""
 
 from dataclasses import KW_ONLY, field
+from math import inf
 
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Int32, Name
@@ -12,7 +13,7 @@ class Intent:
 
     `x` and `y` run from -1 to 1. In a side view `y` climbs ladders; in 3D, or with no Gravity, it walks.
     A jump starts when `jump` turns true, and is cut short when it turns false. `drop` falls through
-    one-way platforms.
+    one-way platforms. `aim_x` and `aim_y` are a direction to face, or zero to face where it goes.
     """
 
     x: float = 0
@@ -20,6 +21,8 @@ class Intent:
     jump: bool = False
     crouch: bool = False
     drop: bool = False
+    aim_x: float = 0
+    aim_y: float = 0
 
 
 @component
@@ -53,7 +56,7 @@ class Controller:
     crouch_speed: float = 50
 
     facing: Int32 = field(default=1, init=False)
-    """1 if it last steered toward +x, -1 if toward -x."""
+    """1 if it last aimed or steered toward +x, -1 if toward -x."""
     wall: Int32 = field(default=0, init=False)
     """1 while it touches a wall on its +x side, -1 on its -x side, otherwise 0."""
     wall_sliding: bool = field(default=False, init=False)
@@ -78,6 +81,20 @@ class Controller:
     """How fast the ground under it rises."""
     _standing_top: float = 0
     """How far above the Transform its shape reached when the crouch began."""
+
+
+@component
+class Heading:
+    """The way that an entity faces, seen from above: toward its `Intent`'s aim, or else where that steers.
+
+    `angle` is in degrees counter-clockwise from +x, from -180 to 180, and turns by at most `turn_speed` a
+    second. If it `rotates`, it is written to the Transform's rotation, so the art should point along +x.
+    """
+
+    angle: float = 0
+    _: KW_ONLY
+    turn_speed: float = inf
+    rotates: bool = True
 
 
 @component

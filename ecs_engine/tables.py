@@ -13,6 +13,7 @@ from ecs_engine.core.fields import (
     OptionalName,
     Owner,
     Rows,
+    Source,
     Stored,
     grown,
 )
@@ -33,6 +34,7 @@ __all__ = [
     "Owner",
     "Rows",
     "Selection",
+    "Source",
     "Stored",
     "Table",
     "Watch",

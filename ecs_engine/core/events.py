@@ -10,7 +10,7 @@ import numpy as np
 
 from ecs_engine.core.coded import coded, codes_of
 from ecs_engine.core.errors import did_you_mean
-from ecs_engine.core.fields import ENTITY, Array, Field, Stored, fields_of, per_class, read_only
+from ecs_engine.core.fields import ENTITY, SOURCE, Array, Field, Stored, fields_of, per_class, read_only
 from ecs_engine.core.handlers import Handlers
 
 BEFORE_SYSTEMS = -1
@@ -50,6 +50,17 @@ class Batch:
         if self.arrays is None:
             return []
         return [field.name for field in fields_of(self.kind) if field.stored is ENTITY]
+
+    def sources(self) -> list[int]:
+        """The `Source` of each bulk event, if they have one."""
+        for each in fields_of(self.kind) if self.arrays else ():
+            if each.stored is SOURCE:
+                return list(self.columns()[each.name].tolist())
+        return []
+
+    def without(self, indices: list[int]) -> "Batch":
+        arrays = {name: np.delete(column, indices, axis=0) for name, column in self.columns().items()}
+        return Batch(self.kind, self.turn, arrays)
 
 
 class Missed(NamedTuple):
@@ -207,12 +218,18 @@ class EventLog:
         self.has_news = True
 
     def _calls(self, batch: Batch) -> Iterator[tuple[Callable[..., object], object]]:
-        if batch.kind in self.handlers:
-            names = batch.entity_fields()
-            for event in batch.objects():
-                if self._names_the_living(event, names):
-                    for handler in self.handlers.of(batch.kind):
-                        yield handler, event
+        sources = batch.sources()
+        if batch.kind not in self.handlers and all(map(self._alive.__contains__, filter(None, sources))):
+            return
+        names, dropped = batch.entity_fields(), []
+        for index, event in enumerate(batch.objects()):
+            if sources and sources[index] and sources[index] not in self._alive:
+                dropped.append(index)
+            elif self._names_the_living(event, names):
+                for handler in self.handlers.of(batch.kind):
+                    yield handler, event
+        if dropped:
+            self.current = [batch.without(dropped) if each is batch else each for each in self.current]
 
     def read(self, kind: type) -> list[Any]:
         events: list[Any] = []

@@ -32,12 +32,15 @@ class Stored:
 NAME = Stored(np.int32, code_of, name_of)
 ENTITY = Stored(np.int64)
 OWNER = Stored(np.int64)
+SOURCE = Stored(np.int64)
 
 Name = Annotated[str, NAME]
 OptionalName = Annotated[str | None, NAME]
 Entity = Annotated[int, ENTITY]
 Owner = Annotated[int, OWNER]
 """An entity whose despawning takes along the entity that names it in this field."""
+Source = Annotated[int, SOURCE]
+"""The entity that causes a bulk event, or 0. The event is dropped if that is gone before its delivery."""
 Int32 = Annotated[int, Stored(np.int32)]
 
 _PLAIN = {float: Stored(np.float64), int: Stored(np.int64), bool: Stored(np.bool_)}

@@ -3,7 +3,7 @@
 from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
 from ecs_engine.events.audio import PlaySound
 from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
-from ecs_engine.events.combat import Died, Hit
+from ecs_engine.events.combat import Blocked, Died, Hit
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
@@ -12,6 +12,7 @@ from ecs_engine.events.tween import TweenFinished
 
 __all__ = [
     "AnimationFinished",
+    "Blocked",
     "Collision",
     "Crushed",
     "Died",

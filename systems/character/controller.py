@@ -3,10 +3,11 @@
 import math
 
 from ecs_engine.components.body import Body
-from ecs_engine.components.controller import Controller, Intent
+from ecs_engine.components.controller import Controller, Heading, Intent
 from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.core.system import Phase, System
 from ecs_engine.systems.character.crouching import crouch
+from ecs_engine.systems.character.heading import turn_headings
 from ecs_engine.systems.character.steering import Bodies, Intents, Settings, State, are_valid, steer
 from ecs_engine.tables import Rows, require_components
 
@@ -20,7 +21,8 @@ class ControllerSystem(System):
     """Turns each Intent into the Velocity that its Controller allows.
 
     Reads Intent, Gravity, Body.grounded and what the CollisionSystem found it touching. Writes Velocity, the
-    Controller's state, and the height of a crouching shape. The CollisionSystem does stairs and corners.
+    Controller's state, the height of a crouching shape, and Heading with the rotation that follows it. The
+    CollisionSystem does stairs and corners.
     """
 
     phase = Phase.MOTION
@@ -29,10 +31,12 @@ class ControllerSystem(System):
         table = self.world.table
         self._controllers, self._intents, self._bodies = table(Controller), table(Intent), table(Body)
         self._transforms, self._velocities = table(Transform), table(Velocity)
-        self._gravities = table(Gravity)
+        self._gravities, self._headings = table(Gravity), table(Heading)
 
     def process(self, dt: float) -> None:
         world, controllers = self.world, self._controllers
+        if len(self._headings):
+            turn_headings(world, dt)
         if not (count := len(controllers)):
             return
         rows = world.select(Controller, *_NEEDED).rows
@@ -59,7 +63,7 @@ class ControllerSystem(System):
 
     def _require_settings(self, rows: Rows) -> None:
         table = self._controllers
-        self._intents.require_finite(rows, "x", "y")
+        self._intents.require_finite(rows, "x", "y", "aim_x", "aim_y")
         for name in Settings._fields:
             values = table[name][rows]
             table.require(name, rows, values >= 0, "it must be zero or more")

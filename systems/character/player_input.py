@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from ecs_engine.components.controller import Intent
+from ecs_engine.components.controller import Controller, Intent
+from ecs_engine.components.placement import Gravity
 from ecs_engine.components.player import PlayerInput
 from ecs_engine.core.system import Phase, System
-from ecs_engine.tables import require_components
+from ecs_engine.systems.character.aiming import aim
+from ecs_engine.tables import Rows, require_components
 
 FIELDS = ("x", "y", "jump", "crouch", "drop")
 
@@ -13,13 +15,15 @@ FIELDS = ("x", "y", "jump", "crouch", "drop")
 class PlayerInputSystem(System):
     """Reads `world.input` and PlayerInput, and writes Intent.
 
-    In 2D, "down" crouches, and with "jump" it also drops through one-way platforms. In 3D it only walks.
+    In a side view, "down" crouches, and with "jump" it also drops through one-way platforms. In 3D, and for
+    a Controller that no gravity pulls down, it only walks.
     """
 
     phase = Phase.INPUT
 
     def setup(self) -> None:
         self._table, self._intents = self.world.table(PlayerInput), self.world.table(Intent)
+        self._controllers, self._gravities = self.world.table(Controller), self.world.table(Gravity)
 
     def process(self, dt: float) -> None:
         world, table = self.world, self._table
@@ -35,6 +39,16 @@ class PlayerInputSystem(System):
         intents = self._intents.write(rows)
         for field, values in zip(FIELDS, by_player[players * table["enabled"][rows]].T, strict=True):
             intents[field][rows] = values
+        if np.count_nonzero(intents["crouch"][rows]):
+            walkers = self._seen_from_above(rows)
+            intents["crouch"][walkers] = intents["drop"][walkers] = False
+        if np.count_nonzero(aims := table["aims"][rows]):
+            aim(world, rows[aims])
+
+    def _seen_from_above(self, rows: Rows) -> Rows:
+        falls = self._gravities.has(rows)
+        falls[falls] = self._gravities["y"][rows[falls]] != 0
+        return rows[self._controllers.has(rows) & ~falls]
 
     def _intent_of(self, player: int) -> tuple[float, ...]:
         input = self.world.input

@@ -64,6 +64,8 @@ class Intents(NamedTuple):
     y: Floats
     jump: Bools
     drop: Bools
+    aim_x: Floats
+    aim_y: Floats
 
 
 class Bodies(NamedTuple):
@@ -100,6 +102,7 @@ def are_valid(rows: Ints, settings: Settings, intents: Intents) -> bool:
         valid = valid and _in_range(settings.step_height[row], settings.corner_correction[row], 0.0)
         valid = valid and _in_range(settings.wall_slide_speed[row], settings.wall_jump_speed[row], 0.0)
         valid = valid and _in_range(settings.crouch_height[row], settings.crouch_speed[row], 0.0)
+        valid = valid and _in_range(abs(intents.aim_x[row]), abs(intents.aim_y[row]), 0.0)
         if not (valid and _in_range(settings.climb_speed[row], abs(intents.x[row]), abs(intents.y[row]))):
             return False
     return True
@@ -129,8 +132,9 @@ def steer(
         hero = _Character(row, x, y, jump, intents.drop[row], bodies.grounded[row], abs(pull))
         pressed = jump and not state.jump_held[row]
         state.jump_held[row], state.just_jumped[row], state.wall_sliding[row] = jump, False, False
-        if x != 0 and state.kick_left[row] <= TIME_TOLERANCE:
-            state.facing[row] = 1 if x > 0 else -1
+        toward: float = intents.aim_x[row] if intents.aim_x[row] != 0 else x
+        if toward != 0 and state.kick_left[row] <= TIME_TOLERANCE:
+            state.facing[row] = 1 if toward > 0 else -1
         if pull == 0:
             state.climbing[row] = state.weightless[row] = False
             _walk(hero, settings, state, bodies, True, 1.0, dt)

@@ -14,14 +14,15 @@ from ecs_engine.components.shapes import Capsule
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.system import Phase, System
-from ecs_engine.events.combat import Hit
+from ecs_engine.events.combat import Blocked, Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
 from ecs_engine.physics.collision_world import collision_world_of
 from ecs_engine.physics.displacement import displacements_of
 from ecs_engine.spatial.poses import poses_by_row
 from ecs_engine.systems.combat.contact import Attacks, Contact, Contacts, Targets, find_contacts
+from ecs_engine.systems.combat.shots import TeamKeeper, despawn_spent_shots, stop_shots
 from ecs_engine.systems.combat.spheres import SphereMounts, Spheres
-from ecs_engine.systems.combat.struck import Swings, new_hits
+from ecs_engine.systems.combat.struck import Swings, forget_strikes, new_strikes
 from ecs_engine.systems.combat.swings import (
     Animation,
     Playback,
@@ -52,7 +53,10 @@ class _Hits(NamedTuple):
 
 
 class HitSystem(System):
-    """Reads HitSphere, Animator, markers, shapes, Team, Health and Invulnerability. Emits Hit."""
+    """Reads HitSphere, Animator, markers, shapes, Team, Health and Invulnerability. Emits Hit and Blocked.
+
+    It moves a spent shot back to its last strike, and despawns it in the next step.
+    """
 
     phase = Phase.LATE
 
@@ -66,12 +70,19 @@ class HitSystem(System):
         self._parts_watch = world.watch(presence=_TARGET_PARTS)
         self._has_part = np.zeros((len(_TARGET_PARTS), 0), bool)
         self._found, self._sweeps, self._contacts = Playback.zeros(0), SphereSweep.zeros(0), Contact.zeros(16)
+        self._team_keeper = TeamKeeper(world)
+
+    def close(self) -> None:
+        self._team_keeper.close()
 
     def process(self, dt: float) -> None:
         if not len(self._spheres):
             return
         world, swings = self.world, self.world.resource(Swings)
         self._mounts.update()
+        if despawn_spent_shots(world, self._mounts.records):
+            # The handlers of their removal may have changed anything.
+            self._mounts.update()
         playbacks, animation = self._playbacks()
         sweeps = self._sweeps = _with_room(self._sweeps, int(playbacks["frames"].sum()))
         if len(playbacks):
@@ -81,8 +92,8 @@ class HitSystem(System):
                 playbacks, mounts, spheres, animation, space, swings.tick, sweeps
             )
             if count:
-                return self._strike(self._attacks(sweeps[:count]), space, swings)
-        swings.struck = swings.struck[:0]
+                return self._strike(self._attacks(sweeps[:count]), spheres, space, float(dt))
+        forget_strikes(world)
 
     def _playbacks(self) -> tuple[Playbacks, Animation]:
         """The spheres that may be live, or were. It loads the clips that they need."""
@@ -100,16 +111,17 @@ class HitSystem(System):
             library.find_clips(self.world, rows, self._sprites["sheet"][rows], found[count].clip_name)
 
     def _attacks(self, sweeps: SphereSweeps) -> Attacks:
-        """Give each sweep its attacker and team. A sphere that outlives its named owner is its own."""
+        """Give each sweep its attacker and team. One that outlives its named owner is its own attacker."""
         rows, attackers, names = sweeps["row"], sweeps["fighter"].copy(), self._teams["name"]
         fighters, owners = self._mounts.records["fighter"][rows], self._spheres["owner"][rows]
         teams = names.take(fighters, mode="clip") * self._teams.has(fighters)
         if np.count_nonzero(owners):
             owner_rows = self.world.rows_of(owners)
             has_team = self._teams.has(owner_rows)
-            teams = np.where((teams == 0) & has_team, names.take(owner_rows, mode="clip"), teams)
+            kept = self._spheres["_owner_team"][rows] * ((owner_rows < 0) & (owners != 0))
+            teams = np.where(teams != 0, teams, np.where(has_team, names.take(owner_rows, mode="clip"), kept))
             attackers = np.where(has_team | self._transforms.has(owner_rows), owners, attackers)
-        return Attacks(sweeps, self._spheres["radius"][rows], attackers, teams)
+        return Attacks(sweeps, attackers, teams)
 
     def _targets(self) -> Targets:
         world, invulnerability = self.world, self._invulnerability
@@ -126,27 +138,42 @@ class HitSystem(System):
             ]
         )
 
-    def _strike(self, attacks: Attacks, space: WorldSpace, swings: Swings) -> None:
-        colliders, targets = collision_world_of(self.world).after_motion(), self._targets()
-        count = find_contacts(attacks, targets, colliders, space, self._contacts)
+    def _strike(self, attacks: Attacks, spheres: Spheres, space: WorldSpace, dt: float) -> None:
+        world, sweeps = self.world, attacks.sweeps
+        colliders, targets = collision_world_of(world).after_motion(), self._targets()
+        count = find_contacts(attacks, spheres, targets, colliders, space, self._contacts)
         if count >= len(self._contacts):
             self._contacts = Contact.zeros(2 * count)
-            find_contacts(attacks, targets, colliders, space, self._contacts)
-        if count or len(swings.struck):
-            contacts = self._contacts[:count]
-            if (hits := new_hits(swings, attacks.sweeps, contacts)).size:
-                self._emit(contacts, hits[contacts["target"][hits].argsort(kind="stable")], attacks)
+            find_contacts(attacks, spheres, targets, colliders, space, self._contacts)
+        if not (count or len(world.resource(Swings).struck)):
+            return
+        strikes = self._contacts[new_strikes(world, sweeps, self._contacts[:count], spheres, dt)]
+        if not len(strikes):
+            return
+        if len(last := strikes[strikes["is_last"]]):
+            stop_shots(world, sweeps, last)
+        if len(hits := strikes[~strikes["is_wall"]]):
+            self._emit_hits(hits, attacks)
+        if len(walls := last[last["is_wall"]]):
+            world.emit_many(
+                Blocked,
+                sphere=world.row_entities[sweeps["row"][walls["sweep"]]],
+                wall=walls["target"],
+                position=np.column_stack([walls["x"], walls["y"], walls["z"]]),
+                normal=np.column_stack([walls["away_x"], walls["away_y"], walls["away_z"]]),
+            )
 
-    def _emit(self, contacts: Contacts, hits: Array, attacks: Attacks) -> None:
-        spheres, count = self._spheres, len(hits)
+    def _emit_hits(self, hits: Contacts, attacks: Attacks) -> None:
+        """In the order in which they happened."""
+        frames = attacks.sweeps["nth"][hits["sweep"]]
+        hits = hits[np.lexsort((hits["target"], hits["distance"], hits["time"], frames))]
+        spheres, count, rows = self._spheres, len(hits), attacks.sweeps["row"][hits["sweep"]]
         ids, vectors = np.empty((2, count), np.int64), np.zeros((2, count, 3))
         events = _Hits(ids[0], ids[1], np.empty(count), vectors[0], vectors[1])
-        up = self.world.dimensions - 1
-        if not _fill_hits(contacts, hits, attacks, spheres.read_as(_Effects), up, events):
-            rows = attacks.sweeps["row"][contacts["sweep"][hits]]
+        if not _fill_hits(hits, attacks, spheres.read_as(_Effects), self.world.dimensions - 1, events):
             spheres.require_finite(rows, "knockback", "lift")
             spheres.require("damage", rows, ~np.isnan(events.damage), "it must be a number")
-        self.world.emit_many(Hit, **events._asdict())
+        self.world.emit_many(Hit, **events._asdict(), sphere=self.world.row_entities[rows])
 
 
 def _with_room(buffer: Array, length: int) -> Array:
@@ -154,13 +181,11 @@ def _with_room(buffer: Array, length: int) -> Array:
 
 
 @kernel
-def _fill_hits(
-    contacts: Contacts, hits: Ints, attacks: Attacks, effects: _Effects, up: int, out: _Hits
-) -> bool:
-    """Fill in an event for each contact that `hits` picks. Returns whether all effects are numbers."""
+def _fill_hits(hits: Contacts, attacks: Attacks, effects: _Effects, up: int, out: _Hits) -> bool:
+    """Fill in an event for each contact. Returns whether all effects are numbers."""
     are_numbers = True
     for i in range(len(hits)):
-        contact = contacts[hits[i]]
+        contact = hits[i]
         row = attacks.sweeps[contact.sweep].row
         damage, knockback, lift = effects.damage[row], effects.knockback[row], effects.lift[row]
         out.attacker[i], out.target[i] = attacks.attackers[contact.sweep], contact.target

@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.animation.sheets import sheet_of
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.combat import Health, HitSphere, Team
-from ecs_engine.components.placement import Transform
+from ecs_engine.components.placement import Transform, Velocity
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import AssetError, EntityError, did_you_mean
 from ecs_engine.core.kernels import Bools, Bytes, Floats, Int32s, Ints, Record, kernel
@@ -31,6 +31,12 @@ class Spheres(NamedTuple):
     flipped: Bools
     center: Floats
     reach: Floats
+    pierce: Floats
+    rehit: Floats
+    blocked_by: Ints
+    hits: Ints
+    hits_swing: Ints
+    spent_swing: Ints
 
 
 class Mount(Record):
@@ -45,6 +51,8 @@ class Mount(Record):
     is_animated: bool
     has_markers: bool
     """Whether `sprite` has a Transform too, without which its markers are nowhere."""
+    is_shot: bool
+    """Whether the sphere flies by itself: it has a Velocity, and no parent or Health."""
 
 
 Mounts = Annotated[Array, Mount]
@@ -58,7 +66,8 @@ class SphereMounts:
 
     def __init__(self, world: World) -> None:
         self._world, self._spheres = world, world.table(HitSphere)
-        self._moves = SubtreeWatch(world, presence=(HitSphere, Transform, Sprite, Animator, Health, Team))
+        parts = HitSphere, Transform, Velocity, Sprite, Animator, Health, Team
+        self._moves = SubtreeWatch(world, presence=parts)
         self._edits = world.watch(HitSphere)
         self.records = Mount.zeros(0)
         self._checked = np.zeros((0, _NAME_WORDS), np.int64)
@@ -80,9 +89,10 @@ class SphereMounts:
             raise
 
     def require_workable(self, row: int) -> None:
-        """Raise if a sphere has a bad radius, or lacks a component that its settings need."""
+        """Raise if a sphere has a negative setting, or lacks a component that its settings need."""
         spheres, mount, rows = self._spheres, self.records[row], np.array([row])
-        spheres.require("radius", rows, spheres["radius"][rows] >= 0, "it must be 0 or more")
+        for name in ("radius", "pierce", "rehit"):
+            spheres.require(name, rows, spheres[name][rows] >= 0, "it must be 0 or more")
         sphere = spheres.component(row)
         if not mount.is_animated and (sphere.clip is not None or sphere.frames is not None):
             lack = "a clip or frames, but no Animator"
@@ -111,6 +121,7 @@ class SphereMounts:
         mounts["fighter"][rows], mounts["sprite"][rows] = np.where(fighters < 0, roots, fighters), drawn
         mounts["transform"][rows], mounts["root"][rows] = placed, roots
         mounts["is_animated"][rows], mounts["has_markers"][rows] = animated >= 0, transforms.has(drawn)
+        mounts["is_shot"][rows] = (roots == rows) & world.table(Velocity).has(rows) & ~health.has(rows)
 
     def _check_names(self, rows: Rows) -> None:
         """Check the spheres whose marker, clip or frames are new.

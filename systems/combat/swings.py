@@ -47,6 +47,9 @@ class SphereSweep(Record):
     fighter: int
     """An entity."""
     swing: int
+    nth: int
+    """Which of the sphere's frames in this step it is, from 0."""
+    is_shot: bool
 
 
 Playbacks = Annotated[Array, Playback]
@@ -85,7 +88,9 @@ def list_playbacks(
         playback.position, playback.direction, playback.play = 0, 0, 0
         playback.flip_x, playback.flip_y = False, False
         is_lacking = (is_timed and not mount.is_animated) or (marker != NO_NAME and not mount.has_markers)
-        if is_lacking or not spheres.radius[row] >= 0:
+        if is_lacking or not (
+            spheres.radius[row] >= 0 and spheres.pierce[row] >= 0 and spheres.rehit[row] >= 0
+        ):
             return count, True
         if playback.frames and (is_timed or marker != NO_NAME):
             sheet = animation.sprites.sheet[mount.sprite]
@@ -163,6 +168,7 @@ def sweep_spheres(
             is_swept = goes_on and spheres.flipped[row] == playback.flip_x
             # Only the first frame of a step includes the step's motion.
             _sweep_to(sweeps[count], end, space, mount, spheres, row, is_swept, 0.0 if nth else 1.0)
+            sweeps[count].nth, sweeps[count].is_shot = nth, mount.is_shot and marker == NO_NAME
             spheres.flipped[row] = playback.flip_x
             count, latest = count + 1, max(latest, spheres.swing[row])
     return count, latest

@@ -19,6 +19,7 @@ class HitSphereDrawer:
         spheres = self._spheres
         if not len(spheres) or not canvas.shows(DrawPass.SHAPES):
             return
-        if len(rows := spheres.rows[spheres["_swing"][spheres.rows] != 0]):
+        swings = spheres["_swing"][spheres.rows]
+        if len(rows := spheres.rows[(swings != 0) & (swings != spheres["_spent_swing"][spheres.rows])]):
             centres = spheres["_center"][rows, : self._dimensions]
             canvas.circles(centres, spheres["radius"][rows], LIVE_COLOR, DrawPass.SHAPES)

@@ -85,7 +85,8 @@ def _way_round(
     rise = dot(impact.normal, up_of(body))
     if context.progress.walking and height > 0 and -SLOP < rise < body.floor_cos:
         return scale(up_of(body), _step_up(context, index, slide.left, slide.clock, height))
-    if body.rising and reach > 0 and rise < -SLOP:
+    # Seen from above, a wall to the north is no ceiling.
+    if body.gravity > 0 and body.rising and reach > 0 and rise < -SLOP:
         return _dodge_corner(context, index, impact.other, slide.left, slide.clock, reach), 0.0, 0.0
     return ZERO
 
