@@ -33,6 +33,7 @@ from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
+from ecs_engine.systems.crowd.neighbors import Neighbors, nearest, nearest_many, within, within_many
 from ecs_engine.systems.crowd.steering import arrive, flee, seek
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
@@ -82,6 +83,7 @@ __all__ = [
     "MotionSystem",
     "Moves",
     "NavBodySystem",
+    "Neighbors",
     "Overlap",
     "ParticleSystem",
     "PathFollowerSystem",
@@ -107,7 +109,9 @@ __all__ = [
     "measure_text",
     "move_and_collide",
     "move_and_slide",
+    "nearest",
     "nearest_interactable",
+    "nearest_many",
     "object_sprite",
     "overlapping",
     "ray_cast",
@@ -123,6 +127,8 @@ __all__ = [
     "teleport",
     "to_local",
     "to_world",
+    "within",
+    "within_many",
     "world_position",
     "world_to_screen",
     "world_transforms",
