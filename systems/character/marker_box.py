@@ -37,6 +37,7 @@ class MarkerBoxSystem(System):
             self._check_names(rows[~marker.is_rect])
         transforms, shown = self.world.table(Transform), marker.is_rect
         scales = np.column_stack([transforms["scale_x"][rows], transforms["scale_y"][rows]])
+        scales[self.world.table(AABB)["oriented"][rows]] = 1  # The collision world scales these.
         sizes = np.column_stack([marker.width, marker.height])
         centers = np.column_stack([marker.left, marker.bottom]) + sizes / 2
         table.write(rows)["cramped"][rows] = False

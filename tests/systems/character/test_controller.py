@@ -16,6 +16,7 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
+from ecs_engine.systems import ray_cast
 from tests.systems.physics.scenes import Level, box, each_shape, each_sign, near, pill
 
 
@@ -259,6 +260,14 @@ def test_a_box_follows_its_marker_and_grows_on_the_first_clear_step(world, gap):
     hero[MarkerBox].marker = "bdoy"
     with pytest.raises(EntityError, match="Did you mean 'body'"):
         world.run(1)
+
+
+def test_an_oriented_box_that_follows_a_marker_is_scaled_once(world):
+    add_ducking_sheet(world)
+    parts = AABB(1, 1, oriented=True), Sprite("hero"), Animator("stand"), MarkerBox("body")
+    world.spawn(Transform(y=100, scale_y=2), *parts)
+    world.run(2)
+    assert ray_cast(world, (0, 500), (0, 0)).point == (0, 156)
 
 
 def test_a_clip_picked_by_crouching_stays_low_under_a_ceiling(world):
