@@ -71,6 +71,16 @@ def sweep_one_way(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Cor
     return strike
 
 
+@helper
+def slope_at(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners) -> Vector:
+    """The normal of a slanted edge of `b` that `a` touches and moves into, or zero."""
+    for edge in range(b.corner_count):
+        gap, normal = edge_plane(a, b, edge, offset, corners)
+        if abs(gap) < SLOP and normal[0] * normal[1] != 0 and dot(normal, move) < -SLOP:
+            return normal
+    return ZERO
+
+
 @inline
 def sweep_balls(radius: float, offset: Vector, move: Vector) -> Strike:
     """`sweep` for two spheres whose radii add up to `radius`, in closed form."""

@@ -168,3 +168,15 @@ def test_bad_input_is_named_and_moves_nothing(world, move):
 def test_bad_options_are_named(world, options):
     with pytest.raises(ValueError, match=next(iter(options))):
         move_and_slide(world, [], [], **options)
+
+
+@pytest.mark.parametrize("flip", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+@pytest.mark.parametrize("move", [(0, -16), (16, 0), (8, -24)])
+def test_a_box_slides_along_a_diagonal_wall_that_it_meets_at_a_joint(world, flip, move):
+    flip, move = np.array(flip), np.array(move)
+    for tile in range(-2, 2):
+        world.spawn(Transform(*flip * (16 * tile + 8, 16 * tile - 8)), AABB(16, 16))
+        world.spawn(Transform(*flip * 16 * tile), Polygon((flip * [(0, 0), (16, 0), (16, 16)]).tolist()))
+    hero = world.spawn(Transform(*flip * ((-4, 4) - move / 2)), AABB(8, 8))
+    move_and_slide(world, [hero], flip * move)
+    assert place(world, hero) == near(tuple(flip * np.add((-4, 4), move.sum() / 4)))

@@ -13,7 +13,7 @@ from ecs_engine.geometry.shape import (
     move_of,
 )
 from ecs_engine.geometry.spatial_hash import count_proxies
-from ecs_engine.geometry.sweep import MISS, bounds_miss, sweep, sweep_one_way
+from ecs_engine.geometry.sweep import MISS, Strike, bounds_miss, slope_at, sweep, sweep_one_way
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, ends_of, length, precedes, scale, sub
 from ecs_engine.physics.finding import find_shapes, is_carried_by
@@ -111,6 +111,11 @@ def cast(
         if strike.time == MISS or (strike.depth > 0 and dot(strike.normal, relative) > -SLOP):
             continue
         late = 2 * SLOP / length(relative) if strike.corner else 0.0
+        if strike.corner and body.gravity == 0:
+            # Seen from above there is no top to land on, and a diagonal wall must not catch at its joints.
+            slope = slope_at(shape, other, along(offset, relative, strike.time), relative, corners)
+            if length(slope) > 0:
+                strike, late = Strike(strike.time, slope, 0.0, True), late / 2
         # Ties are broken down to the position, so that the order in which shapes are found decides nothing.
         rank = strike.time + late, -dot(strike.normal, up_of(body)), float(other.entity)
         where = other.x, other.y, strike.normal[0]
