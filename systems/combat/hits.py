@@ -147,14 +147,14 @@ class HitSystem(System):
             find_contacts(attacks, spheres, targets, colliders, space, self._contacts)
         if not (count or len(world.resource(Swings).struck)):
             return
-        strikes = self._contacts[new_strikes(world, sweeps, self._contacts[:count], spheres, dt)]
+        strikes = self._contacts.take(new_strikes(world, sweeps, self._contacts[:count], spheres, dt))
         if not len(strikes):
             return
-        if len(last := strikes[strikes["is_last"]]):
+        if len(last := strikes.compress(strikes["is_last"])):
             stop_shots(world, sweeps, last)
-        if len(hits := strikes[~strikes["is_wall"]]):
+        if len(hits := strikes.compress(~strikes["is_wall"])):
             self._emit_hits(hits, attacks)
-        if len(walls := last[last["is_wall"]]):
+        if len(walls := last.compress(last["is_wall"])):
             world.emit_many(
                 Blocked,
                 sphere=world.row_entities[sweeps["row"][walls["sweep"]]],
@@ -166,7 +166,7 @@ class HitSystem(System):
     def _emit_hits(self, hits: Contacts, attacks: Attacks) -> None:
         """In the order in which they happened."""
         frames = attacks.sweeps["nth"][hits["sweep"]]
-        hits = hits[np.lexsort((hits["target"], hits["distance"], hits["time"], frames))]
+        hits = hits.take(np.lexsort((hits["target"], hits["distance"], hits["time"], frames)))
         spheres, count, rows = self._spheres, len(hits), attacks.sweeps["row"][hits["sweep"]]
         ids, vectors = np.empty((2, count), np.int64), np.zeros((2, count, 3))
         events = _Hits(ids[0], ids[1], np.empty(count), vectors[0], vectors[1])

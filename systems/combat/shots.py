@@ -14,8 +14,8 @@ from ecs_engine.tables import code_of
 
 def stop_shots(world: World, sweeps: SphereSweeps, last_strikes: Contacts) -> None:
     """Put each shot back to where it made its last strike."""
-    sweeps = sweeps[last_strikes["sweep"]]
-    sweeps, times = sweeps[sweeps["is_shot"]], last_strikes["time"][sweeps["is_shot"]]
+    strikes = last_strikes.compress(sweeps["is_shot"][last_strikes["sweep"]])
+    sweeps, times = sweeps.take(strikes["sweep"]), strikes["time"]
     rows = sweeps["row"]
     transforms = world.table(Transform).write(rows)
     for axis in "xyz"[: world.dimensions]:
