@@ -37,6 +37,7 @@ from ecs_engine.systems.crowd.neighbors import Neighbors, nearest, nearest_many,
 from ecs_engine.systems.crowd.steering import arrive, flee, seek
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
+from ecs_engine.systems.navigation.map_mesh import navmesh_from_map
 from ecs_engine.systems.physics.broadphase import BroadphaseSystem
 from ecs_engine.systems.physics.collision import CollisionSystem
 from ecs_engine.systems.physics.motion import MotionSystem
@@ -109,6 +110,7 @@ __all__ = [
     "measure_text",
     "move_and_collide",
     "move_and_slide",
+    "navmesh_from_map",
     "nearest",
     "nearest_interactable",
     "nearest_many",

@@ -14,8 +14,9 @@ from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius
 from ecs_engine.geometry.navmesh.tolerances import WELD
 from ecs_engine.spatial.poses import Poses, poses_by_row
 from ecs_engine.systems.navigation.footprints import Footprints, footprints_of
+from ecs_engine.systems.navigation.map_mesh import follow_map
 from ecs_engine.systems.navigation.mesh import required_mesh
-from ecs_engine.systems.navigation.steering import Agents, FollowerColumns, steer_all
+from ecs_engine.systems.navigation.steering import Agents, FollowerColumns, mark_due, plan_paths, walk_paths
 from ecs_engine.tables import Array, Rows
 
 
@@ -27,6 +28,9 @@ class PathFollowerSystem(System):
     def setup(self) -> None:
         self._followers, self._bodies = self.world.table(PathFollower), self.world.table(NavBody)
         self._transforms, self._velocities = self.world.table(Transform), self.world.table(Velocity)
+
+    def before_step(self) -> None:
+        follow_map(self.world)
 
     def process(self, dt: float) -> None:
         if not len(self._followers) or not dt:
@@ -40,9 +44,11 @@ class PathFollowerSystem(System):
         while start < len(order):
             radius = planned_radius(float(radii[order[start]]))
             end = int(radii.searchsorted(radius, "right", order))
-            space = space_of(clear, radius)
-            steer_all(*floors, space, signature, radius, order[start:end], agents, followers, float(dt))
-            start = end
+            group, start = order[start:end], end
+            if mark_due(signature, radius, group, agents, followers, float(dt)):
+                by_goal = group[np.lexsort(agents.goals.take(group, 0).T[:3])]
+                plan_paths(*floors, space_of(clear, radius), radius, by_goal, agents, followers)
+        walk_paths(agents, followers, float(dt))
         if len(ended := agents.finished.nonzero()[0]):
             arrived = agents.finished[ended] == PathStatus.ARRIVED.value
             world.emit_many(WalkFinished, entity=agents.entities[ended], arrived=arrived)
@@ -72,7 +78,10 @@ class PathFollowerSystem(System):
         )
         _aim(goals, feet[count:])
         velocity, finished = self._velocities.write(rows), np.zeros(count, np.int32)
-        agents = Agents(rows, world.row_entities[rows], feet, goals, velocity["x"], velocity["y"], finished)
+        entities, (has_new_goal, is_due) = world.row_entities[rows], np.zeros((2, count), bool)
+        agents = Agents(
+            rows, entities, feet, goals, velocity["x"], velocity["y"], finished, has_new_goal, is_due
+        )
         return agents, footprints.radii[:count]
 
 

@@ -1,10 +1,11 @@
-"""The world's navigation mesh, kept up to date with its file."""
+"""The world's navigation mesh, kept up to date with its file or its map."""
 
 from contextlib import suppress
 
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
 from ecs_engine.geometry.navmesh.mesh import NavMesh, origin_of
+from ecs_engine.systems.navigation.map_mesh import follow_map
 
 
 class _MeshReloads:
@@ -14,7 +15,8 @@ class _MeshReloads:
 
 
 def required_mesh(world: World, row: int, kind: type) -> NavMesh:
-    """The mesh, swapped for a new one if its file was reloaded. The error blames the `kind` in `row`."""
+    """The mesh, swapped for a new one if its source has changed. The error blames the `kind` in `row`."""
+    follow_map(world)
     mesh = world.try_resource(NavMesh)
     if mesh is None:
         raise EntityError(

@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.components.navigation import NO_GOAL, ROUTE_CORNERS, PathStatus
-from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
+from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, inline, kernel
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import Floor, Space
+from ecs_engine.geometry.navmesh.shared_search import begin_shared_search, find_shared_path
 from ecs_engine.geometry.navmesh.surface import nearest_clear_point
 from ecs_engine.geometry.navmesh.tolerances import WELD
 from ecs_engine.geometry.vectors import Vector
@@ -15,6 +16,10 @@ _IDLE, _WALKING, _ARRIVED, _NO_WAY = map(int, PathStatus)
 
 CORNER_CUT = 0.5
 """Radii. A step may carry on this far round a corner: enough to keep the pace, too little to cross a wall."""
+
+CROWD = 32
+"""This many followers of one size and goal share a search. Fewer search each for itself, towards the goal,
+which looks at less of the floor."""
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
 """Its multiples spread evenly, so followers that set off together do not all plan again in one step."""
@@ -33,6 +38,9 @@ class Agents(NamedTuple):
     """The two Velocity columns, which are indexed by row."""
     finished: Int32s
     """Out: the status to report, or 0."""
+    has_new_goal: Bools
+    is_due: Bools
+    """Whether it needs a new path in this step."""
 
 
 class FollowerColumns(NamedTuple):
@@ -55,47 +63,91 @@ class FollowerColumns(NamedTuple):
 
 
 @kernel
-def steer_all(
+def mark_due(mesh: int, radius: float, group: Ints, agents: Agents, state: FollowerColumns, dt: float) -> int:
+    """Mark the agents in `group`, which are all of one radius, that need a new path. Returns how many."""
+    count = 0
+    for i in group:
+        row, kind = agents.rows[i], agents.goals[i, 3]
+        if kind == NO_GOAL:
+            continue
+        feet, goal = _point(agents.feet, i), _point(agents.goals, i)
+        state.wait[row] -= dt
+        is_new_goal = state.aim[row, 3] != kind or (kind < 0 and _goal_drift(state, row, goal) > 0)
+        is_outdated = is_new_goal or state.mesh[row] != mesh or state.radius[row] != radius
+        agents.has_new_goal[i] = is_new_goal
+        if is_outdated or _needs_new_path(state, row, feet, goal, dt):
+            state.mesh[row], state.radius[row], state.astray[row] = mesh, radius, False
+            agents.is_due[i] = True
+            count += 1
+    return count
+
+
+@kernel
+def plan_paths(
     whole: Floor,
     clear: Floor,
     space: Space,
-    mesh: int,
     radius: float,
     group: Ints,
     agents: Agents,
     state: FollowerColumns,
-    dt: float,
 ) -> None:
-    """Set the Velocity and the status of the agents in `group`, which are all of one radius.
+    """Give a path to each agent in `group` that is due. Those with one goal must be next to each other.
 
     Paths are planned on the `clear` floor: the `whole` one, less what was cut from it for paths only.
     """
-    for i in group:
-        row, kind = agents.rows[i], agents.goals[i, 3]
-        if kind == NO_GOAL:
-            if state.status[row] != _IDLE:
-                state.status[row], state.count[row], state.aim[row, 3] = _IDLE, 0, NO_GOAL
-                agents.vx[row], agents.vy[row] = 0.0, 0.0
-            continue
-        feet = agents.feet[i, 0], agents.feet[i, 1], agents.feet[i, 2]
-        goal = agents.goals[i, 0], agents.goals[i, 1], agents.goals[i, 2]
-        state.wait[row] -= dt
-        is_new_goal = state.aim[row, 3] != kind or (kind < 0 and _goal_drift(state, row, goal) > 0)
-        is_outdated = is_new_goal or state.mesh[row] != mesh or state.radius[row] != radius
-        before = state.status[row]
-        if is_outdated or _needs_new_path(state, row, feet, goal, dt):
-            start, end = nearest_clear_point(whole, clear, feet), nearest_clear_point(whole, clear, goal)
-            _store_route(state, row, space.corners, find_path(clear, space, radius, start, end))
-            state.mesh[row], state.radius[row], state.astray[row] = mesh, radius, False
+    first = 0
+    while first < len(group):
+        goal, end, has_begun = _point(agents.goals, group[first]), first + 1, False
+        while end < len(group) and _has_goal(agents, group[end], goal):
+            end += 1
+        for place in range(first, end):
+            i = group[place]
+            if not agents.is_due[i]:
+                continue
+            start = nearest_clear_point(whole, clear, _point(agents.feet, i))
+            if end - first < CROWD:
+                count = find_path(clear, space, radius, start, nearest_clear_point(whole, clear, goal))
+            else:
+                if not has_begun:
+                    begin_shared_search(clear, space, radius, nearest_clear_point(whole, clear, goal))
+                    has_begun = True
+                count = find_shared_path(clear, space, radius, start)
+            row = agents.rows[i]
+            _store_route(state, row, space.corners, count)
             for axis in range(4):
                 state.aim[row, axis] = agents.goals[i, axis]
             stagger = 0.75 + 0.5 * math.fmod(agents.entities[i] * _GOLDEN, 1.0)
             state.wait[row] = state.replan_interval[row] * stagger
+        first = end
+
+
+@kernel
+def walk_paths(agents: Agents, state: FollowerColumns, dt: float) -> None:
+    """Set the Velocity and the status of every agent."""
+    for i in range(len(agents.rows)):
+        row = agents.rows[i]
+        if agents.goals[i, 3] == NO_GOAL:
+            state.status[row], state.count[row], state.aim[row, 3] = _IDLE, 0, NO_GOAL
+            agents.vx[row], agents.vy[row] = 0.0, 0.0
+            continue
+        feet, before = _point(agents.feet, i), state.status[row]
         x, y = _advance(state, row, feet[0], feet[1], dt)
         agents.vx[row], agents.vy[row] = (x - feet[0]) / dt, (y - feet[1]) / dt
         state.expected[row, 0], state.expected[row, 1], state.expected[row, 2] = x, y, feet[2]
-        if state.status[row] != _WALKING and (is_new_goal or state.status[row] != before):
+        if state.status[row] != _WALKING and (agents.has_new_goal[i] or state.status[row] != before):
             agents.finished[i] = state.status[row]
+
+
+@inline
+def _point(points: Floats, i: int) -> Vector:
+    return points[i, 0], points[i, 1], points[i, 2]
+
+
+@inline
+def _has_goal(agents: Agents, i: int, goal: Vector) -> bool:
+    own = _point(agents.goals, i)
+    return own[0] == goal[0] and own[1] == goal[1] and own[2] == goal[2]
 
 
 @helper

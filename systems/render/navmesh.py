@@ -53,5 +53,6 @@ def _edges(mesh: NavMesh) -> tuple[Array, Array]:
     """Portals, each once, and the border, as (n, 2, 3) arrays."""
     cells, edges = floor_of(mesh)[:2]
     owners = np.repeat(np.arange(len(cells)), cells["end"] - cells["first"])
-    lines = np.array([(a, b) for cell in mesh.cells for a, b in zip(cell, [*cell[1:], cell[0]], strict=True)])
+    x, y, planes = np.array([edges["ax"], edges["bx"]]), np.array([edges["ay"], edges["by"]]), cells[owners]
+    lines = np.array([x, y, planes["slope_x"] * x + planes["slope_y"] * y + planes["level"]]).T
     return lines[edges["to"] > owners], lines[edges["to"] == BORDER]

@@ -10,7 +10,7 @@ from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell, make_cells, overlap_error
 from ecs_engine.geometry.navmesh.faces import NameFace, height_on, join_t_junctions, patches_of, weld
 from ecs_engine.geometry.navmesh.polygons import Line, span_inside
-from ecs_engine.geometry.navmesh.records import BucketGrid, Floor, FloorCell, pack_edges
+from ecs_engine.geometry.navmesh.records import BORDER, BucketGrid, Edge, Floor, FloorCell, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import WELD
 
 MAX_BUCKETS_A_SIDE = 256
@@ -42,6 +42,15 @@ def build_floor(cells: list[Cell]) -> Floor:
         np.array([index for bucket in grid.buckets for index in bucket], np.int64),
         np.zeros(len(cells), np.int64),
     )
+
+
+def cells_of(floor: Floor) -> list[Cell]:
+    """The cells of a floor made without them. Their bends are 0, so they cannot be eroded."""
+    edges, cells = list(map(Edge._make, floor.edges.tolist())), []
+    for face, (slope_x, slope_y, level, first, end, _) in enumerate(floor.cells.tolist()):
+        bends = {index: (0.0, 0.0) for index, edge in enumerate(edges[first:end]) if edge.to == BORDER}
+        cells.append(Cell((slope_x, slope_y, level), face, edges[first:end], bends))
+    return cells
 
 
 class _Grid:

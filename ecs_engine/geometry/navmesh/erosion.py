@@ -13,7 +13,7 @@ import numpy as np
 from ecs_engine.core.fields import Array
 from ecs_engine.geometry.navmesh.cells import Cell
 from ecs_engine.geometry.navmesh.polygons import Line, Side, around, span_inside, subtract
-from ecs_engine.geometry.navmesh.records import BORDER, Edge, Floor, Piece, Space, Visit, pack_edges
+from ecs_engine.geometry.navmesh.records import BORDER, Edge, Floor, Piece, Space, new_space, pack_edges
 from ecs_engine.geometry.navmesh.tolerances import ROUNDING
 
 CORNER_STEP = math.pi / 4
@@ -36,9 +36,7 @@ def erode(cells: list[Cell], floor: Floor, radius: float) -> Space:
     pieces, packed = pack_edges(edges, Piece.dtype)
     counts = [len(part) for part in parts]
     pieces["cell"], pieces["island"] = np.repeat(np.arange(len(cells)), counts), _islands(edges)
-    room = len(packed) + 4
-    starts = np.cumsum([0, *counts], dtype=np.int64)
-    return Space(pieces, packed, starts, Visit.zeros(room), np.zeros(room, np.int64), np.zeros((room, 3)))
+    return new_space(pieces, packed, np.cumsum([0, *counts], dtype=np.int64))
 
 
 def _outlines(cells: list[Cell], seams: Iterator[int]) -> list[list[Side]]:

@@ -1,7 +1,7 @@
 """Turns what games have (lists, grids, footprints) into checked points and faces."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from operator import index as whole_number
 
@@ -96,13 +96,24 @@ def cut_out(cells: list[Cell], footprints: Sequence[ArrayLike]) -> list[list[Poi
 
 def _holes(footprint: ArrayLike, what: str) -> list[tuple[list[Line], list[Point]]]:
     """Convex parts, each with the points that say which level it is on, if the footprint has heights."""
+    parts, has_heights = _convex_parts(footprint, what), np.shape(footprint)[1] == 3
+    return [([line_through(a, b) for a, b in around(part)], part if has_heights else []) for part in parts]
+
+
+def parts_on_ground(footprints: Sequence[ArrayLike]) -> Iterator[tuple[tuple[float, float], ...]]:
+    """The convex parts of footprints that stand on a floor of height 0."""
+    for index, footprint in enumerate(footprints):
+        for part in _convex_parts(footprint, f"footprint {index}"):
+            if min(z for *_, z in part) <= STANDING_GAP and max(z for *_, z in part) >= -STANDING_GAP:
+                yield tuple((x, y) for x, y, _ in part)
+
+
+def _convex_parts(footprint: ArrayLike, what: str) -> list[list[Point]]:
     array = as_points(footprint, what)
     (ring,) = as_faces([range(len(array))], array, lambda _: what)
     points: list[Point] = array.tolist()
     ring = [a for a, b in around(ring) if math.dist(points[a], points[b]) > WELD] or ring
-    parts = [[points[i] for i in patch.ring] for patch in patches_of(points, ring, 0, lambda _: what)]
-    has_heights = np.shape(footprint)[1] == 3
-    return [([line_through(a, b) for a, b in around(part)], part if has_heights else []) for part in parts]
+    return [[points[i] for i in patch.ring] for patch in patches_of(points, ring, 0, lambda _: what)]
 
 
 def _without_slivers(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -12,13 +13,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecs_engine.core.fields import Array
-from ecs_engine.geometry.navmesh.build import build_cells, build_floor
+from ecs_engine.geometry.navmesh.build import build_cells, build_floor, cells_of
 from ecs_engine.geometry.navmesh.cells import Cell
 from ecs_engine.geometry.navmesh.erosion import erode
 from ecs_engine.geometry.navmesh.faces import MeshError, NameFace, height_on
-from ecs_engine.geometry.navmesh.inputs import as_faces, as_indexed, as_points, cut_out, grid_rectangles
+from ecs_engine.geometry.navmesh.inputs import (
+    as_faces,
+    as_indexed,
+    as_points,
+    cut_out,
+    grid_rectangles,
+    parts_on_ground,
+)
 from ecs_engine.geometry.navmesh.paths import find_path
 from ecs_engine.geometry.navmesh.records import BORDER, NOWHERE, Floor, Space
+from ecs_engine.geometry.navmesh.sectors import Recipe, Sectors
 from ecs_engine.geometry.navmesh.sliding import MIN_RADIUS, push_out, slide
 from ecs_engine.geometry.navmesh.surface import locate, nearest_clear_point, place
 from ecs_engine.geometry.navmesh.tolerances import CUT_WELD, MAX_COORDINATE, ROUNDING, SQUEEZE, WELD
@@ -54,7 +63,8 @@ class NavMesh:
     _face_ends: Array
     _gap: float
     _for_paths: "NavMesh | None"
-    _origin: tuple[str, Literal["y", "z"] | None, float] | None
+    _origin: tuple[str, Literal["y", "z"] | None, float] | Recipe | None
+    """The `Origin` of a mesh from a file, or the recipe of one from a map."""
 
     def __init__(self, vertices: ArrayLike, faces: Iterable[Sequence[int]] | NDArray[np.integer]) -> None:
         _construct(self, vertices, faces)
@@ -77,8 +87,12 @@ class NavMesh:
         """
         mesh = object.__new__(NavMesh)
         if paths_only:
-            vars(mesh).update({field.name: getattr(self, field.name) for field in fields(self)}, _origin=None)
-            vars(mesh).update(_merged=self._merged)
+            vars(mesh).update({field.name: getattr(self, field.name) for field in fields(self)})
+            vars(mesh).update(
+                {"_sectors": self._sectors} if self._sectors else {"_merged": self._merged, "_origin": None}
+            )
+        elif self._sectors:
+            mesh = sector_mesh(self._sectors.changed(Counter(parts_on_ground(footprints))))
         else:
             _construct(mesh, *as_indexed(cut_out(self._merged, footprints)), gap=CUT_WELD)
         if paths_only or self._for_paths:
@@ -117,21 +131,21 @@ class NavMesh:
         """The height of the floor straight below a point, or None if the point is off the mesh."""
         x, y, z = _point(point)
         cell = locate(self._floor, x, y, z)
-        return None if cell == NOWHERE else height_on(self._merged[cell].plane, (x, y))
+        return None if cell == NOWHERE else self._on_cell(cell, x, y)[2]
 
     def nearest(self, point: Sequence[float], radius: float = 0) -> Point:
         """The nearest place on the floor, pushed `radius` clear of the border as far as there is room."""
         cell, x, y = place(self._floor, *_point(point))
         if _radius(radius):
             cell, x, y = push_out(self._floor, cell, x, y, float(radius))
-        return _raised(self._merged[cell], (x, y))
+        return self._on_cell(cell, x, y)
 
     def move(self, point: Sequence[float], by: Sequence[float], radius: float = 0) -> Point:
         """Where a disc at `point` ends up after a move, sliding along the border."""
         radius, (dx, dy, _) = max(_radius(radius), MIN_RADIUS), _point(by)
         cell, x, y = push_out(self._floor, *place(self._floor, *_point(point)), radius)
         moved = slide(self._floor, cell, x, y, dx, dy, radius)
-        return _raised(self._merged[moved.cell], (moved.x, moved.y))
+        return self._on_cell(moved.cell, moved.x, moved.y)
 
     def path(self, start: Sequence[float], goal: Sequence[float], radius: float = 0) -> list[Point] | None:
         """The corners of a short way that keeps `radius` from the border, or None if there is none.
@@ -148,15 +162,26 @@ class NavMesh:
         count = find_path(clear._floor, space, radius, start_at, goal_at)
         return list(map(tuple, space.corners[:count].tolist())) if count else None
 
+    def _on_cell(self, cell: int, x: float, y: float) -> Point:
+        return float(x), float(y), height_on(self._floor.cells[cell].item()[:3], (float(x), float(y)))
+
+    @cached_property
+    def _sectors(self) -> Sectors | None:
+        """What a map's mesh is cut from. A new mesh sets it at once; one read from a save builds it here."""
+        origin = self._origin
+        return Sectors.from_recipe(*origin) if origin and len(origin) == 4 else None
+
     @cached_property
     def _merged(self) -> list[Cell]:
-        """The cells. A new mesh sets them at once; one read from a save builds them here."""
+        """The cells. A new mesh sets them at once; one from a save or a map builds them here."""
+        if self._sectors:
+            return cells_of(self._floor)
         faces = [face.tolist() for face in np.split(self._corners, self._face_ends[:-1])]
         return build_cells(self.vertices, as_faces(faces, self.vertices, _by_number), _by_number, self._gap)
 
     @cached_property
     def _floor(self) -> Floor:
-        return build_floor(self._merged)
+        return self._sectors.floor if self._sectors else build_floor(self._merged)
 
     @cached_property
     def _signature(self) -> int:
@@ -174,8 +199,27 @@ def loaded_mesh(vertices: ArrayLike, faces: list[list[int]], name: NameFace, ori
     return mesh
 
 
+def sector_mesh(sectors: Sectors) -> NavMesh:
+    """A mesh of what the solids leave free."""
+    vertices, face_ends = sectors.faces()
+    if not len(face_ends):
+        raise MeshError("its solids leave no floor")
+    vertices.flags.writeable = False
+    mesh = object.__new__(NavMesh)
+    vars(mesh).update(
+        vertices=vertices,
+        _corners=np.arange(len(vertices), dtype=np.int64),
+        _face_ends=face_ends,
+        _gap=CUT_WELD,
+        _for_paths=None,
+        _origin=sectors.recipe(),
+        _sectors=sectors,
+    )
+    return mesh
+
+
 def origin_of(mesh: NavMesh) -> Origin | None:
-    return Origin(*mesh._origin) if mesh._origin else None
+    return Origin(*mesh._origin) if mesh._origin and len(mesh._origin) == 3 else None
 
 
 def signature_of(mesh: NavMesh) -> int:
@@ -198,7 +242,8 @@ def space_of(mesh: NavMesh, radius: float) -> Space:
     if radius not in spaces:
         if len(spaces) == MAX_SPACES:
             del spaces[next(iter(spaces))]
-        spaces[radius] = erode(mesh._merged, mesh._floor, radius - SQUEEZE)
+        slim, sectors = radius - SQUEEZE, mesh._sectors
+        spaces[radius] = sectors.space(slim) if sectors else erode(mesh._merged, mesh._floor, slim)
     return spaces[radius]
 
 

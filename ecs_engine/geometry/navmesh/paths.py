@@ -12,10 +12,10 @@ Point = tuple[float, float]
 SNAP_RADII = 2.0
 """How far an end of a path may be moved to where the agent fits. It reaches into a corner of 60 degrees."""
 
-_SAME = 100 * ROUNDING
+SAME = 100 * ROUNDING
 """Pixels. Points this close are one corner, reached by different sums."""
 
-_DONE = -1
+DONE = -1
 """The heap slot of a portal that has been expanded."""
 
 
@@ -28,16 +28,16 @@ def find_path(
     goal: tuple[float, float, float],
 ) -> int:
     """Write a path to `space.corners` and return the number of its points, or 0 if there is no way."""
-    first, start_x, start_y = _enter(floor, space, radius, start)
-    last, goal_x, goal_y = _enter(floor, space, radius, goal)
+    first, start_x, start_y = enter(floor, space, radius, start)
+    last, goal_x, goal_y = enter(floor, space, radius, goal)
     if first == NOWHERE or last == NOWHERE or space.pieces[first].island != space.pieces[last].island:
         return 0
     portals = 0 if first == last else _search(space, first, last, (start_x, start_y), (goal_x, goal_y))
-    return _funnel(floor, space, first, portals, (start_x, start_y), (goal_x, goal_y))
+    return funnel(floor, space, first, portals, (start_x, start_y), (goal_x, goal_y))
 
 
 @helper
-def _enter(
+def enter(
     floor: Floor, space: Space, radius: float, point: tuple[float, float, float]
 ) -> tuple[int, float, float]:
     """The piece and the spot nearest to a point on the floor, with no wall in between."""
@@ -66,12 +66,12 @@ def _reaches(floor: Floor, cell: int, start: Point, goal: Point) -> bool:
 
 
 @inline
-def _distance(a: Point, b: Point) -> float:
+def distance(a: Point, b: Point) -> float:
     return math.sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]))
 
 
 @inline
-def _crossing(portal: FloorEdge, source: Point, goal: Point) -> Point:
+def crossing(portal: FloorEdge, source: Point, goal: Point) -> Point:
     """The point of a portal that makes the way from `source` to `goal` through it shortest."""
     before = abs(portal.nx * source[0] + portal.ny * source[1] - portal.offset)
     after = abs(portal.nx * goal[0] + portal.ny * goal[1] - portal.offset)
@@ -85,7 +85,7 @@ def _crossing(portal: FloorEdge, source: Point, goal: Point) -> Point:
 
 @helper
 def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> int:
-    """Write to `space.heap` the portals between two pieces of one island, and return how many."""
+    """Write to `space.route` the portals between two pieces of one island, and return how many."""
     edges, visits, heap = space.edges, space.visits, space.heap
     # The spare last record stands for the start. Its search number spares clearing all the others.
     current, piece, behind, size = len(visits) - 1, first, NOWHERE, 0
@@ -98,29 +98,29 @@ def _search(space: Space, first: int, last: int, start: Point, goal: Point) -> i
                 continue
             visit = visits[index]
             is_new = visit.search != origin.search
-            if not is_new and visit.slot == _DONE:
+            if not is_new and visit.slot == DONE:
                 continue
-            point = _crossing(edges[index], source, goal)
-            cost = visits[current].cost + _distance(source, point)
-            estimate = cost + _distance(point, goal)
+            point = crossing(edges[index], source, goal)
+            cost = visits[current].cost + distance(source, point)
+            estimate = cost + distance(point, goal)
             if is_new:
                 visit.search, visit.slot = origin.search, size
                 size += 1
             if is_new or estimate < visit.estimate:
                 visit.x, visit.y, visit.cost, visit.estimate = point[0], point[1], cost, estimate
                 visit.parent = current
-                _lift(visits, heap, index, visit.slot)
+                lift(visits, heap, index, visit.slot)
         if size == 0:
             return 0
         size -= 1
-        current = _pop(visits, heap, size)
+        current = pop(visits, heap, size)
         parent = visits[current].parent
         piece, behind = edges[current].to, first if parent == len(visits) - 1 else edges[parent].to
-    return _retrace(visits, heap, current)
+    return _retrace(visits, space.route, current)
 
 
 @inline
-def _lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
+def lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
     while slot > 0 and visits[heap[(slot - 1) >> 1]].estimate > visits[portal].estimate:
         heap[slot] = heap[(slot - 1) >> 1]
         visits[heap[slot]].slot = slot
@@ -129,7 +129,7 @@ def _lift(visits: Visits, heap: Ints, portal: int, slot: int) -> None:
 
 
 @inline
-def _pop(visits: Visits, heap: Ints, size: int) -> int:
+def pop(visits: Visits, heap: Ints, size: int) -> int:
     """Take the most promising portal from a heap that is to have `size` left."""
     slot, child = 0, 1
     best: int = heap[slot]
@@ -139,8 +139,8 @@ def _pop(visits: Visits, heap: Ints, size: int) -> int:
         heap[slot] = heap[child]
         visits[heap[slot]].slot = slot
         slot, child = child, 2 * child + 1
-    _lift(visits, heap, heap[size], slot)
-    visits[best].slot = _DONE
+    lift(visits, heap, heap[size], slot)
+    visits[best].slot = DONE
     return best
 
 
@@ -155,7 +155,7 @@ def _retrace(visits: Visits, route: Ints, last: int) -> int:
 
 
 @inline
-def _leftness(apex: Point, a: Point, b: Point) -> float:
+def leftness(apex: Point, a: Point, b: Point) -> float:
     """Positive if `b` is to the left of the ray from `apex` through `a`."""
     return (a[0] - apex[0]) * (b[1] - apex[1]) - (a[1] - apex[1]) * (b[0] - apex[0])
 
@@ -167,24 +167,24 @@ def _next_corner(space: Space, portals: int, passed: int, apex: Point, goal: Poi
     for place in range(passed, portals + 1):
         new_left, new_right = goal, goal
         if place < portals:
-            portal = space.edges[space.heap[place]]
+            portal = space.edges[space.route[place]]
             # Seen from on its own line a portal has no left and right. It can only be where the apex is.
-            if left_at < 0 and _distance(_crossing(portal, apex, apex), apex) <= _SAME:
+            if left_at < 0 and distance(crossing(portal, apex, apex), apex) <= SAME:
                 continue
             new_left, new_right = (portal.bx, portal.by), (portal.ax, portal.ay)
-        if left_at >= 0 and _leftness(apex, left, new_right) > 0 and _leftness(apex, right, new_right) > 0:
+        if left_at >= 0 and leftness(apex, left, new_right) > 0 and leftness(apex, right, new_right) > 0:
             return left_at, left
-        if left_at >= 0 and _leftness(apex, right, new_left) < 0 and _leftness(apex, left, new_left) < 0:
+        if left_at >= 0 and leftness(apex, right, new_left) < 0 and leftness(apex, left, new_left) < 0:
             return right_at, right
-        if right_at < 0 or _leftness(apex, right, new_right) >= 0:
+        if right_at < 0 or leftness(apex, right, new_right) >= 0:
             right, right_at = new_right, place
-        if left_at < 0 or _leftness(apex, left, new_left) <= 0:
+        if left_at < 0 or leftness(apex, left, new_left) <= 0:
             left, left_at = new_left, place
     return portals, goal
 
 
 @helper
-def _funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, goal: Point) -> int:
+def funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, goal: Point) -> int:
     """Write the corners, and a point wherever the slope changes, so that the path lies on the floor."""
     cell = floor.cells[space.pieces[first].cell]
     count = _append(space.corners, 0, cell, start)
@@ -192,10 +192,10 @@ def _funnel(floor: Floor, space: Space, first: int, portals: int, start: Point, 
     while passed <= portals:
         reached, corner = _next_corner(space, portals, passed, apex, goal)
         for place in range(passed, reached + 1 if reached < portals else portals):
-            portal = space.edges[space.heap[place]]
+            portal = space.edges[space.route[place]]
             beyond = floor.cells[space.pieces[portal.to].cell]
             if abs(beyond.slope_x - cell.slope_x) + abs(beyond.slope_y - cell.slope_y) > ROUNDING:
-                count = _append(space.corners, count, cell, _crossing(portal, apex, corner))
+                count = _append(space.corners, count, cell, crossing(portal, apex, corner))
             cell = beyond
         count = _append(space.corners, count, cell, corner)
         apex, passed = corner, reached + 1
@@ -209,12 +209,12 @@ def _append(corners: Floats, count: int, cell: FloorCell, point: Point) -> int:
     if count > 0:
         before = count - 2 if count > 1 else 0
         a, b = (corners[before, 0], corners[before, 1]), (corners[count - 1, 0], corners[count - 1, 1])
-        first_leg, last_leg = _distance(a, b), _distance(b, point)
-        is_straight = count > 1 and abs(_leftness(a, b, point)) <= ROUNDING * _distance(a, point)
+        first_leg, last_leg = distance(a, b), distance(b, point)
+        is_straight = count > 1 and abs(leftness(a, b, point)) <= ROUNDING * distance(a, point)
         bump = (corners[count - 1, 2] - corners[before, 2]) * last_leg - (
             z - corners[count - 1, 2]
         ) * first_leg
-        if last_leg <= _SAME or (is_straight and abs(bump) <= _SAME * last_leg) or count == len(corners):
+        if last_leg <= SAME or (is_straight and abs(bump) <= SAME * last_leg) or count == len(corners):
             count -= 1
     corners[count, 0], corners[count, 1], corners[count, 2] = point[0], point[1], z
     return count + 1

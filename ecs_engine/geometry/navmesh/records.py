@@ -78,6 +78,12 @@ class Visit(Record):
     search: int
     parent: int
     slot: int
+    piece: int
+    """The piece that it leads out of. Only a shared search needs this, and the two sides of its funnel."""
+    left_x: float
+    left_y: float
+    right_x: float
+    right_y: float
 
 
 Visits = Annotated[Array, Visit]
@@ -104,17 +110,25 @@ class Floor(NamedTuple):
 
 
 class Space(NamedTuple):
-    """The floor less everything within one radius of its border. The last three are scratch."""
+    """The floor less everything within one radius of its border. The last four are scratch."""
 
     pieces: Pieces
     edges: FloorEdges
-    """A piece's outline, leading nowhere, and then the stretches of it that are portals to other pieces."""
+    """They cover each piece's outline. Those that lead to other pieces are its portals."""
     piece_starts: Ints
     """The pieces of cell i are those from piece_starts[i] up to piece_starts[i + 1]."""
     visits: Visits
     heap: Ints
+    route: Ints
+    """The portals that a path goes through."""
     corners: Floats
     """The path that was last found, as (x, y, z) rows."""
+
+
+def new_space(pieces: Array, edges: Array, piece_starts: Array) -> Space:
+    room = len(edges) + 4
+    heap, route = np.zeros((2, room), np.int64)
+    return Space(pieces, edges, piece_starts, Visit.zeros(room), heap, route, np.zeros((room, 3)))
 
 
 def pack_edges(polygons: Sequence[Sequence[Edge]], kind: np.dtype[np.void]) -> tuple[Array, Array]:
