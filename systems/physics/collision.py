@@ -14,6 +14,7 @@ from ecs_engine.geometry.tolerances import FAR
 from ecs_engine.physics.collision_world import collision_world_of
 from ecs_engine.physics.pairs import PairFinder
 from ecs_engine.physics.solver.context import SolverContext, Workspace
+from ecs_engine.physics.solver.heaps.solve import HeapSolver
 from ecs_engine.physics.solver.pairs import drop_near_misses, solve_pairs
 from ecs_engine.physics.solver.slide import MAX_CONTACTS
 from ecs_engine.physics.sweeps import undo_motion
@@ -48,7 +49,7 @@ class CollisionSystem(System):
         world, table = self.world, self.world.table
         self._space, self._finder = collision_world_of(world), world.resource(PairFinder)
         self._unsolved_step: int | None = None
-        self._workspace = world.resource(Workspace)
+        self._workspace, self._heaps = world.resource(Workspace), HeapSolver()
         self._bodies, self._controllers, self._transforms = table(Body), table(Controller), table(Transform)
         self._velocities, self._gravities = table(Velocity), table(Gravity)
         self._reserve(0)
@@ -82,6 +83,8 @@ class CollisionSystem(System):
         slid = slide_bodies(context, inputs, pairs, space.sweeps, active, self._supportable)
         if not slid.valid:
             self._refuse_settings(rows)
+        if pairs.size and len(self._gravities):
+            pairs = self._heaps.solve(context, rows, pairs)
         if pairs.size:
             solve_pairs(context, self._supportable[: slid.supportable], pairs)
         if len(self._controllers):

@@ -39,13 +39,14 @@ from ecs_engine.physics.solver.context import (
 from ecs_engine.physics.solver.crush import find_crushed
 from ecs_engine.physics.solver.pair_response import carry, push_apart, rest, stand, stick
 from ecs_engine.physics.solver.penetration import CRUSH_DEPTH
+from ecs_engine.physics.solver.wedged import part_wedged
 from ecs_engine.physics.surfaces import ONE_WAY
 
 GENTLE = 0.75
 """In radii a step. However a ball this slow is deflected, it cannot pass through another within the step."""
 
 
-class _Meeting(NamedTuple):
+class Meeting(NamedTuple):
     time: float
     """When in the step two bodies met, or MISS."""
     normal: Vector
@@ -96,9 +97,8 @@ def solve_pairs(context: SolverContext, rows: Ints, pairs: Pairs) -> None:
         a, b = bodies[pair.a], bodies[pair.b]
         pair.time, pair.reported = MISS, False
         if layers_meet(shapes[pair.a], shapes[pair.b]):
-            pair.next_of_a, pair.next_of_b = a.first_pair, b.first_pair
-            a.first_pair = b.first_pair = index
-            pair.time = _sweep_pair(shapes[pair.a], shapes[pair.b], a, b, corners).time
+            link_pair(pair, index, a, b)
+            pair.time = sweep_pair(shapes[pair.a], shapes[pair.b], a, b, corners).time
             a.first_impact, b.first_impact = min(a.first_impact, pair.time), min(b.first_impact, pair.time)
     # First impacts go first, so that a fast body is stopped before it reaches what lies behind.
     for pair in pairs:
@@ -121,6 +121,29 @@ def solve_pairs(context: SolverContext, rows: Ints, pairs: Pairs) -> None:
     for row in rows:
         if bodies[row].pusher != NO_ROW:
             find_crushed(context, pairs, row)
+    if context.status.any_pinched:
+        part_wedged(context, pairs)
+
+
+@inline
+def link_pair(pair: Pair, index: int, a: SolverBody, b: SolverBody) -> None:
+    """Put the pair at `index` at the head of both its bodies' lists."""
+    pair.next_of_a, pair.next_of_b = a.first_pair, b.first_pair
+    a.first_pair = b.first_pair = index
+
+
+@inline
+def report_pair(
+    context: SolverContext, pair: Pair, first: int, second: int, normal: Vector, closing: float
+) -> None:
+    """Record a contact for each body of a pair, once a step. The normal points toward `first`."""
+    if not pair.reported:
+        pair.reported = True
+        status, contacts, bodies = context.status, context.contacts, context.bodies
+        one, two = context.colliders.shapes[first].entity, context.colliders.shapes[second].entity
+        back = scale(normal, -1.0)
+        add_contact(status, contacts, bodies[first], (one, two), normal, closing, status.contact_count)
+        add_contact(status, contacts, bodies[second], (two, one), back, closing, status.contact_count)
 
 
 @helper
@@ -138,7 +161,7 @@ def _visit_queued(context: SolverContext, pairs: Pairs) -> None:
             if body.ground != NO_ROW:
                 carry(context, other, index)
             if (
-                _sweep_pair(shapes[pair.a], shapes[pair.b], bodies[pair.a], bodies[pair.b], corners).time
+                sweep_pair(shapes[pair.a], shapes[pair.b], bodies[pair.a], bodies[pair.b], corners).time
                 < MISS
             ):
                 _solve_pair(context, pair)
@@ -154,22 +177,16 @@ def _solve_pair(context: SolverContext, pair: Pair) -> None:
     shapes, bodies, status = context.colliders.shapes, context.bodies, context.status
     first, second = pair.a, pair.b
     a, b = bodies[first], bodies[second]
-    meeting = _sweep_pair(shapes[first], shapes[second], a, b, context.colliders.corners)
+    meeting = sweep_pair(shapes[first], shapes[second], a, b, context.colliders.corners)
     normal, depth, overlapped = meeting.normal, meeting.depth, meeting.overlapped
     if meeting.time == MISS:
         return
     if dot(normal, up_of(b)) < 0:
         first, second, a, b, normal = second, first, b, a, scale(normal, -1.0)
     closing = dot(sub(velocity_of(b), velocity_of(a)), normal)
-    if not pair.reported:
-        pair.reported = True
-        one, two = shapes[first].entity, shapes[second].entity
-        add_contact(status, context.contacts, a, (one, two), normal, closing, status.contact_count)
-        add_contact(
-            status, context.contacts, b, (two, one), scale(normal, -1.0), closing, status.contact_count
-        )
+    report_pair(context, pair, first, second, normal, closing)
     if overlapped and depth > CRUSH_DEPTH:
-        a.pinched = b.pinched = True
+        a.pinched = b.pinched = status.any_pinched = True
     bouncing = a.response == BOUNCE and a.restitution * closing > 2 * a.gravity * status.dt
     if (
         a.gravity > 0
@@ -185,7 +202,7 @@ def _solve_pair(context: SolverContext, pair: Pair) -> None:
 
 
 @inline
-def _sweep_pair(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners: Corners) -> _Meeting:
+def sweep_pair(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners: Corners) -> Meeting:
     """Sweep two bodies from where they began to where they are now."""
     offset = sub(center_of(shape), center_of(other))
     move = sub(sub(position_of(a), position_of(b)), offset)
@@ -194,7 +211,7 @@ def _sweep_pair(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corner
     else:
         strike = _sweep_any(shape, other, a, b, corners)
     depth = strike.depth - dot(move, strike.normal) * (1 - strike.time)
-    return _Meeting(strike.time if depth > SLOP else MISS, strike.normal, depth, strike.depth > 0)
+    return Meeting(strike.time if depth > SLOP else MISS, strike.normal, depth, strike.depth > 0)
 
 
 @helper
@@ -202,12 +219,7 @@ def _sweep_any(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners
     offset = sub(center_of(shape), center_of(other))
     move = sub(sub(position_of(a), position_of(b)), offset)
     if shape.one_way or other.one_way:
-        if other.one_way and not a.ignored & ONE_WAY and height_of(shape, offset) > 0:
-            return sweep_one_way(shape, other, offset, move, corners)
-        if shape.one_way and not b.ignored & ONE_WAY:
-            back = sweep_one_way(other, shape, scale(offset, -1.0), scale(move, -1.0), corners)
-            return Strike(back.time, scale(back.normal, -1.0), back.depth, False)
-        return Strike(MISS, ZERO, 0.0, False)
+        return sweep_one_way_bodies(shape, other, a, b, offset, move, corners)
     strike = sweep(shape, other, offset, move, corners, SLOP)
     if strike.time < MISS and a.gravity > 0 and abs(dot(strike.normal, up_of(a))) < SLOP:
         height = dot(offset, up_of(a))
@@ -215,3 +227,16 @@ def _sweep_any(shape: Shape, other: Shape, a: SolverBody, b: SolverBody, corners
             # One is crossing on to the other's top, and has sunk only because it is not yet held up.
             return Strike(0.0, scale(up_of(a), 1.0 if height > 0 else -1.0), 0.0, False)
     return strike
+
+
+@helper
+def sweep_one_way_bodies(
+    shape: Shape, other: Shape, a: SolverBody, b: SolverBody, offset: Vector, move: Vector, corners: Corners
+) -> Strike:
+    """Sweep two bodies of which either is one-way."""
+    if other.one_way and not a.ignored & ONE_WAY and height_of(shape, offset) > 0:
+        return sweep_one_way(shape, other, offset, move, corners)
+    if shape.one_way and not b.ignored & ONE_WAY:
+        back = sweep_one_way(other, shape, scale(offset, -1.0), scale(move, -1.0), corners)
+        return Strike(back.time, scale(back.normal, -1.0), back.depth, False)
+    return Strike(MISS, ZERO, 0.0, False)
