@@ -3,6 +3,7 @@
 from benchmarks import (
     crowd,
     frames,
+    heap,
     machine,
     navigation,
     physics_costs,
@@ -26,6 +27,7 @@ RACES = (
     storage.QUERY,
     storage.QUERY_AFTER_SPAWN,
     crowd.CROWD,
+    heap.HEAP,
     walkers.WALKERS,
     walkers.FEW_WALKERS,
     sprites.STEP,

@@ -64,6 +64,6 @@ CROWD = Race(
     peer_name="pymunk",
     peer=Side("benchmarks.peers.in_pymunk:crowd", "pymunk"),
     check=check,
-    must=2,
+    must=2.5,
     goal=5,
 )

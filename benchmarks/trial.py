@@ -1,6 +1,7 @@
 """What a side of a benchmark hands to its worker. Peers import this too, so it needs only Python."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 DT = 1 / 60
@@ -26,3 +27,7 @@ class Trial(NamedTuple):
             self.before()
             self.step()
         return self.outcome()
+
+    def after(self, steps: int) -> "Trial":
+        """The same trial, but so many steps go ahead of its first, off the clock."""
+        return self._replace(before=cache(lambda: self.run(steps)))

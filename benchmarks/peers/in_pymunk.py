@@ -1,4 +1,4 @@
-"""pymunk's side of the crowd."""
+"""pymunk's side of the crowd and the heap."""
 
 import math
 
@@ -11,6 +11,18 @@ def crowd(discs: Numbers, walls: Numbers) -> Trial:
     """With a spatial hash, at the best of the sizes that were tried. It beats the default tree here."""
     space = pymunk.Space()
     space.use_spatial_hash(20, 3 * len(discs))
+    return _discs_in(space, discs, walls, elasticity=1)
+
+
+def heap(discs: Numbers, walls: Numbers, gravity: float, settling: int) -> Trial:
+    """With a spatial hash too, of smaller cells."""
+    space = pymunk.Space()
+    space.use_spatial_hash(10, 10 * len(discs))
+    space.gravity = 0, gravity
+    return _discs_in(space, discs, walls, elasticity=0).after(settling)
+
+
+def _discs_in(space: pymunk.Space, discs: Numbers, walls: Numbers, elasticity: float) -> Trial:
     shapes: list[pymunk.Shape] = []
     for x, y, width, height in walls:
         corners = [(x + u * width / 2, y + v * height / 2) for u in (-1, 1) for v in (-1, 1)]
@@ -20,6 +32,6 @@ def crowd(discs: Numbers, walls: Numbers) -> Trial:
         body.position, body.velocity = (x, y), (vx, vy)
         shapes.append(pymunk.Circle(body, radius))
     for shape in shapes:
-        shape.elasticity = 1
+        shape.elasticity = elasticity
     space.add(*bodies, *shapes)
     return Trial(lambda: space.step(DT), lambda: [[*body.position, *body.velocity] for body in bodies])
