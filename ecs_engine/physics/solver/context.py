@@ -120,7 +120,8 @@ class Status(Record):
     right: float
     top: float
     solids_move: bool
-    any_pinched: bool
+    any_wedged: bool
+    """Two bodies that do not walk began the step inside each other."""
     max_slope: float
     floor_cos: float
     """The last body's, which the next one mostly shares."""
@@ -158,7 +159,7 @@ class SolverContext(NamedTuple):
 def _reset_status(status: Status, dt: float, flat: bool) -> None:
     status.dt, status.planar, status.contact_count, status.solids_move = dt, flat, 0, False
     status.first_queued = status.last_queued = status.gathered_for = NO_ROW
-    status.any_pinched = False
+    status.any_wedged = False
 
 
 class Workspace:

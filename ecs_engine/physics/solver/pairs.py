@@ -39,7 +39,7 @@ from ecs_engine.physics.solver.context import (
 from ecs_engine.physics.solver.crush import find_crushed
 from ecs_engine.physics.solver.pair_response import carry, push_apart, rest, stand, stick
 from ecs_engine.physics.solver.penetration import CRUSH_DEPTH
-from ecs_engine.physics.solver.wedged import part_wedged
+from ecs_engine.physics.solver.wedged import part_wedged, walks
 from ecs_engine.physics.surfaces import ONE_WAY
 
 GENTLE = 0.75
@@ -121,7 +121,7 @@ def solve_pairs(context: SolverContext, rows: Ints, pairs: Pairs) -> None:
     for row in rows:
         if bodies[row].pusher != NO_ROW:
             find_crushed(context, pairs, row)
-    if context.status.any_pinched:
+    if context.status.any_wedged:
         part_wedged(context, pairs)
 
 
@@ -186,7 +186,8 @@ def _solve_pair(context: SolverContext, pair: Pair) -> None:
     closing = dot(sub(velocity_of(b), velocity_of(a)), normal)
     report_pair(context, pair, first, second, normal, closing)
     if overlapped and depth > CRUSH_DEPTH:
-        a.pinched = b.pinched = status.any_pinched = True
+        a.pinched = b.pinched = True
+        status.any_wedged = status.any_wedged or not (walks(shapes[first], a) or walks(shapes[second], b))
     bouncing = a.response == BOUNCE and a.restitution * closing > 2 * a.gravity * status.dt
     if (
         a.gravity > 0

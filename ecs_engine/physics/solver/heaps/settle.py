@@ -136,7 +136,10 @@ def _sweep_past(
     if shape.one_way or other.one_way:
         return sweep_one_way_bodies(shape, other, a, b, offset, move, corners)
     if shape.ball and other.ball:
-        return sweep_balls(shape.radius + other.radius, offset, move)
+        radius = shape.radius + other.radius
+        if dot(offset, move) >= 0 and dot(offset, offset) >= (radius - REST_DEPTH) ** 2:
+            return Strike(MISS, ZERO, 0.0, False)
+        return sweep_balls(radius, offset, move)
     return sweep(shape, other, offset, move, corners, SLOP)
 
 
