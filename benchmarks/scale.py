@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 
-from benchmarks import crowd, sprites
+from benchmarks import crowd, horde, sprites
 from benchmarks.report import Row, Study, figure, marked
 from benchmarks.trial import Scene, Trial
 from benchmarks.workers import Side, alternate, outcome_of, scaled
@@ -46,12 +46,25 @@ def one_spot(count: int) -> Scene:
     return {"discs": [[0, 0, 0, 0, crowd.RADIUS]] * count, "walls": []}
 
 
+def packed_horde(count: int) -> Scene:
+    """It has already closed in, which a large one would not do while it is timed."""
+    scene = horde.describe(count)
+    return scene | {"chasers": (np.array(scene["chasers"]) / 2).tolist()}
+
+
+def horde_on_one_spot(count: int) -> Scene:
+    """Without shots, each of which would touch the whole horde."""
+    return horde.describe(count) | {"chasers": [[0, 0]] * count, "shots": 0}
+
+
 LAYOUTS: dict[str, tuple[Callable[..., Trial], Callable[[int], Scene]]] = {
     "Moving, animated sprites": (sprites.stepped, sprites.describe),
     "Bouncing discs": (crowd.engine, crowd.describe),
     "Radii from 1 to 32": (crowd.engine, mixed_sizes),
     "On one shape a million pixels wide": (crowd.engine, one_huge_shape),
     "A million pixels apart": (crowd.engine, far_apart),
+    "Chasers that keep apart, and shots": (horde.chasing, packed_horde),
+    "Chasers from one spot": (horde.chasing, horde_on_one_spot),
 }
 
 

@@ -1,6 +1,8 @@
 """Arcade's sides. It opens no window unless it draws, and then one without multisampling."""
 
 from collections.abc import Sequence
+from itertools import cycle
+from math import dist, hypot
 from typing import Any
 
 import arcade
@@ -96,6 +98,82 @@ def paths(plan: list[list[bool]], cell: int, radius: int, trips: Numbers) -> Tri
         found[:] = [arcade.astar_calculate_path((x, y), (to_x, to_y), barriers) for x, y, to_x, to_y in trips]
 
     return Trial(step, lambda: [[(x + cell / 2, y + cell / 2) for x, y in path or ()] for path in found])
+
+
+class Chaser(arcade.BasicSprite):
+    __slots__ = ("wounds",)
+
+    def __init__(self, texture: arcade.Texture, x: float, y: float) -> None:
+        super().__init__(texture, center_x=x, center_y=y)
+        self.wounds = 0
+
+
+class Shot(arcade.BasicSprite):
+    __slots__ = "age", "struck", "vx", "vy"
+
+    def __init__(self, texture: arcade.Texture, x: float, y: float, vx: float, vy: float) -> None:
+        super().__init__(texture, center_x=x, center_y=y)
+        self.vx, self.vy, self.age, self.struck = vx, vy, 0.0, set[Chaser]()
+
+
+def _square(radius: float) -> arcade.Texture:
+    image = Image.new("RGBA", (int(2 * radius),) * 2)
+    return arcade.Texture(image, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
+
+
+def horde(chasers: Numbers, guns: Numbers, walk: Numbers, shots: int, rules: dict[str, float]) -> Trial:
+    """Neighbours come from the list's spatial hash, and are tested as discs: hit boxes are far slower.
+
+    The chasers follow the engine's two rules, in one pass where it makes three. Shots are not swept.
+    """
+    radius, stride, shot_reach = rules["radius"], rules["speed"] * DT, rules["radius"] + rules["shot_radius"]
+    body, bullet, reach = _square(radius), _square(rules["shot_radius"]), 2 * radius
+    crowd = arcade.SpriteList[Chaser](use_spatial_hash=True, spatial_hash_cell_size=int(reach))
+    crowd.extend(Chaser(body, x, y) for x, y in chasers)
+    assert crowd.spatial_hash is not None
+    near, flying = crowd.spatial_hash.get_sprites_near_sprite, arcade.SpriteList[Shot]()
+    hero, fired = cycle(walk), 0
+
+    def chase(goal_x: float, goal_y: float) -> None:
+        for chaser in crowd:
+            x, y = chaser.position
+            distance = hypot(goal_x - x, goal_y - y) or 1
+            heading_x, heading_y = (goal_x - x) / distance, (goal_y - y) / distance
+            push_x = push_y = blocked = 0.0
+            for other in near(chaser):
+                other_x, other_y = other.position
+                dx, dy = other_x - x, other_y - y
+                if 0 < (distance := hypot(dx, dy)) < reach:
+                    depth = reach / distance - 1
+                    push_x, push_y = push_x - dx * depth, push_y - dy * depth
+                    if (ahead := dx * heading_x + dy * heading_y) > 0:
+                        blocked += ahead * depth
+            move = max(stride - blocked, 0)
+            chaser.position = x + heading_x * move + push_x / 2, y + heading_y * move + push_y / 2
+
+    def fly(shot: Shot) -> None:
+        x, y = shot.position
+        shot.position = place = x + shot.vx * DT, y + shot.vy * DT
+        shot.age += DT
+        for chaser in near(shot):
+            if dist(place, chaser.position) < shot_reach and chaser not in shot.struck:
+                chaser.wounds += 1
+                shot.struck.add(chaser)
+                if len(shot.struck) > rules["pierce"]:
+                    return flying.remove(shot)
+        if shot.age >= rules["shot_life"]:
+            flying.remove(shot)
+
+    def step() -> None:
+        nonlocal fired
+        chase(*next(hero))
+        while len(flying) < shots:
+            flying.append(Shot(bullet, *guns[fired % len(guns)]))
+            fired += 1
+        for shot in list(flying):
+            fly(shot)
+
+    return Trial(step, lambda: ([[*chaser.position, chaser.wounds] for chaser in crowd], fired))
 
 
 def first_frame(picture: str, physics: bool) -> Trial:
