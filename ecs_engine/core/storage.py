@@ -145,6 +145,8 @@ def _is_one(stored: Stored, value: Any) -> bool:
 
 def _cast(values: Array, dtype: np.dtype[Any]) -> Array:
     """Take what a single assignment would take."""
+    if values.dtype == dtype:
+        return values
     if not values.size or (dtype.kind == "b" and values.dtype.kind in "iuf"):
         return values.astype(dtype)
     cast = values.astype(dtype, casting="same_kind")

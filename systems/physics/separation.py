@@ -24,6 +24,12 @@ PAIRS_EACH, SURE_PAIRS = 10, 6
 PASSES, PUSH_RATE, MOST_PUSH = 2, 30.0, 0.5
 """Each pass undoes PUSH_RATE times an overlap a second, up to this share of it: a stiffer crowd boils."""
 
+NEAR = 1.1
+"""Pairs that start within this many times their reach are pushed if other pushes bring them together."""
+
+LANES = 4
+"""The list of pairs is cut into runs that take turns. Pairs in a row share a member, and would stall."""
+
 GIVE = 0.25
 """The share of its radius by which a member can walk into another before it has stopped."""
 
@@ -142,22 +148,21 @@ def _velocity_of(crowd: _Crowd, index: int) -> tuple[float, float]:
 
 @kernel
 def _find_blocked(members: Members, pairs: Pairs) -> int:
-    """Note who is in whose way. Moves the pairs that keep apart to the front, and returns how many."""
+    """Note who is in whose way. Moves the pairs that may need a push to the front, and returns how many."""
     count = 0
     for index in range(len(pairs)):
         first, second = pairs[index].a, pairs[index].b
         a, b = members[first], members[second]
         if (a.layer & b.layer) == 0 or a.mobility + b.mobility == 0:
             continue
-        pairs[count].a, pairs[count].b = first, second
-        count += 1
-        x, y = b.x - a.x, b.y - a.y
+        x, y, reach = b.x - a.x, b.y - a.y, a.radius + b.radius
         distance = math.sqrt(x * x + y * y)
-        depth = a.radius + b.radius - distance
-        if depth > 0:
-            weight = depth / ((distance + SLOP) * max(a.mobility, b.mobility))
+        if distance < reach:
+            weight = (reach - distance) / ((distance + SLOP) * max(a.mobility, b.mobility))
             a.blocked += _positive(x * a.heading_x + y * a.heading_y) * weight * a.mobility
             b.blocked += _positive(-x * b.heading_x - y * b.heading_y) * weight * b.mobility
+        pairs[count].a, pairs[count].b = first, second
+        count += int(distance < NEAR * reach)
     return count
 
 
@@ -170,20 +175,22 @@ def _positive(value: float) -> float:
 @kernel
 def _push_apart(members: Members, pairs: Pairs, stiffness: float) -> None:
     """Push each pair apart in turn, from where the earlier pairs left them."""
-    for pair in pairs:
-        a, b = members[pair.a], members[pair.b]
-        x, y = b.x - a.x, b.y - a.y
-        reach, squared = a.radius + b.radius, x * x + y * y
-        if squared >= reach * reach:
-            continue
-        distance = math.sqrt(squared)
-        depth = reach - distance
-        if distance < SLOP:
-            x, y = _any_direction(pair.a, pair.b)
+    run: int = len(pairs) // LANES + 1
+    for start in range(run):
+        index: int = start
+        while index < len(pairs):
+            pair = pairs[index]
+            index += run
+            a, b = members[pair.a], members[pair.b]
+            x, y = b.x - a.x, b.y - a.y
             distance = math.sqrt(x * x + y * y)
-        push = depth * stiffness / (distance * (a.mobility + b.mobility))
-        a.x, a.y = a.x - x * push * a.mobility, a.y - y * push * a.mobility
-        b.x, b.y = b.x + x * push * b.mobility, b.y + y * push * b.mobility
+            depth = _positive(a.radius + b.radius - distance)
+            if distance < SLOP:
+                x, y = _any_direction(pair.a, pair.b)
+                distance = math.sqrt(x * x + y * y)
+            push = depth * stiffness / (distance * (a.mobility + b.mobility))
+            a.x, a.y = a.x - x * push * a.mobility, a.y - y * push * a.mobility
+            b.x, b.y = b.x + x * push * b.mobility, b.y + y * push * b.mobility
 
 
 @inline
