@@ -119,8 +119,9 @@ def _tree(world: World, among: Group, mask: int | None, search: Search) -> Tree:
     rows = rows_of_group(world, among, Transform)
     if mask is not None:
         on_a_layer = np.zeros(len(rows), bool)
-        for table in filter(len, map(world.table, SHAPES)):
-            on_a_layer |= table.has(rows) & (table["layer"].take(rows, mode="clip") & mask != 0)
+        for kind in SHAPES:
+            if len(table := world.table(kind)):
+                on_a_layer |= table.has(rows) & (table["layer"].take(rows, mode="clip") & mask != 0)
         rows = rows[on_a_layer]
     return build_tree(_places(world, rows), world.row_entities[rows], len(search.points))
 
