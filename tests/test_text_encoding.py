@@ -34,9 +34,9 @@ def test_each_way_to_use_the_locale_is_seen(code):
 
 
 def test_all_code_names_its_encoding():
-    programs = [
-        (path, path.read_text("utf-8")) for folder in FOLDERS for path in (ROOT / folder).rglob("*.py")
-    ]
+    paths = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py")]
+    # The benchmarks install their peers in .environments.
+    programs = [(path, path.read_text("utf-8")) for path in paths if ".environments" not in path.parts]
     for page in PAGES:
         programs += [
             (page, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind == "python"

@@ -38,7 +38,8 @@ def place(batch: Quads, order: Array, matrix: Array, size: tuple[int, int], seam
     sections = _Sections(*(part.view(np.float32).reshape(len(part), -1) for part in batch.sections[:3]))
     quads, out = order.astype(np.int64), np.empty((9, len(order)))
     count = _project(sections, quads, flipped, size[0] / 2, size[1] / 2, out)
-    return Placed(quads[:count], *np.split(out[:, :count], 3), np.full(count, SEAM * seamless))
+    corner, across, down = np.split(out[:, :count], 3)
+    return Placed(quads[:count], corner, across, down, np.full(count, SEAM * seamless))
 
 
 @kernel
