@@ -1,9 +1,10 @@
 """The event log. Events stay in arrays until someone asks for objects."""
 
 from collections import deque
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,6 +70,12 @@ class Missed(NamedTuple):
     batch: Batch
     first: int
     last: int
+
+
+def renumbered(before: Iterable[Hashable], after: Iterable[Hashable]) -> list[int]:
+    """For each system in `before`, its turn in `after`. One that has left gets that of the one before it."""
+    turns = {system: turn for turn, system in enumerate(after)}
+    return list(accumulate((turns.get(system, BEFORE_SYSTEMS) for system in before), max))
 
 
 def _decoded(field: Field, column: Array) -> list[Any]:

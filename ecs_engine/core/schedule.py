@@ -2,13 +2,12 @@
 
 import inspect
 from dataclasses import dataclass
-from itertools import accumulate
 from time import perf_counter
 from typing import Any
 
 import esper
 
-from ecs_engine.core.events import BEFORE_SYSTEMS
+from ecs_engine.core.events import renumbered
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 
@@ -78,16 +77,16 @@ class Schedule:
         return [processor for processor in ordered if id(processor) not in known]
 
     def begin_step(self) -> list[int]:
-        """If the order has changed, return the new number of each of the last step's turns.
-
-        That of a system that has left is the number of the one that ran before it.
-        """
+        """If the order has changed, return the new number of each of the last step's turns."""
         self._listed.removals = 0
         before, self.running = self.running, self.stepping
         if before is self.running:
             return []
-        places = {id(turn.processor): place for place, turn in enumerate(self.running)}
-        return list(accumulate((places.get(id(turn.processor), BEFORE_SYSTEMS) for turn in before), max))
+        return renumbered(*([id(turn.processor) for turn in turns] for turns in (before, self.running)))
+
+    def names(self) -> list[str]:
+        """The class of each system, in the order that the turns of the world's events refer to."""
+        return [type(turn.processor).__name__ for turn in self.running or self.stepping]
 
     def run(self, turn: Turn, dt: float, raw: Arguments | None) -> None:
         """Run one system, unless it was removed earlier in the same step."""

@@ -378,16 +378,17 @@ class World(Contents):
         """Write the state to a file. If that fails, an earlier file at `path` stays whole."""
         from ecs_engine.core.state.saves import save_world
 
+        write = partial(save_world, self, path, self._schedule.names())
         if self._motion_is_unresolved():
-            self._after_resolve.append(partial(save_world, self, path))
+            self._after_resolve.append(write)
         else:
-            save_world(self, path)
+            write()
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Restore the state in a file. If that fails, the world stays as it was."""
         from ecs_engine.core.state.saves import load_world
 
-        load_world(self, path)
+        load_world(self, path, self._schedule.names())
 
     def _adopt_systems(self) -> None:
         for system in self._schedule.refresh():

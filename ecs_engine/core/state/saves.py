@@ -11,7 +11,7 @@ import numpy as np
 
 from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.errors import SaveError
-from ecs_engine.core.events import Batch, Missed
+from ecs_engine.core.events import Batch, Missed, renumbered
 from ecs_engine.core.fields import Field
 from ecs_engine.core.state.contents import Contents
 from ecs_engine.core.state.encoding import Decoder, Encoder, encode_array
@@ -19,6 +19,9 @@ from ecs_engine.core.state.snapshot import restore_snapshot, state_resources, ta
 from ecs_engine.core.storage import Storage
 
 VERSION = 1
+
+LATER_SYSTEMS: frozenset[str] = frozenset()
+"""The standard systems that are newer than every save that does not list its systems."""
 
 
 class _Components(msgspec.Struct):
@@ -47,9 +50,11 @@ class _Save(msgspec.Struct):
     last_events: list[_Events]
     waiting_events: list[_Events]
     missed_events: list[tuple[_Events, int, int]] = []
+    systems: list[str] | None = None
 
 
-def save_world(world: Contents, path: str | os.PathLike[str]) -> None:
+def save_world(world: Contents, path: str | os.PathLike[str], systems: list[str]) -> None:
+    """`systems` names the class of the system that has each turn of a step."""
     store, log, encode = world._synced_store(), world._log, Encoder()
     last, waiting, missed = log.pending()
     try:
@@ -68,19 +73,38 @@ def save_world(world: Contents, path: str | os.PathLike[str]) -> None:
             _encode_events(last, encode),
             _encode_events(waiting, encode),
             [(group, a, b) for batch, a, b in missed for group in _encode_events([batch], encode)],
+            systems,
         )
     except TypeError as error:
         raise SaveError(f"{os.fspath(path)} was not written: {error}") from None
     write_document(path, "save", VERSION, save)
 
 
-def load_world(world: Contents, path: str | os.PathLike[str]) -> None:
+def load_world(world: Contents, path: str | os.PathLike[str], systems: list[str]) -> None:
     _, payload = read_document(path, "save", VERSION)
     try:
-        snapshot = take_snapshot(_stage(msgspec.convert(payload, _Save), world))
+        save = msgspec.convert(payload, _Save)
+        _renumber_turns(save, systems)
+        snapshot = take_snapshot(_stage(save, world))
     except Exception as error:  # A game's migration may raise anything.
         raise SaveError(f"{os.fspath(path)} cannot be loaded: {error}") from error
     restore_snapshot(world, snapshot)
+
+
+def _renumber_turns(save: _Save, systems: list[str]) -> None:
+    """Make each system see each saved event once, though systems were added or removed since the save."""
+    before = [name for name in systems if name not in LATER_SYSTEMS] if save.systems is None else save.systems
+    turns = dict(enumerate(renumbered(_told_apart(before), _told_apart(systems))))
+    for group in save.last_events:
+        group.turn = turns.get(group.turn, group.turn)
+    save.missed_events = [
+        (group, turns.get(first - 1, first - 1) + 1, turns.get(last, last))
+        for group, first, last in save.missed_events
+    ]
+
+
+def _told_apart(names: list[str]) -> list[tuple[str, int]]:
+    return [(name, names[:place].count(name)) for place, name in enumerate(names)]
 
 
 def _encode(encode: Encoder, value: object, where: str) -> Any:

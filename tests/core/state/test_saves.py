@@ -18,7 +18,7 @@ import pygame
 import pytest
 
 import ecs_engine
-from ecs_engine import DrawPass, SaveError, World, component, register
+from ecs_engine import DrawPass, SaveError, System, World, component, register
 from ecs_engine.components import Block, Body, Transform
 from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.registry import engine_classes, saved_name
@@ -276,3 +276,50 @@ def test_the_version_1_save_still_opens():
         assert [event.entity for event in world.events(Collision)] == [6, 8, 10, 12]
         world.step()
         assert not world.alive(6) and not world.alive(7) and world.get(12, Body).grounded
+
+
+@dataclass
+class Rang:
+    pass
+
+
+class Bell(System):
+    def process(self, dt):
+        if self.world.steps == 0:
+            self.world.emit(Rang())
+
+
+class Ear(System):
+    def process(self, dt):
+        self.heard = len(self.world.events(Rang))
+
+
+class Newcomer(System):
+    def process(self, dt):
+        pass
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_a_saved_event_reaches_those_yet_to_see_it_though_systems_were_added(path, monkeypatch, listed):
+    world = World([Ear(), Bell(), Ear()])
+    world.step()
+    world.save(path)
+    if not listed:
+        monkeypatch.setattr("ecs_engine.core.state.saves.LATER_SYSTEMS", {"Newcomer"})
+        payload = read_document(path, "save", 1)[1]
+        del payload["systems"]
+        write_document(path, "save", 1, payload)
+    world = World([Newcomer(), Newcomer(), early := Ear(), Bell(), late := Ear()])
+    world.load(path)
+    world.step()
+    assert (early.heard, late.heard) == (1, 0)
+
+
+def test_a_saved_event_is_not_seen_twice_after_systems_were_dropped(path):
+    world = World([Newcomer(), Newcomer(), Bell(), Ear()])
+    world.step()
+    world.save(path)
+    world = World([Bell(), late := Ear()])
+    world.load(path)
+    world.step()
+    assert late.heard == 0
