@@ -12,7 +12,7 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.world import World
 from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.placing import wrapped
-from ecs_engine.tables import Array, Rows
+from ecs_engine.tables import Array, Rows, grown
 
 MIN_SEGMENTS = 720
 """Ground is measured in pieces of half a degree or less, over which its radius is as good as constant."""
@@ -26,36 +26,47 @@ class Profile(NamedTuple):
 
 
 class Grounds:
-    """Every planet's profile, end to end. `planets` arguments are rows of the Planet table."""
+    """Every planet's profile, end to end. `planets` arguments are rows of the Planet table.
+
+    A changed planet's profile goes at the end. When there is no room left, all are laid out afresh.
+    """
 
     def __init__(self, world: World) -> None:
         self._world, self._watch = world, world.watch(Planet)
-        self._stale = True
+        self._first: Rows = np.zeros(0, np.intp)
+        self._segments: Rows = np.zeros(0, np.intp)
+        self._radius: Array = np.zeros(0)
+        # Each point's key is (its profile's first index) + (its distance along)j. numpy sorts in that order.
+        self._keys: Array = np.zeros(0, np.complex128)
+        self._used = 0
 
     def refresh(self) -> None:
-        self._stale |= self._watch.poll().size > 0
-        if self._stale and self._world.table(Planet):
-            self._build(self._world)
-            self._stale = False
+        changed = self._watch.poll()
+        if changed.size:
+            try:
+                self._measure(changed[self._world.table(Planet).has(changed)])
+            except EntityError:
+                self._watch.rewind()
+                raise
 
     def lap(self, planets: Rows) -> Array:
         """Pixels of ground all the way round."""
-        return self._lap[planets]
+        return self._keys.imag[self._first[planets] + self._segments[planets]]
 
     def radius(self, planets: Rows, angle: Array) -> Array:
-        return self._at(self._profile.radius, planets, angle)
+        return self._at(self._radius, planets, angle)
 
     def along(self, planets: Rows, angle: Array) -> Array:
         """Pixels of ground counter-clockwise from angle 0."""
-        return self._at(self._profile.along, planets, angle)
+        return self._at(self._keys.imag, planets, angle)
 
     def angle(self, planets: Rows, along: Array) -> Array:
         """The inverse of `along`, for any number of laps either way."""
-        along = wrapped(along, self._lap[planets])
+        along = wrapped(along, self.lap(planets))
         first, segments = self._first[planets], self._segments[planets]
-        found = np.searchsorted(self._end_to_end, self._end_to_end[first] + along, side="right") - 1
+        found = np.searchsorted(self._keys[: self._used], first + along * 1j, side="right") - 1
         point = np.clip(found, first, first + segments - 1)
-        start, end = self._profile.along[point], self._profile.along[point + 1]
+        start, end = self._keys.imag[point], self._keys.imag[point + 1]
         return wrapped((point - first + (along - start) / (end - start)) * 360 / segments, 360.0)
 
     def _at(self, values: Array, planets: Rows, angle: Array) -> Array:
@@ -66,18 +77,26 @@ class Grounds:
         between: Array = values[point] + (values[point + 1] - values[point]) * (place - segment)
         return between
 
-    def _build(self, world: World) -> None:
-        table = world.table(Planet)
-        rows, size = table.rows, len(table["radius"])
-        profiles = [_profile_of(world.row_entities[row], table.component(row)) for row in rows]
-        points = np.array([len(profile.along) for profile in profiles])
-        self._first: Rows = np.zeros(size, np.intp)
-        self._segments: Rows = np.zeros(size, np.intp)
-        self._lap: Array = np.zeros(size)
-        self._first[rows], self._segments[rows] = np.cumsum(points) - points, points - 1
-        self._lap[rows] = laps = np.array([profile.along[-1] for profile in profiles])
-        self._profile = Profile(*map(np.concatenate, zip(*profiles, strict=True)))
-        self._end_to_end: Array = self._profile.along + np.repeat(np.cumsum(laps + 1) - laps, points)
+    def _measure(self, rows: Rows) -> None:
+        table, profiles = self._world.table(Planet), self._profiles(rows)
+        if self._used + _points(profiles) > len(self._keys):
+            rows, profiles = table.rows, self._profiles(table.rows)
+            room = 2 * _points(profiles)
+            self._radius, self._keys, self._used = np.zeros(room), np.zeros(room, np.complex128), 0
+        if len(self._first) < (size := len(table["radius"])):
+            self._first, self._segments = grown(self._first, size), grown(self._segments, size)
+        for row, (radius, along) in zip(rows, profiles, strict=True):
+            first, self._used = self._used, self._used + len(along)
+            self._first[row], self._segments[row] = first, len(along) - 1
+            self._radius[first : self._used], self._keys[first : self._used] = radius, first + along * 1j
+
+    def _profiles(self, rows: Rows) -> list[Profile]:
+        table = self._world.table(Planet)
+        return [_profile_of(self._world.row_entities[row], table.component(row)) for row in rows]
+
+
+def _points(profiles: list[Profile]) -> int:
+    return sum(len(profile.along) for profile in profiles)
 
 
 def grounds_of(world: World) -> Grounds:

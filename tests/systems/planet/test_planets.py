@@ -14,6 +14,7 @@ from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
 from ecs_engine.spatial.coordinates import to_world, world_position
 from ecs_engine.spatial.teleports import Teleports
+from ecs_engine.systems.planet import ground
 from ecs_engine.systems.planet.ground import ground_distance
 from ecs_engine.systems.planet.polar import PolarSystem
 from ecs_engine.systems.planet.turning import TurningSystem
@@ -340,3 +341,31 @@ def test_what_stands_still_on_a_planet_does_not_count_as_changed():
     world.get(mover, Polar).angle = 40
     world.step()
     assert world.row_entities[watch.poll()].tolist() == [mover]
+
+
+def test_editing_a_planet_measures_that_one_alone(world, monkeypatch):
+    planets = [world.spawn(Transform(), Planet(100 + index, HILLS)) for index in range(50)]
+    stand(world, planets[3], 0, Walker(move=1))
+    world.step()
+    measured, measure = [], ground._profile_of
+    monkeypatch.setattr(ground, "_profile_of", lambda *given: measured.append(given[0]) or measure(*given))
+    world.get(planets[7], Planet).radius = 60
+    world.step()
+    assert measured == [planets[7]]
+
+
+def test_a_walk_is_the_same_to_the_bit_however_other_planets_come_go_and_change():
+    def walk(busy):
+        with Sandbox(planet_systems()) as world:
+            other = world.spawn(Transform(), Planet(1e6))
+            walker = stand(world, world.spawn(Transform(), Planet(100, HILLS)), 0, Walker(move=1))
+            for step in range(30):
+                if busy:
+                    world.get(other, Planet).heights = tuple(range(step))
+                    passing = world.spawn(Transform(), Planet(50))
+                world.step()
+                if busy and step % 3:
+                    world.despawn(passing)
+            return world.get(walker, Polar).angle, world.get(walker, Polar).distance
+
+    assert walk(busy=True) == walk(busy=False)
