@@ -35,13 +35,13 @@ from ecs_engine.physics.placing import (
     AT_REST,
     BEFORE_SOLVING,
     Placement,
-    Positions,
     place_shapes,
     update_proxies,
 )
 from ecs_engine.physics.proxies import COMPANIONS, FOLLOWERS, MOVERS, ORIENTED, STATICS, Proxies
 from ecs_engine.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Colliders
 from ecs_engine.physics.sweeps import no_sweeps, sweeps_of
+from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.tables import Array, Rows
 
 
@@ -145,7 +145,7 @@ class CollisionWorld:
         world, proxies, transforms = self._world, self.proxies, self._transforms
         self.revision += 1
         positions, kinematic, flat = (
-            transforms.read_as(Positions),
+            transforms.read_as(VectorColumns),
             self._bodies["kinematic"],
             world.dimensions == 2,
         )

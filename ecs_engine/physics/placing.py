@@ -10,21 +10,16 @@ from ecs_engine.geometry.vectors import Vector, ends_of, part
 from ecs_engine.physics.proxies import MOVERS, STATICS, RowSets
 from ecs_engine.physics.records import ABSENT, DYNAMIC, MOVING, NO_ROW, STATIC, Colliders
 from ecs_engine.physics.sweeps import Sweeps
+from ecs_engine.spatial.poses import VectorColumns
 
 AT_REST, BEFORE_SOLVING, AFTER_SOLVING = range(3)
 """When shapes are placed. AT_REST puts each where it is now, and the others where its sweep began."""
 
 
-class Positions(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
-
-
 class Placement(NamedTuple):
     """What decides where shapes go."""
 
-    positions: Positions
+    positions: VectorColumns
     offsets: Floats
     kinematic: Bools
     sweeps: Sweeps

@@ -22,12 +22,7 @@ from ecs_engine.physics.solver.context import SolverContext, carried_of, reset_b
 from ecs_engine.physics.solver.slide import slide_body
 from ecs_engine.physics.surfaces import is_one_way
 from ecs_engine.physics.sweeps import Sweeps
-
-
-class Vectors(NamedTuple):
-    x: Floats
-    y: Floats
-    z: Floats
+from ecs_engine.spatial.poses import VectorColumns
 
 
 class BodySettings(NamedTuple):
@@ -67,8 +62,8 @@ class Inputs(NamedTuple):
     has_gravity: Bools
     has_controller: Bools
     settings: BodySettings
-    velocities: Vectors
-    gravities: Vectors
+    velocities: VectorColumns
+    gravities: VectorColumns
     controllers: ControllerSettings
 
 
@@ -153,7 +148,7 @@ def slide_bodies(
 
 
 @inline
-def _vector(columns: Vectors, row: int, flat: bool) -> Vector:
+def _vector(columns: VectorColumns, row: int, flat: bool) -> Vector:
     return columns.x[row], columns.y[row], 0.0 if flat else columns.z[row]
 
 
@@ -231,7 +226,12 @@ def store_states(context: SolverContext, rows: Ints, active: Bools, state: BodyS
 
 @kernel
 def store_motions(
-    context: SolverContext, moved: Ints, positions: Vectors, sped: Ints, velocities: Vectors, sweeps: Sweeps
+    context: SolverContext,
+    moved: Ints,
+    positions: VectorColumns,
+    sped: Ints,
+    velocities: VectorColumns,
+    sweeps: Sweeps,
 ) -> None:
     """Write the positions of the `moved` rows, and the velocities of the `sped` ones."""
     flat = context.status.planar

@@ -18,6 +18,7 @@ from ecs_engine.physics.solver.heaps.solve import HeapSolver
 from ecs_engine.physics.solver.pairs import drop_near_misses, solve_pairs
 from ecs_engine.physics.solver.slide import MAX_CONTACTS
 from ecs_engine.physics.sweeps import undo_motion
+from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.physics.bodies import (
     BodySettings,
     BodyState,
@@ -25,7 +26,6 @@ from ecs_engine.systems.physics.bodies import (
     ControllerSettings,
     ControllerState,
     Inputs,
-    Vectors,
     list_changes,
     slide_bodies,
     store_controllers,
@@ -101,8 +101,8 @@ class CollisionSystem(System):
             self._gravities.has(rows),
             self._controllers.has(rows),
             self._bodies.read_as(BodySettings),
-            self._velocities.read_as(Vectors),
-            self._gravities.read_as(Vectors),
+            self._velocities.read_as(VectorColumns),
+            self._gravities.read_as(VectorColumns),
             self._controllers.read_as(ControllerSettings),
         )
 
@@ -115,8 +115,8 @@ class CollisionSystem(System):
         if counts.transforms:
             moved, sped = changes.transforms[: counts.transforms], changes.velocities[: counts.velocities]
             positions, velocities = (
-                self._transforms.write_as(Vectors, moved),
-                self._velocities.write_as(Vectors, sped),
+                self._transforms.write_as(VectorColumns, moved),
+                self._velocities.write_as(VectorColumns, sped),
             )
             store_motions(context, moved, positions, sped, velocities, self._space.sweeps)
         if counts.contacts:

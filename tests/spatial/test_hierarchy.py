@@ -192,3 +192,11 @@ def test_cached_poses_follow_any_history_of_changes(seed):
         if chance.random() < 0.4:
             entities = world.entities(Transform).tolist()
             assert world_transforms(world, entities).x.tolist() == list(map(expected, entities))
+
+
+def test_world_position_adds_from_the_child_upwards_as_stored_replays_expect():
+    world = World()
+    tip = world.spawn(
+        Transform(0.3), Parent(world.spawn(Transform(0.2), Parent(world.spawn(Transform(0.1)))))
+    )
+    assert world_position(world, tip)[0] == 0.1 + (0.2 + 0.3) != (0.1 + 0.2) + 0.3
