@@ -1,57 +1,72 @@
 """Which part belongs to which rig, and which limb it is."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ecs_engine.components.placement import Parent, Transform
+from ecs_engine.components.placement import Parent
 from ecs_engine.components.rig import RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError
+from ecs_engine.core.kernels import Bools, Ints
 from ecs_engine.core.world import World
-from ecs_engine.spatial.hierarchy import hierarchy_of
+from ecs_engine.spatial.hierarchy import SubtreeWatch, hierarchy_of
 from ecs_engine.systems.animation.rig.walk import LIMBS, NO_LIMB, RIGHT_LEG
-from ecs_engine.tables import NO_ROWS, Array, Rows, code_of
+from ecs_engine.tables import NO_ROWS, Rows, code_of, grown
+
+
+class Joints(NamedTuple):
+    """Arrays by row. The first three describe a part, and the last a rig."""
+
+    root: Ints
+    limb: Ints
+    bobs: Bools
+    walker: Ints
+    """A rig's place among those with a WalkCycle, counted from 1, or else 0."""
 
 
 class Skeletons:
-    """Arrays with an element for each part. Rebuilt only when a part, a link or a name changes."""
+    """Keeps `joints` up to date. A change to a part or a link costs the parts below it."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._watch = world, world.watch(RigPart, Parent)
-        self.rows = NO_ROWS
-        self._walkers: Rows | None = None
-        """The rows with a WalkCycle that the arrays were built for, or None if they must be built again."""
+        self._world, self._watch = world, SubtreeWatch(world, RigPart)
+        self.joints = Joints(NO_ROWS, NO_ROWS, np.zeros(0, bool), NO_ROWS)
+        self._walkers = NO_ROWS
 
     def refresh(self) -> None:
         world = self._world
-        edited = world.table(RigPart).has(self._watch.poll()).any()
-        walkers = world.table(WalkCycle).rows
-        if edited or walkers is not self._walkers or world.select(RigPart, Transform).rows is not self.rows:
-            self._walkers = None
-            self._build(walkers)
-            self._walkers = walkers
+        if (size := world.row_entities.size) > self.joints.root.size:
+            self.joints = Joints._make(grown(array, size) for array in self.joints)
+        changed = self._watch.poll()
+        if changed.size and (parts := changed[world.table(RigPart).has(changed)]).size:
+            try:
+                self._join(parts)
+            except EntityError:
+                self._watch.rewind()
+                raise
+        if (walkers := world.table(WalkCycle).rows) is not self._walkers:
+            self.joints.walker[self._walkers] = 0
+            self.joints.walker[walkers], self._walkers = np.arange(1, walkers.size + 1), walkers
 
-    def places_of_roots(self, rigs: Rows) -> Rows:
+    def places_of_roots(self, parts: Rows, rigs: Rows) -> Rows:
         """For each part, the index of its rig in `rigs`, which are in spawn order, or else `len(rigs)`."""
-        entities = self._world.row_entities
-        places = np.searchsorted(entities[rigs], entities[self.roots])
-        return np.where(np.append(rigs, -1)[places] == self.roots, places, rigs.size)
+        entities, roots = self._world.row_entities, self.joints.root[parts]
+        places = np.searchsorted(entities[rigs], entities[roots])
+        return np.where(np.append(rigs, -1)[places] == roots, places, rigs.size)
 
-    def _build(self, walkers: Rows) -> None:
-        world, part = self._world, self._world.table(RigPart)
-        loose = world.select(RigPart, without=(Parent,)).rows
-        if len(loose):
+    def _join(self, rows: Rows) -> None:
+        world, part, joints = self._world, self._world.table(RigPart), self.joints
+        if (loose := rows[~world.table(Parent).has(rows)]).size:
             raise EntityError(
-                f"entity {world.row_entities[loose[0]]} has a RigPart, but no Parent to be a part of"
+                f"entity {world.row_entities[loose].min()} has a RigPart, but no Parent to be a part of"
             )
         hierarchy = hierarchy_of(world)
         hierarchy.check()
-        self.rows = rows = world.select(RigPart, Transform).rows
-        self.names: Array = part["name"][rows]
-        parents = hierarchy.links.parent[rows]
-        self.roots = hierarchy.nearest(rows, lambda lineage: ~part.has(lineage))
-
-        limb = np.select([self.names == code_of(name) for name in LIMBS], range(len(LIMBS)), NO_LIMB)
-        rig, spare = self.places_of_roots(walkers), walkers.size
-        self.swing_cells: Rows = limb * (spare + 1) + rig
-        """Where each part's offset is in a flattened array of `WalkOffsets`."""
+        joints.root[rows] = roots = hierarchy.nearest(rows, lambda lineage: ~part.has(lineage))
+        names, limbs = part["name"][rows], np.full(rows.size, NO_LIMB)
+        for limb, name in enumerate(LIMBS):
+            limbs[names == code_of(name)] = limb
         # A nested part already dips with its parent.
-        self.bob_cells: Rows = np.where((limb > RIGHT_LEG) & (parents == self.roots), rig, spare)
+        joints.limb[rows], joints.bobs[rows] = (
+            limbs,
+            (limbs > RIGHT_LEG) & (hierarchy.links.parent[rows] == roots),
+        )

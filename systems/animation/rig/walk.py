@@ -15,7 +15,7 @@ _SETTINGS = ("phase", "weight", "stride", "lift", "arm_swing", "bob", "leg_lengt
 
 
 class WalkOffsets(NamedTuple):
-    """Offsets from rest. NO_LIMB, and one spare rig at the end, hold zeros."""
+    """Offsets from rest. NO_LIMB, and one spare rig at the start, hold zeros."""
 
     limbs: Array
     """x, y and rotation, each by limb and by rig."""
@@ -30,7 +30,7 @@ def walk_offsets(cycle: Table[WalkCycle], rows: Rows) -> WalkOffsets:
     phase, weight, stride, lift, arm_swing, dip, length = settings
     cos, sin = cos_sin(phase)
     offsets = WalkOffsets(np.zeros((3, NO_LIMB + 1, len(rows) + 1)), np.zeros(len(rows) + 1))
-    (x, y, rotation), bob = offsets.limbs[..., :-1], offsets.bob[:-1]
+    (x, y, rotation), bob = offsets.limbs[..., 1:], offsets.bob[1:]
 
     x[LEFT_LEG] = weight * stride * sin
     x[RIGHT_LEG] = -x[LEFT_LEG]

@@ -14,6 +14,7 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.events.rig import Footstep
 from ecs_engine.spatial.coordinates import reparent, to_world, world_position
 from ecs_engine.spatial.teleports import teleport
+from ecs_engine.systems.animation.rig.skeletons import Skeletons
 from ecs_engine.systems.standard import standard_systems
 from ecs_engine.testing import Sandbox
 from tests.systems.animation.rigs import REST, add_parts, offset, rig_systems, walk
@@ -237,3 +238,28 @@ def test_many_rigs_are_posed_as_a_plain_python_loop_poses_them():
     trial = benchmark.engine(**scene)
     for step in range(1, 41):
         benchmark.check(scene, step, trial.run(1))
+
+
+def test_rig_that_comes_or_goes_costs_its_own_parts_and_leaves_the_others_posed(world, monkeypatch):
+    def spawn_rig():
+        rig = world.spawn(Transform(), WalkCycle(phase=0.25, weight=1, blend=1e9))
+        return rig, add_parts(world, rig)
+
+    rigs = [spawn_rig() for _ in range(20)]
+    world.step()
+    posed = {name: offset(world, part) for name, part in rigs[-1][1].items()}
+    assert posed["left_leg"] != (0, 0, 0)
+    joined, join = [], Skeletons._join
+    monkeypatch.setattr(Skeletons, "_join", lambda self, rows: (joined.append(len(rows)), join(self, rows)))
+
+    world.despawn(rigs.pop(0)[0])
+    world.step()
+    rigs.append(spawn_rig())
+    world.remove(rigs[0][0], WalkCycle)
+    world.step()
+
+    assert joined == [len(REST)]
+    assert all(offset(world, part) == (0, 0, 0) for part in rigs[0][1].values())
+    for _, parts in rigs[1:]:
+        for name, part in parts.items():
+            assert offset(world, part) == approx(posed[name], abs=1e-6)
