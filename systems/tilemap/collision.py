@@ -36,6 +36,19 @@ class _Shapes(NamedTuple):
         return _Shapes(boxes, [solid for solid in solids if not solid.is_box])
 
 
+class _Part(NamedTuple):
+    """Shapes of one chunk, wherever the map is: merged boxes, or the cells that hold an outline."""
+
+    surface: Surface
+    places: Floats
+    outline: Floats | None = None
+
+    def at(self, origin: Floats) -> Pieces:
+        if self.outline is None:
+            return _pieces(self.surface, boxes=(self.places + np.tile(origin, 2)).round(DECIMALS))
+        return _pieces(self.surface, outline=self.outline, origins=self.places + origin)
+
+
 class MapCollision:
     """The shapes of one entity's map."""
 
@@ -51,8 +64,9 @@ class MapCollision:
         self._tile_sensors = {n for layer in self._tile_layers.values() for n in sensor_names(tilemap, layer)}
         self._tile_shapes: dict[tuple[int, int], _Shapes] = {}
         self._owners: dict[ChunkKey, Collection[int]] = {}
-        self._revision = 0
-        self.origin: Point | None = None
+        self._parts: dict[ChunkKey, list[_Part]] = {}
+        self._revision: int | None = None
+        self._origin: Point | None = None
         self._sensors: Mapping[str, int] = {}
         self._spawned_classes: Collection[str] | None = None
 
@@ -65,34 +79,38 @@ class MapCollision:
 
     def update(self, origin: Point, sensors: Mapping[str, int], spawned_classes: Collection[str]) -> None:
         """Rebuild what has changed since the last call."""
-        live, keys = self.live, self.live.edited_since(self._revision)
-        if origin != self.origin or sensors != self._sensors:
-            self.clear()
-            self._sensors = sensors
-            layers = self._tile_layers.values()
-            keys = [ChunkKey(layer.id, *place) for layer in layers for place in sorted(live.places(layer))]
-        for key in keys:
-            if layer := self._tile_layers.get(key.layer):
-                self._replace(key, self._chunk(layer, (key.column, key.row), origin))
+        live, layers = self.live, self._tile_layers
+        if self._revision is None:
+            keys = [
+                ChunkKey(n, *place) for n, layer in layers.items() for place in sorted(live.places(layer))
+            ]
+        else:
+            keys = [key for key in live.edited_since(self._revision) if key.layer in layers]
+        rebuilt = {key: _parts_of(self._chunk(layers[key.layer], (key.column, key.row))) for key in keys}
         if spawned_classes is not self._spawned_classes:
             for objects, items in self._objects:
                 shapes = _Shapes.of(_solids_except(items, spawned_classes))
-                self._replace(ChunkKey(objects.id, 0, 0), [(shapes, np.array([origin]))])
-        self._revision, self.origin, self._spawned_classes = live.revision, origin, spawned_classes
+                rebuilt[ChunkKey(objects.id, 0, 0)] = _parts_of([(shapes, np.zeros((1, 2)))])
+        self._parts |= rebuilt
+        has_moved = origin != self._origin or sensors != self._sensors
+        self._revision, self._spawned_classes = live.revision, spawned_classes
+        self._origin, self._sensors = origin, sensors
+        for key in self._parts if has_moved else rebuilt:
+            self._place(key, np.add(origin, layers[key.layer].offset if key.layer in layers else (0, 0)))
 
     def clear(self) -> None:
+        """Take the shapes out of the world, for good."""
         for key, owners in self._owners.items():
             for owner in owners:
                 self._level.replace(owner, key, ())
-        self._owners, self.origin, self._spawned_classes = {}, None, None
 
-    def _chunk(self, layer: TileLayer, place: Cell, origin: Point) -> list[tuple[_Shapes, Floats]]:
+    def _chunk(self, layer: TileLayer, place: Cell) -> list[tuple[_Shapes, Floats]]:
         """Each different tile of a chunk that collides, with the corners of the cells that it is in."""
         chunk = self.live.chunk(layer, place)
         if chunk is None:
             return []
         columns, rows, gids = filled_cells(chunk, place)
-        corners = np.column_stack(self.live.file.grid.corners(columns, rows)) + np.add(origin, layer.offset)
+        corners = np.column_stack(self.live.file.grid.corners(columns, rows))
         tiles = ((gid, self._shapes_of(layer, gid)) for gid in np.unique(gids).tolist())
         return [(shapes, corners[gids == gid]) for gid, shapes in tiles if any(shapes)]
 
@@ -102,17 +120,11 @@ class MapCollision:
             self._tile_shapes[layer.id, gid] = _Shapes.of(solids)
         return self._tile_shapes[layer.id, gid]
 
-    def _replace(self, key: ChunkKey, placed: list[tuple[_Shapes, Floats]]) -> None:
-        """Give physics a chunk: each set of shapes at each of its corners, with boxes merged."""
+    def _place(self, key: ChunkKey, origin: Floats) -> None:
+        """Give physics a chunk's shapes."""
         by_owner: dict[int, list[Pieces]] = defaultdict(list)
-        boxes: dict[Surface, list[Floats]] = defaultdict(list)
-        for shapes, corners in placed:
-            for surface, box in shapes.boxes:
-                boxes[surface].append((corners[:, None] + box.reshape(2, 2)).reshape(-1, 4))
-            for surface, points in shapes.polygons:
-                by_owner[self._owner(surface)].append(_pieces(surface, outline=points, origins=corners))
-        for surface, parts in boxes.items():
-            by_owner[self._owner(surface)].append(_pieces(surface, boxes=_merged(surface, parts)))
+        for part in self._parts[key]:
+            by_owner[self._owner(part.surface)].append(part.at(origin))
         by_owner.pop(0, None)
         for owner in sorted({*self._owners.pop(key, ()), *by_owner}):
             self._level.replace(owner, key, by_owner.get(owner, ()))
@@ -122,6 +134,17 @@ class MapCollision:
     def _owner(self, surface: Surface) -> int:
         """The entity that a shape belongs to, or 0 for a sensor whose entity has yet to be spawned."""
         return self._entity if surface.sensor is None else self._sensors.get(surface.sensor, 0)
+
+
+def _parts_of(placed: list[tuple[_Shapes, Floats]]) -> list[_Part]:
+    """Each set of shapes at each of its corners, with boxes merged."""
+    polygons: list[_Part] = []
+    boxes: dict[Surface, list[Floats]] = defaultdict(list)
+    for shapes, corners in placed:
+        for surface, box in shapes.boxes:
+            boxes[surface].append((corners[:, None] + box.reshape(2, 2)).reshape(-1, 4))
+        polygons += [_Part(surface, corners, points) for surface, points in shapes.polygons]
+    return polygons + [_Part(surface, _merged(surface, parts)) for surface, parts in boxes.items()]
 
 
 def _solids_except(items: list[tuple[str, list[Solid]]], classes: Collection[str]) -> list[Solid]:

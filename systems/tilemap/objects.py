@@ -12,9 +12,9 @@ from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.tilemap import FromMap, TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
-from ecs_engine.loaders.tile_grid import Point
 from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, Tilemap
-from ecs_engine.tilemap.maps import ObjectSpawners
+from ecs_engine.systems.tilemap.members import Members
+from ecs_engine.tilemap.maps import ObjectSpawners, map_origin
 
 
 def register_object(world: World, class_name: str, spawn: Callable[[World, MapObject], object]) -> None:
@@ -54,15 +54,14 @@ def checksums(tilemap: Tilemap) -> dict[str, int]:
 
 
 def match_objects(
-    world: World, entity: int, tilemap: Tilemap, current: dict[str, int], origin: Point
+    world: World, entity: int, tilemap: Tilemap, current: dict[str, int], members: Members
 ) -> None:
     """Despawn what came from objects that have changed or gone, and spawn those that have not been yet."""
-    component = world.get(entity, TileMap)
+    component, origin = world.get(entity, TileMap), map_origin(world, entity)
     spawned = {key: value for key, value in component._spawned.items() if current.get(key) == value}
     if len(spawned) < len(component._spawned):
-        with world.columns(FromMap, read=FromMap) as (source,):
-            outdated = (source.map == entity) & ~np.isin(source.id, list(map(int, spawned)))
-        world.despawn_many(world.entities(FromMap)[outdated])
+        made = members.of(entity)
+        world.despawn_many([each for each in made if str(world.get(each, FromMap).id) not in spawned])
     component._spawned = spawned
     spawners = world.resource(ObjectSpawners)
     for item in tilemap.objects:

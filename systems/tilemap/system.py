@@ -6,9 +6,10 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.core.system import Phase, System
 from ecs_engine.physics.level_shapes import LevelShapes
+from ecs_engine.spatial.hierarchy import SubtreeWatch
 from ecs_engine.systems.tilemap.collision import MapCollision
+from ecs_engine.systems.tilemap.members import Members
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
-from ecs_engine.tables import NO_ROWS
 from ecs_engine.tilemap.maps import LiveMap, ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
@@ -37,16 +38,19 @@ class TileMapSystem(System):
     def setup(self) -> None:
         world = self.world
         self._built: dict[int, _Built] = {}
-        self._maps, self._watch = world.table(TileMap), world.watch(TileMap, MapSensor)
+        self._maps, self._watch = world.table(TileMap), world.watch(TileMap)
+        self._transforms, self._moves = world.table(Transform), SubtreeWatch(world, Transform)
+        self._objects, self._sensors = Members(world, FromMap), Members(world, MapSensor, self._note_change)
         self._assets = world.assets if world.has_assets else None
-        self._spawners, self._transforms = world.resource(ObjectSpawners), world.table(Transform)
-        self._rows = NO_ROWS
-        self._placed = False
-        """Whether any of the maps, which are in `_rows`, had a Transform when their shapes were made."""
+        self._spawners = world.resource(ObjectSpawners)
         self._sources: object = None
         """The version of the assets and the game's functions, at the last poll."""
-        self._changes = self._populated = self._shaped = 0
-        """How many polls have found a change, and how many had when objects and shapes last caught up."""
+        self._entity_of_row: dict[int, int] = {}
+        self._placed = False
+        """Whether any map had a Transform at the last look."""
+        self._unpopulated: set[int] = set()
+        self._unshaped: set[int] = set()
+        """The maps whose objects, and whose shapes, have yet to catch up with a change."""
         self._unsubscribe = [
             world.on_add(TileMap, self._on_add),
             world.on_remove(TileMap, lambda entity, _: self._despawn_from(entity)),
@@ -64,20 +68,40 @@ class TileMapSystem(System):
         if not len(self._maps) and not self._built:
             return
         self._poll()
-        if self._populated != (changes := self._changes):
-            for entity, (component,) in self.world.query(TileMap):
-                self._populate(entity, component)
-            self._populated = changes
+        if self._unpopulated:
+            maps = self.world.entities(TileMap).tolist()
+            self._unpopulated.intersection_update(maps)
+            for entity in maps:
+                if entity in self._unpopulated and (component := self.world.try_get(entity, TileMap)):
+                    self._unpopulated.remove(entity)
+                    try:
+                        self._populate(entity, component)
+                    except BaseException:
+                        self._unpopulated.add(entity)
+                        raise
+                    self._poll()
         self._refresh_shapes()
 
     def process(self, dt: float) -> None:
         self._refresh_shapes()
 
     def _poll(self) -> None:
-        """Count a change to any map or sensor, to the assets, or to the game's functions."""
+        """Note the maps that have changed. New assets, or new functions of the game's, may change any."""
         sources = self._assets and self._assets.version, self._spawners.by_class
-        if self._watch.poll().size or sources != self._sources:
-            self._changes, self._sources = self._changes + 1, sources
+        if sources != self._sources:
+            self._sources = sources
+            self._watch.rewind()
+        self._sensors.update()
+        if (rows := self._watch.poll()).size:
+            self._unshaped.update(map(self._entity_of_row.pop, self._entity_of_row.keys() & rows.tolist()))
+            rows = rows[self._maps.has(rows)]
+            for row, entity in zip(rows.tolist(), self.world.row_entities[rows].tolist(), strict=True):
+                self._entity_of_row[row] = entity
+                self._note_change(entity)
+
+    def _note_change(self, entity: int) -> None:
+        self._unpopulated.add(entity)
+        self._unshaped.add(entity)
 
     def _populate(self, entity: int, component: TileMap) -> None:
         """Spawn and despawn a map's objects and sensors, until they match its file."""
@@ -90,10 +114,10 @@ class TileMapSystem(System):
             component._edits, component._edits_of = {}, None
         spawners = self._spawners.by_class
         if built.matched[0] is not spawners or built.matched[1] is not component._spawned:
-            match_objects(world, entity, live.file, built.checksums, map_origin(world, entity))
+            match_objects(world, entity, live.file, built.checksums, self._objects)
             built.matched = spawners, component._spawned
             built.sensor_names = built.collision.sensor_names(spawners)
-        sensors = self._sensors(entity)
+        sensors = self._sensors_of(entity)
         if sorted(sensors) != built.sensor_names and world.try_get(entity, TileMap) is component:
             world.despawn_many([sensors[name] for name in sorted(sensors.keys() - built.sensor_names)])
             for name in sorted(built.sensor_names - sensors.keys()):
@@ -105,18 +129,16 @@ class TileMapSystem(System):
             return
         world = self.world
         self._poll()
-        stale = self._shaped != self._changes
-        if not stale and (self._placed or True in self._transforms.has(self._rows)):
-            stale = any(map_origin(world, e) != built.collision.origin for e, built in self._built.items())
-        if stale:
-            for entity in [entity for entity in self._built if world.try_get(entity, TileMap) is None]:
-                self._built.pop(entity).collision.clear()
-            spawned_classes = self._spawners.by_class
-            for entity, (component,) in world.query(TileMap):
+        was_placed, self._placed = self._placed, True in self._transforms.has(self._maps.rows)
+        if (was_placed or self._placed) and (moved := self._moves.poll()).size:
+            self._unshaped.update(world.row_entities[moved[self._maps.has(moved)]].tolist())
+        for entity in sorted(self._unshaped) if self._unshaped else ():
+            if component := world.try_get(entity, TileMap):
                 collision = self._build(entity, live_map(world, entity, component)).collision
-                collision.update(map_origin(world, entity), self._sensors(entity), spawned_classes)
-            self._shaped, self._rows = self._changes, self._maps.rows
-            self._placed = True in self._transforms.has(self._rows)
+                collision.update(map_origin(world, entity), self._sensors_of(entity), self._spawners.by_class)
+            elif entity in self._built:
+                self._built.pop(entity).collision.clear()
+            self._unshaped.remove(entity)
 
     def _build(self, entity: int, live: LiveMap) -> _Built:
         built = self._built.get(entity)
@@ -128,14 +150,12 @@ class TileMapSystem(System):
             built = self._built[entity] = _Built(collision, checksums(live.file))
         return built
 
-    def _sensors(self, entity: int) -> dict[str, int]:
-        return {sensor.name: own for own, (sensor,) in self.world.query(MapSensor) if sensor.map == entity}
+    def _sensors_of(self, entity: int) -> dict[str, int]:
+        return {self.world.get(sensor, MapSensor).name: sensor for sensor in self._sensors.of(entity)}
 
     def _on_add(self, entity: int, component: TileMap) -> None:
         # A copy of a map that is in play must not believe that its objects are out already.
         component._spawned_of = None
 
     def _despawn_from(self, entity: int) -> None:
-        world, sources = self.world, self.world.table(FromMap)
-        made = world.row_entities[sources.rows[sources["map"][sources.rows] == entity]]
-        world.despawn_many([*made.tolist(), *self._sensors(entity).values()])
+        self.world.despawn_many([*self._objects.of(entity), *self._sensors.of(entity)])
