@@ -163,7 +163,7 @@ cdef class Cells:
     cdef readonly Py_ssize_t capacity
     cdef readonly bint columnar
     cdef Column* layout
-    cdef Py_ssize_t field_count
+    cdef Py_ssize_t field_count, object_count
     cdef bool_t* held
     cdef list cells, encoders, decoders, names, object_columns
     cdef object held_array
@@ -198,7 +198,7 @@ cdef class Cells:
             self.layout[index].data = buffer_of(column, column.itemsize).data if plain else NULL
             kinds = {"float64": FLOAT, "int64": INT, "bool": BOOL}
             self.layout[index].kind = kinds.get(column.dtype.name, OTHER) if plain else OTHER
-        self.field_count = len(columns)
+        self.field_count, self.object_count = len(columns), len(self.object_columns)
 
     cdef inline bint holds(self, int64_t row) noexcept:
         return 0 <= row < self.capacity and self.held[row]
@@ -284,14 +284,15 @@ cdef class Cells:
         """Take a component out, and return its object, if it has one. That keeps its last values."""
         instance = item(self.handles, row)
         cdef Handle handle
+        cdef Py_ssize_t index
         if self.columnar and instance is not None:
             handle = handle_of(instance)
             values = PyList_New(self.field_count)
             for index in range(self.field_count):
                 set_item(values, index, self.read(index, row))
             handle.table, handle._cells = None, values
-        for column in self.object_columns:
-            column[row] = None
+        for index in range(self.object_count):
+            set_item(item(self.object_columns, index), row, None)
         set_item(self.handles, row, None)
         self.set_held(row, False)
         return instance

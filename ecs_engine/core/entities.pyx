@@ -3,6 +3,7 @@
 # makes a plain built-in method, which is quicker to call.
 
 from cpython.dict cimport PyDict_DelItem, PyDict_Next, PyDict_SetItem
+from cpython.tuple cimport PyTuple_GetItem
 from libc.string cimport memchr
 
 
@@ -79,9 +80,10 @@ cdef class Entities:
     def create(self, entity, tuple instances, /):
         """Give an entity a row and components, and return those by type. If one is refused, nothing changes."""
         cdef dict record = {}
-        cdef Py_ssize_t row = Entities.give_row(self, entity)
+        cdef Py_ssize_t row = Entities.give_row(self, entity), place
         try:
-            for instance in instances:
+            for place in range(len(instances)):
+                instance = <object>PyTuple_GetItem(instances, place)
                 kind = type(instance)
                 table = self.tables.get(kind)
                 if table is None or kind in record:
@@ -90,7 +92,7 @@ cdef class Entities:
         except BaseException:
             Entities.free_row(self, entity)
             raise
-        cdef Py_ssize_t place = 0
+        place = 0
         cdef PyObject* key
         cdef PyObject* value
         while PyDict_Next(record, &place, &key, &value):
