@@ -3,9 +3,8 @@
 from importlib import import_module
 from pathlib import Path
 
-from ecs_engine import App, Assets, NavMesh
+from ecs_engine import App, Assets, NavMesh, assets
 from ecs_engine import components as c
-from ecs_engine.assets import FOLDER
 from ecs_engine.systems import burst, define_gesture, register_object, standard_systems
 from ecs_engine.testing import Sandbox
 
@@ -18,7 +17,7 @@ DEMOS = {"platformer": 2, "flappy": 2, "brawler": 3, "planet": 2}
 def world_for(scene):
     """A world with all that a save of the scene leaves out: systems, assets, bindings and gestures."""
     if scene in DEMOS:
-        world = Sandbox(standard_systems(), Assets(FOLDER), DEMOS[scene])
+        world = Sandbox(standard_systems(), Assets(assets.FOLDER), DEMOS[scene])
         import_module(f"ecs_engine.demos.{scene}").build(world)
         return world
     systems = [] if scene.startswith("fields") else standard_systems()

@@ -9,6 +9,7 @@ from tests.released.rounding import same_bits
 from tests.released.scenes import app_for, world_for
 from tests.released.values import DATA, differences, play, read_world, released_names, stored, unpacked
 
+pytestmark = pytest.mark.usefixtures("released_demos")
 SAVES = released_names()["saves"]
 
 
