@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,7 +44,7 @@ class _Builder:
 
     def __init__(self) -> None:
         self._source: tuple[int, int, Tilemap, Point] | None = None
-        self._chunks: dict[tuple[int, Hashable], tuple[Pieces, ...]] = {}
+        self._chunks: dict[Hashable, tuple[Pieces, ...]] = {}
         self._extent: tuple[Rectangle, float] | None = None
         self._mesh: NavMesh | None = None
 
@@ -59,10 +59,10 @@ class _Builder:
                 if not self._source or (*self._source[:2], self._extent) != (entity, mask, extent):
                     self._sectors, self._chunks, self._mesh = Sectors(*extent), {}, None
                 self._source, self._extent = source, extent
-            if level.chunks != self._chunks:
-                if changes := self._changes(level, entity, mask):
+            if (chunks := level.chunks_of(entity)) != self._chunks:
+                if changes := self._changes(chunks, mask):
                     self._sectors, self._mesh = self._sectors.changed(changes), None
-                self._chunks = dict(level.chunks)
+                self._chunks = dict(chunks)
             self._mesh = self._mesh or sector_mesh(self._sectors)
         except MeshError as error:
             raise EntityError(
@@ -70,11 +70,11 @@ class _Builder:
             ) from None
         return self._mesh
 
-    def _changes(self, level: LevelShapes, entity: int, mask: int) -> Counter[Solid]:
+    def _changes(self, chunks: Mapping[Hashable, tuple[Pieces, ...]], mask: int) -> Counter[Solid]:
         changes: Counter[Solid] = Counter()
-        for key in level.chunks | self._chunks:
-            now, before = level.chunks.get(key, ()), self._chunks.get(key, ())
-            if now is not before and key[0] == entity:
+        for key in {**chunks, **self._chunks}:
+            now, before = chunks.get(key, ()), self._chunks.get(key, ())
+            if now is not before:
                 changes.update(_solids(now, mask))
                 changes.subtract(_solids(before, mask))
         return Counter({solid: number for solid, number in changes.items() if number})
