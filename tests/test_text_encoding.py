@@ -48,3 +48,15 @@ def test_a_path_that_the_output_cannot_encode_is_still_reported(tmp_path):
     command = [sys.executable, "-m", "ecs_engine", "new", tmp_path / "игра"]
     printed = subprocess.check_output(command, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert printed.startswith(b"Wrote a game into")
+
+
+def test_a_game_prints_a_title_and_a_replay_that_the_output_cannot_encode(tmp_path):
+    program = """
+import sys
+from ecs_engine import App, World
+for flags in (["--record", sys.argv[1]], ["--replay", sys.argv[1]], ["--help"]):
+    App(World(), title=sys.argv[1]).run(["--headless", "--frames", "2", *flags])
+"""
+    command = [sys.executable, "-c", program, tmp_path / "игра"]
+    printed = subprocess.check_output(command, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"\u0430: 2 of 2 steps replayed identically" in printed and b"usage:" in printed

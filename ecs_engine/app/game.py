@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ecs_engine.app.stack import SceneStack
-from ecs_engine.core.state.digest import state_hash
 from ecs_engine.core.world import World
 
 if TYPE_CHECKING:
@@ -43,7 +42,11 @@ class Game:
                 self.recording.add_input(self.stack.feed.reading)
         if self.recording:
             self.recording.hashes.append(world.state_hash())
-        return state_hash(world, hash_version) if hash_version else None
+        if not hash_version:
+            return None
+        from ecs_engine.core.state.digest import state_hash
+
+        return state_hash(world, hash_version)
 
 
 def play_headless(game: Game, frames: int | None) -> None:

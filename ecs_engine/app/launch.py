@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ecs_engine.app.console import escape_unprintable
 from ecs_engine.app.game import Bot, Game, play_headless, play_replay
 from ecs_engine.app.options import Settings, parse_options
 from ecs_engine.app.stack import SceneStack
@@ -27,6 +28,7 @@ INTERRUPTED = 130
 class Launch(ExitStack):
     def __init__(self, settings: Settings, args: Sequence[str] | None) -> None:
         super().__init__()
+        escape_unprintable()
         self._settings = settings
         self._options = parse_options(args, settings.title)
         self._window: Window | None = None

@@ -1,13 +1,12 @@
 """The `ecs-engine` command."""
 
 import argparse
-import io
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from ecs_engine.app.console import escape_unprintable
 from ecs_engine.core.errors import AssetError, did_you_mean
 
 __all__ = ["main"]
@@ -21,9 +20,7 @@ DEMOS = {
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # On Windows a pipe is in the locale's encoding, which may lack the letters of a path.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    escape_unprintable()
     parser = _parser()
     options, game_args = parser.parse_known_args(args)
     if options.command == "new" and game_args:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -32,10 +33,7 @@ def load(name: str) -> ModuleType:
 def _is_stale(module: ModuleType, path: Path) -> bool:
     """File times tell whether anything was edited. Translating again tells whether the edit matters."""
     uncompiled = os.environ.get("ECS_ENGINE_JIT") == "0"
-    pattern = "*.pyx" if uncompiled else "*.py*"
-    sources = (file for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob(pattern))
-    built = path.stat().st_mtime
-    if all(file.stat().st_mtime <= built for file in sources if file.suffix in (".py", ".pyx")):
+    if max(_edit_times((".pyx",) if uncompiled else (".py", ".pyx"))) <= path.stat().st_mtime:
         return False
     import subprocess
 
@@ -46,3 +44,9 @@ def _is_stale(module: ModuleType, path: Path) -> bool:
     with suppress(OSError):  # Where the file's time cannot be set, the next import translates again.
         path.touch()
     return False
+
+
+def _edit_times(suffixes: tuple[str, ...]) -> Iterator[float]:
+    for top in SOURCE_FOLDERS:
+        for folder, _, names in os.walk(ROOT / top):
+            yield from (os.path.getmtime(f"{folder}/{name}") for name in names if name.endswith(suffixes))

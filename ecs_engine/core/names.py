@@ -4,7 +4,6 @@ Codes last as long as the process and depend on the order in which names were fi
 never stored or hashed. Only names from a bounded set belong here: not a score line, not a chat message.
 """
 
-import hashlib
 import os
 
 import numpy as np
@@ -49,6 +48,8 @@ def name_hashes() -> NDArray[np.uint64]:
     """For each code, a number that stands for its name in every process."""
     global _hashes
     if len(_hashes) < len(_names):
+        import hashlib
+
         digests = [hashlib.sha256(ascii(name).encode()).digest()[:8] for name in _names[len(_hashes) :]]
         _hashes = np.concatenate([_hashes, np.frombuffer(b"".join(digests), "<u8")])
     return _hashes
