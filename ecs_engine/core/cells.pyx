@@ -108,7 +108,7 @@ cdef class Stamps:
 def rows_changed(tuple records, int64_t since):
     """The rows that any of some Stamps has marked after a time, in rising order."""
     cdef Stamps stamps
-    cdef Py_ssize_t blocks = 0, block, bit, count = 0
+    cdef Py_ssize_t blocks = 0, block, bit, row, count = 0
     for stamps in records:
         if stamps.latest > since:
             blocks = max(blocks, stamps.blocks)
@@ -133,11 +133,15 @@ def rows_changed(tuple records, int64_t since):
     rows = new_array(count, ROW)
     cdef int64_t* out = ints_of(rows)
     for block in range(blocks):
-        mask = changed[block]
-        for bit in range(BLOCK if mask else 0):
-            if mask >> bit & 1:
-                out[0] = block * BLOCK + bit
-                out += 1
+        mask, row = changed[block], block * BLOCK
+        if mask == ~0ULL:
+            for bit in range(BLOCK):
+                out[bit] = row + bit
+            out, mask = out + BLOCK, 0
+        # No branch depends on a bit, since scattered changes cannot be predicted.
+        while mask:
+            out[0] = row
+            out, mask, row = out + (mask & 1), mask >> 1, row + 1
     return rows
 
 
