@@ -27,9 +27,10 @@ from OpenGL.raw.GL.VERSION import (
     GL_3_0,
     GL_3_1,
     GL_3_2,
+    GL_3_3,
 )
 
-VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2)
+VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2, GL_3_3)
 
 gl: Any = SimpleNamespace(**{name: value for version in VERSIONS for name, value in vars(version).items()})
 

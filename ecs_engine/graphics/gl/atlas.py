@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from ecs_engine.core.errors import AssetError
 from ecs_engine.graphics.batches import Texture, premultiplied
 from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
-from ecs_engine.graphics.gl.shaders import ATLAS_UNIT
+from ecs_engine.graphics.gl.shaders import ATLAS_UNIT, UNFILTERED_ATLAS_UNIT
 
 SMALLEST_PAGE = 512
 USUAL_LARGEST_PAGE = 4096
@@ -62,9 +62,13 @@ class Atlas:
         self._objects = objects
         self._largest = limit(gl.GL_MAX_TEXTURE_SIZE)
         self._name = objects.make(gl.glGenTextures)
-        self.bind()
-        for parameter in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
-            gl.glTexParameteri(gl.GL_TEXTURE_2D_ARRAY, parameter, gl.GL_LINEAR)
+        for unit, filtering in ((ATLAS_UNIT, gl.GL_LINEAR), (UNFILTERED_ATLAS_UNIT, gl.GL_NEAREST)):
+            sampler = objects.make(gl.glGenSamplers)
+            for parameter in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+                gl.glSamplerParameteri(sampler, parameter, filtering)
+            gl.glBindSampler(unit, sampler)
+            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+            gl.glBindTexture(gl.GL_TEXTURE_2D_ARRAY, self._name)
         self._pack([])
 
     def bind(self) -> None:
@@ -112,6 +116,7 @@ class Atlas:
         gl.glTexImage3D(
             gl.GL_TEXTURE_2D_ARRAY, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
         )
+        self.texel_size = 1 / size[0], 1 / size[1]
         self.version += 1
         self._stamps.clear()
         for texture, slot in zip(textures, slots, strict=True):

@@ -1,6 +1,6 @@
 """Draws calls into a framebuffer, and shows that in a window."""
 
-from ctypes import c_void_p
+from ctypes import c_void_p, string_at
 from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
@@ -18,6 +18,10 @@ from ecs_engine.tables import Array
 
 DEPTH_REACH = 32768
 """World units before and behind the camera's centre that depth tells apart, in steps of 1/256."""
+
+LLVMPIPE_PIECE = 4096
+"""Quads between flushes on Mesa's driver for machines without a GPU. It paints nothing until a flush, and
+until then holds every triangle in newly allocated memory. In pieces, it paints one as it sets up the next."""
 
 _TWO_TRIANGLES = np.array([0, 1, 2, 2, 1, 3], np.uint32)
 
@@ -37,6 +41,7 @@ class GLDevice:
         self._buffer_of: WeakKeyDictionary[Quads | Mesh, Buffer] = WeakKeyDictionary()
         self._vertex_array, self._indices = objects.make(gl.glGenVertexArrays), objects.make(gl.glGenBuffers)
         self._indexed_quads = 0
+        self._piece = LLVMPIPE_PIECE if b"llvmpipe" in string_at(gl.glGetString(gl.GL_RENDERER)) else 1 << 32
         self._target = Framebuffer(objects, size)
 
     @property
@@ -104,7 +109,6 @@ class GLDevice:
         """Bring the card's copy of these calls' textures and batches up to date."""
         buffers = {call.batch: self._buffer_of.get(call.batch) or self._assign(call.batch) for call in calls}
         self._atlas.hold([texture for batch in buffers for texture in batch.textures])
-        self._atlas.bind()
         gl.glActiveTexture(gl.GL_TEXTURE0 + RECORDS_UNIT)
         for batch, buffer in buffers.items():
             buffer.update(batch, self._atlas)
@@ -173,14 +177,17 @@ class GLDevice:
         gl.glUniform4f(program.to_y, e * y, f * y, g * y, h * y - 1)
         gl.glUniform4f(program.to_depth, i * z, j * z, k * z, m * z + deeper / DEPTH_REACH)
         gl.glUniform1ui(program.batch_tint, call.tint)
+        gl.glUniform2f(program.texel_size, *self._atlas.texel_size)
         gl.glUniform2f(program.tie_break, TIE_BREAK * x, TIE_BREAK * y)
         gl.glUniform1i(program.solids_only, solids_only)
-        count = call.stop - call.start
         if is_mesh:
-            gl.glDrawArrays(gl.GL_TRIANGLES, call.start * 3, count * 3)
+            gl.glDrawArrays(gl.GL_TRIANGLES, call.start * 3, (call.stop - call.start) * 3)
         else:
             if call.stop > self._indexed_quads:
                 self._index(call.stop)
-            first = c_void_p(call.start * _TWO_TRIANGLES.nbytes)
-            gl.glDrawElements(gl.GL_TRIANGLES, count * _TWO_TRIANGLES.size, gl.GL_UNSIGNED_INT, first)
+            for start in range(call.start, call.stop, self._piece):
+                if start > call.start:
+                    gl.glFlush()
+                count, first = min(call.stop - start, self._piece), c_void_p(start * _TWO_TRIANGLES.nbytes)
+                gl.glDrawElements(gl.GL_TRIANGLES, count * _TWO_TRIANGLES.size, gl.GL_UNSIGNED_INT, first)
         self.draw_calls += 1

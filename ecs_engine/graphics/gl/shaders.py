@@ -8,7 +8,7 @@ from ctypes import POINTER, byref, c_char, c_int, cast, create_string_buffer
 from ecs_engine.graphics.batches import Flip, Mode
 from ecs_engine.graphics.gl.api import gl
 
-ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT = 0, 1, 2
+ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT, UNFILTERED_ATLAS_UNIT = range(4)
 
 _HEAD = "#version 330 core\n" + "".join(
     f"const uint {kind.__name__.upper()}_{flag.name} = {flag.value}u;\n"
@@ -17,12 +17,12 @@ _HEAD = "#version 330 core\n" + "".join(
 )
 
 _SHARED_WITH_FRAGMENTS = """
-VARYING vec2 texel;
+noperspective VARYING vec2 texel;
 flat VARYING vec4 bounds;
 flat VARYING vec4 tint;
 flat VARYING float page;
 #ifdef MODES
-VARYING vec2 from_middle;
+noperspective VARYING vec2 from_middle;
 flat VARYING uint mode;
 flat VARYING float hole;
 #endif
@@ -99,6 +99,7 @@ void main() {
 
 _FRAGMENT = """
 uniform sampler2DArray atlas;
+uniform vec2 texel_size;
 out vec4 result;
 
 vec4 masked(vec4 color) {
@@ -112,12 +113,14 @@ void main() {
     vec4 color = masked(texelFetch(atlas, ivec3(bounds.xy + inside, page), 0));
 #elif defined(MODES)
     vec2 inside = clamp(bool(mode & MODE_SMOOTH) ? texel : floor(texel) + 0.5, bounds.xy, bounds.zw);
-    vec4 color = textureLod(atlas, vec3(inside / vec2(textureSize(atlas, 0).xy), page), 0.0);
+    vec4 color = textureLod(atlas, vec3(inside * texel_size, page), 0.0);
     if (bool(mode & MODE_MASKED)) color = masked(color);
     float reach = dot(from_middle, from_middle);
     if (bool(mode & MODE_DISC) && (reach > 1.0 || reach < hole * hole)) discard;
 #else
-    vec4 color = texelFetch(atlas, ivec3(clamp(texel, bounds.xy, bounds.zw), page), 0);
+    // Without a GPU, an unfiltered sample is quicker than texelFetch. `floor` keeps it as exact.
+    vec2 inside = floor(clamp(texel, bounds.xy, bounds.zw)) * texel_size + 0.5 * texel_size;
+    vec4 color = textureLod(atlas, vec3(inside, page), 0.0);
 #endif
     result = color * tint;
 }
@@ -152,11 +155,12 @@ class Program:
         self.name = _link(
             shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
         )
-        gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT)
+        gl.glUniform1i(self._uniform("atlas"), UNFILTERED_ATLAS_UNIT if variant == PLAIN else ATLAS_UNIT)
         gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
         self.starts = self._uniform("starts")
         self.to_x, self.to_y, self.to_depth = map(self._uniform, ("to_x", "to_y", "to_depth"))
         self.batch_tint = self._uniform("batch_tint")
+        self.texel_size = self._uniform("texel_size")
         self.tie_break = self._uniform("tie_break")
         self.solids_only = self._uniform("solids_only")
 
