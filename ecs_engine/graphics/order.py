@@ -69,12 +69,6 @@ def hide(order: Order, quad: int) -> None:
 
 
 @kernel
-def show_in_turn(order: Order, quads: Ints, layer: int, first_rank: int) -> None:
-    for number in range(len(quads)):
-        show(order, quads[number], layer, first_rank + number)
-
-
-@kernel
 def first_place(order: Order, layer: int, rank: int) -> int:
     """The first place that does not sort before this layer and rank."""
     low, high = 0, order.tally.length

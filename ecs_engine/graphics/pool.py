@@ -155,6 +155,16 @@ def set_origin(pool: Pool, quad: int, origin: Vector) -> None:
 
 
 @inline
+def set_point(pool: Pool, quad: int, x: float, y: float) -> None:
+    """`set_origin` in the plane, for coordinates that are known to be in range."""
+    place = pool.places[quad]
+    x, y = _single(x), _single(y)
+    if place.x != x or place.y != y:
+        place.x, place.y = x, y
+        pool.touched[Quads.PLACE, quad >> BLOCK_BITS] = True
+
+
+@inline
 def set_tint(pool: Pool, quad: int, color: int, alpha: float) -> None:
     """Tint with a packed colour whose opacity is multiplied by `alpha`."""
     opacity = int((color >> 24) * min(alpha, 1.0) + 0.5) if alpha > 0 else 0

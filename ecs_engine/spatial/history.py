@@ -152,7 +152,10 @@ class DrawnWatch:
         changed = self._watch.poll()
         if not (most := changed.size + self._moving.size):
             return changed
-        hierarchy, rows, moving = hierarchy_of(self._world), np.empty(most, np.intp), np.empty(most, np.intp)
+        hierarchy = hierarchy_of(self._world)
+        if changed.size == self._moving.size and (changed == self._moving).all():
+            return hierarchy.subtrees(changed)
+        rows, moving = np.empty(most, np.intp), np.empty(most, np.intp)
         count, moving_count = _merge(self._history.last_step(hierarchy), changed, self._moving, rows, moving)
         self._moving = moving[:moving_count]
         return hierarchy.subtrees(rows[:count])
@@ -206,10 +209,16 @@ def _merge(step: Step, first: Ints, second: Ints, merged: Ints, moving: Ints) ->
 
 
 @inline
+def _has_past(step: Step, row: int) -> bool:
+    # A local position under one parent says nothing of where it is under another.
+    past = step.past[row]
+    return bool(past.entity == step.entities[row] and past.parent == step.links.parent[row])
+
+
+@inline
 def _has_moved(step: Step, row: int) -> bool:
     past, now = step.past[row], step.now
-    # A local position under one parent says nothing of where it is under another.
-    if past.entity != step.entities[row] or past.parent != step.links.parent[row]:
+    if not _has_past(step, row):
         return False
     if past.x != now.x[row] or past.y != now.y[row] or past.z != now.z[row]:
         return True
@@ -231,7 +240,7 @@ def drawn_pose(moment: Moment, row: int) -> Affine:
         return Affine(0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0)
     x, y, z, rotation = step.now.x[row], step.now.y[row], step.now.z[row], step.now.rotation[row]
     scale_x, scale_y = step.now.scale_x[row], step.now.scale_y[row]
-    if lag > 0 and _has_moved(step, row):
+    if lag > 0 and _has_past(step, row):
         past = step.past[row]
         x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(past.z, z, lag)
         rotation = _lerp_angle(past.rotation, rotation, lag)
@@ -241,6 +250,23 @@ def drawn_pose(moment: Moment, row: int) -> Affine:
     pose = local_pose(moment.sines, x, y, z, rotation, scale_x, scale_y)
     parent = step.links.parent[row]
     return compose(pose_at(moment.parents, parent), pose) if parent >= 0 else pose
+
+
+@inline
+def is_unturned_root(step: Step, row: int) -> bool:
+    """Whether a row had no parent, rotation or scale at either end of the step."""
+    past, now = step.past[row], step.now
+    then = past.entity == step.entities[row] and past.parent < 0 and past.rotation == 0
+    still = step.links.parent[row] < 0 and now.rotation[row] == 0
+    return bool(then and still and past.scale_x == past.scale_y == now.scale_x[row] == now.scale_y[row] == 1)
+
+
+@inline
+def drawn_point(step: Step, row: int, lag: float) -> tuple[float, float]:
+    """The x and y of `drawn_pose`, at half its cost, for a row that `is_unturned_root`. It is not snapped."""
+    past = step.past[row]
+    x, y = step.now.x[row], step.now.y[row]
+    return (past.x - x) * lag + x, (past.y - y) * lag + y
 
 
 @inline
@@ -258,7 +284,7 @@ def _lerp_angle(past: float, now: float, lag: float) -> float:
 @inline
 def _lerp_scale(past: float, now: float, lag: float) -> float:
     """Turning round by changing a sign is instant, not a squeeze through zero."""
-    return now if past * now < 0 else _lerp(past, now, lag)
+    return now if past == now or past * now < 0 else _lerp(past, now, lag)
 
 
 @inline

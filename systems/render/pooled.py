@@ -35,7 +35,7 @@ class PooledDrawer:
         self.table: Table[Any] = world.table(kind)
         self.transforms, self._placement = world.table(Transform), world.resource(Placement)
         self._edits = world.watch(kind, *others, presence=(Transform,))
-        self._history, self._frame = history_of(world), 0
+        self.history, self._frame = history_of(world), 0
         self._setting: tuple[object, ...] = ()
 
     def outdated(self, canvas: Canvas) -> bool:
@@ -49,6 +49,10 @@ class PooledDrawer:
     def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         """Move the quads of rows to their poses. Returns the index of a pose that is not finite, or -1."""
         raise NotImplementedError
+
+    def move_simply(self, rows: Rows, canvas: Canvas, layout: Layout) -> Rows:
+        """Move those of the frame's moving rows that have a shorter way than `place`. Returns the others."""
+        return rows
 
     def finish(self, canvas: Canvas, layout: Layout) -> None:
         """Update what depends on the camera, and so may change in any frame."""
@@ -98,7 +102,7 @@ class PooledDrawer:
             self.move(self.table.rows, canvas, layout)
             self._setting = setting
         elif unplaced.size or placement.moved.size:
-            self.move(placement.moved, canvas, layout, unplaced)
+            self.move(self.move_simply(placement.moved, canvas, layout), canvas, layout, unplaced)
 
     def move(self, rows: Rows, canvas: Canvas, layout: Layout, more_rows: Rows = NO_ROWS) -> None:
         """Place those of these rows that have quads. The camera's snapping does not reach the HUD."""
@@ -107,7 +111,7 @@ class PooledDrawer:
         for part, snap in ((found[:in_world], canvas.view.snap), (found[found.size - on_hud :], False)):
             if not part.size:
                 continue
-            if (faulty := self.place(part, self._history.moment(part, snap), layout, canvas)) >= 0:
+            if (faulty := self.place(part, self.history.moment(part, snap), layout, canvas)) >= 0:
                 require_finite_poses(self.world, part[faulty:])
 
 

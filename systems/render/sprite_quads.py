@@ -8,13 +8,27 @@ from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.geometry.vectors import Vector, scale
 from ecs_engine.graphics.batches import Mode
 from ecs_engine.graphics.order import BLANK, hide, show
-from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
-from ecs_engine.spatial.history import Moment, drawn_pose
+from ecs_engine.graphics.pool import (
+    Pool,
+    resize_chain,
+    set_axes,
+    set_origin,
+    set_picture,
+    set_point,
+    set_tint,
+)
+from ecs_engine.spatial.history import Moment, drawn_point, drawn_pose, is_unturned_root
 from ecs_engine.systems.render.frames import Cells, cell_of
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 
-FLIP_X, FLIP_Y, SMOOTH, FACE_CAMERA = 1, 2, 4, 8
+FLIP_X, FLIP_Y, SMOOTH, FACE_CAMERA, TRANSLUCENT = 1, 2, 4, 8, 16
 """The bits of a sprite's `Link.part`, which hold all of the Sprite that placing it needs."""
+
+UNTURNED = 32
+"""One more bit: the quad has the axes of a pose with no rotation or scale."""
+
+LAST_RANK = 1 << 62
+"""Above the rank of any entity."""
 
 STEEPEST_STANDING = 0.5
 """The cosine of a pitch. Up to 60 degrees a sprite that faces the camera stands, stretched to look the same,
@@ -29,13 +43,12 @@ def write_looks(
     sprites: SpriteColumns,
     rows: Ints,
     animated: Bools,
-    translucent: Bools,
     unplaced: Ints,
 ) -> tuple[int, int]:
     """Write each quad's picture, tint and order. Stop at a row that lacks a quad, a cell or a finite alpha.
 
-    Returns how many rows were written, and how many it listed in `unplaced`. Sprites of a 3D world that are
-    `translucent` are flagged there, by row, and left for the caller to put in the draw order.
+    Returns how many rows were written, and how many it listed in `unplaced`. Translucent sprites of a 3D
+    world are always listed, since their order follows from their places.
     """
     done, listed = 0, 0
     # Until the fourth loop, `unplaced` holds each row's cell.
@@ -57,16 +70,17 @@ def write_looks(
         row, quad = rows[index], pool.first[rows[index]]
         style = FLIP_X * int(sprites.flip_x[row]) + FLIP_Y * int(sprites.flip_y[row])
         style += SMOOTH * int(sprites.smooth[row]) + FACE_CAMERA * int(sprites.face_camera[row])
-        if style != pool.links[quad].part:
+        standing = not layout.flat and layout.anchors[row] < 0
+        if standing and sprites.visible[row] and pool.places[quad].tint >> 24 < 255:
+            style += TRANSLUCENT
+        if style != pool.links[quad].part & ~UNTURNED or style & TRANSLUCENT:
             pool.links[quad].part, unplaced[listed] = style, row
             listed += 1
     for index in range(done):
         row, quad = rows[index], pool.first[rows[index]]
-        standing = not layout.flat and layout.anchors[row] < 0
-        translucent[row] = standing and sprites.visible[row] and pool.places[quad].tint >> 24 < 255
         if not sprites.visible[row]:
             hide(pool.order, quad)
-        elif not translucent[row]:
+        elif not pool.links[quad].part & TRANSLUCENT:
             show(
                 pool.order, quad, layer_of(layout, row, sprites.layer[row]), layout.entities[row] << PART_BITS
             )
@@ -92,6 +106,24 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
 
 
 @kernel
+def slide(pool: Pool, layout: Layout, rows: Ints, moment: Moment, others: Ints) -> int:
+    """Move the quads that keep their axes, as most do. Lists the `others`, and returns how many."""
+    step, count = moment.step, 0
+    for row in rows:
+        quad: int = pool.first[row] if row < len(layout.entities) else BLANK
+        if pool.links[quad].part & UNTURNED and layout.anchors[row] < 0 and is_unturned_root(step, row):
+            x, y = drawn_point(step, row, moment.lag)
+            if abs(x) + abs(y) + abs(step.now.z[row]) < 1e15:
+                if moment.snap:
+                    x, y = math.floor(x + 0.5), math.floor(y + 0.5)
+                set_point(pool, quad, x - layout.base[0], y - layout.base[1])
+                continue
+        others[count] = row
+        count += 1
+    return count
+
+
+@kernel
 def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: Floats, level: bool) -> int:
     """Write each quad's origin and axes. Returns the index of the first pose that is not finite, or -1.
 
@@ -110,6 +142,8 @@ def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: 
         if len(shifts):
             x, y = x + shifts[index, 0], y + shifts[index, 1]
         set_origin(pool, quad, (x, y, z))
+        unturned = pose.xx == 1 and pose.yy == 1 and pose.xy == 0 and pose.yx == 0
+        pool.links[quad].part = style | UNTURNED if unturned else style & ~UNTURNED
         right: Vector = pose.xx, pose.yx, 0.0
         up: Vector = pose.xy, pose.yy, 0.0
         mode = Mode.SMOOTH.value if style & SMOOTH else 0
@@ -123,3 +157,16 @@ def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: 
         right, up = scale(right, -1 if style & FLIP_X else 1), scale(up, -1 if style & FLIP_Y else 1)
         set_axes(pool, quad, right, up, mode)
     return -1
+
+
+@kernel
+def sort_translucent(pool: Pool, layout: Layout, rows: Ints, forward: Vector, layer: int) -> None:
+    """Show the translucent ones among `rows`. They write no depth, so they come last, from far to near."""
+    last: int = LAST_RANK
+    for row in rows:
+        quad = pool.first[row]
+        if quad != BLANK and pool.links[quad].part & TRANSLUCENT:
+            place = pool.places[quad]
+            depth = place.x * forward[0] + place.y * forward[1] + place.z * forward[2]
+            nearness = int(min(max(1e6 - depth, 0.0), 2e6) * 256)
+            show(pool.order, quad, layer, last + (nearness << 32) + layout.entities[row])

@@ -9,18 +9,24 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Backdrop, Parallax, Sprite
 from ecs_engine.core.world import World
 from ecs_engine.graphics.canvas import Canvas
-from ecs_engine.graphics.order import BLANK, show_in_turn
+from ecs_engine.graphics.order import BLANK
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.spatial.history import Moment
 from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames, cell_of
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout
 from ecs_engine.systems.render.pooled import PooledDrawer
-from ecs_engine.systems.render.sprite_quads import write_frames, write_looks, write_poses
-from ecs_engine.tables import NO_ROWS, Rows, grown
+from ecs_engine.systems.render.sprite_quads import (
+    slide,
+    sort_translucent,
+    write_frames,
+    write_looks,
+    write_poses,
+)
+from ecs_engine.tables import NO_ROWS, Rows
 
-LAST_RANK = 1 << 62
-"""Above the rank of any entity."""
+MANY = 256
+"""For fewer moving sprites than this, the short path saves less than its call costs."""
 
 _NO_SHIFTS = np.zeros((0, 2))
 
@@ -37,26 +43,19 @@ class SpriteDrawer(PooledDrawer):
         self._animators, self._frames = world.table(Animator), Frames(world)
         self._newcomers = world.watch(presence=(Animator, Sprite, Transform))
         self._unplayed, self._restores = NO_ROWS, world.restores
-        self._translucent = np.zeros(0, np.bool_)
+        self._edited, self._top_row, self._top_layer = NO_ROWS, NO_ROWS, 0
 
     def outdated(self, canvas: Canvas) -> bool:
         return self._frames.refresh()
 
     def edit(self, rows: Rows, layout: Layout) -> Rows:
         sprites, frames = self.table.read_as(SpriteColumns), self._frames
-        if self._translucent.size < layout.entities.size:
-            self._translucent = grown(self._translucent, layout.entities.size)
+        if not layout.flat:
+            self._edited = np.append(self._edited, rows)
         animated, unplaced, listed = self._animators.has(rows), np.empty(rows.size, np.intp), 0
         while True:
             done, more = write_looks(
-                self.batch.pool,
-                layout,
-                frames.cells,
-                sprites,
-                rows,
-                animated,
-                self._translucent,
-                unplaced[listed:],
+                self.batch.pool, layout, frames.cells, sprites, rows, animated, unplaced[listed:]
             )
             rows, animated, listed = rows[done:], animated[done:], listed + more
             if not rows.size:
@@ -68,6 +67,12 @@ class SpriteDrawer(PooledDrawer):
             else:
                 self.batch.grow(int((self.batch.pool.first[rows] == BLANK).sum()))
 
+    def move_simply(self, rows: Rows, canvas: Canvas, layout: Layout) -> Rows:
+        if not layout.flat or rows.size < MANY:
+            return rows
+        others, moment = np.empty_like(rows), self.history.moment(NO_ROWS, canvas.view.snap)
+        return others[: slide(self.batch.pool, layout, rows, moment, others)]
+
     def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         view, table, shifts = canvas.view, self._parallaxes, _NO_SHIFTS
         if table and layout.anchors[rows[0]] < 0 and (scrolls := table.has(rows)).any():
@@ -75,14 +80,17 @@ class SpriteDrawer(PooledDrawer):
             shifts = np.zeros((rows.size, 2))
             shifts[scrolls] = (1 - np.column_stack([table["x"][own], table["y"][own]])) * view.parallax_center
             shifts = np.floor(shifts + 0.5) if view.snap else shifts
-        return write_poses(self.batch.pool, layout, rows, moment, shifts, not view.rotation)
+        faulty = write_poses(self.batch.pool, layout, rows, moment, shifts, not view.rotation)
+        if faulty < 0 and not layout.flat:
+            self._sort_translucent(rows, canvas, layout)
+        return faulty
 
     def finish(self, canvas: Canvas, layout: Layout) -> None:
         self._show_opening_frames(layout)
         if self._parallaxes:
             self.move(self._parallaxes.rows, canvas, layout)
         if not layout.flat:
-            self._sort_translucent(canvas, layout)
+            self._follow_top_layer(canvas, layout)
         self.batch.quads.textures = self._frames.textures
 
     def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
@@ -130,14 +138,20 @@ class SpriteDrawer(PooledDrawer):
         shown = self._frames.find(sprites.sheet[self._unplayed], frames, layout.entities[self._unplayed])
         write_frames(self.batch.pool, self._frames.cells, sprites, self._unplayed, shown)
 
-    def _sort_translucent(self, canvas: Canvas, layout: Layout) -> None:
-        """What is translucent writes no depth, so it comes after every other sprite, from far to near."""
-        pool, rows = self.batch.pool, self._translucent.nonzero()[0]
-        self._translucent[rows] = pool.first[rows] != BLANK
-        rows = rows[self._translucent[rows]]
-        if rows.size:
-            quads, every = pool.first[rows].astype(np.intp), self.table.rows
-            shown = (pool.first[every] != BLANK) & self.table["visible"][every] & (layout.anchors[every] < 0)
-            depths = self.batch.quads.origin[quads] @ canvas.view.axes[2]
-            far_to_near = quads[np.lexsort((layout.entities[rows], -depths))]
-            show_in_turn(pool.order, far_to_near, int(self.table["layer"][every[shown]].max()), LAST_RANK)
+    def _follow_top_layer(self, canvas: Canvas, layout: Layout) -> None:
+        """Keep the translucent sprites in the highest layer that any sprite of the world is shown in."""
+        layers, rows = self.table["layer"], self._shown(np.append(self._top_row, self._edited), layout)
+        if not (rows.size and layers[rows].max() >= self._top_layer):
+            rows = self._shown(self.table.rows, layout)
+        self._edited = NO_ROWS
+        self._top_row = rows[[layers[rows].argmax()]] if rows.size else NO_ROWS
+        if rows.size and (top := int(layers[self._top_row[0]])) != self._top_layer:
+            self._top_layer = top
+            self._sort_translucent(self.table.rows, canvas, layout)
+
+    def _shown(self, rows: Rows, layout: Layout) -> Rows:
+        rows = rows[self.batch.pool.first[rows] != BLANK]
+        return rows[self.table["visible"][rows] & (layout.anchors[rows] < 0)]
+
+    def _sort_translucent(self, rows: Rows, canvas: Canvas, layout: Layout) -> None:
+        sort_translucent(self.batch.pool, layout, rows, (*canvas.view.axes[2].tolist(),), self._top_layer)

@@ -3,7 +3,7 @@ import pytest
 
 from ecs_engine.graphics.batches import Quads
 from ecs_engine.graphics.canvas import Canvas
-from ecs_engine.graphics.order import BLANK, show_in_turn
+from ecs_engine.graphics.order import BLANK, show
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.pool import QuadPool
 from ecs_engine.graphics.view import View
@@ -16,7 +16,7 @@ def test_the_order_stays_sorted_under_few_edits_and_under_many(spread):
     for frame in range(200):
         for quad in random.integers(1, 600, 500 if frame % 50 == 0 else 3).tolist():
             keys[quad] = int(random.integers(-3, 3)) * spread, int(random.integers(1000)) * 1000 + quad
-            show_in_turn(batch.pool.order, np.array([quad]), *keys[quad])
+            show(batch.pool.order, quad, *keys[quad])
         batch.finish()
         drawn = batch.quads.order[: batch.pool.order.tally.length]
         assert drawn[drawn != BLANK].tolist() == sorted(keys, key=keys.get)

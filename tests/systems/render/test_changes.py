@@ -6,7 +6,7 @@ import pytest
 from ecs_engine import Drawing, DrawPass
 from ecs_engine.components import Bar, Camera, Parallax, Parent, Pivot, ScreenAnchor, Sprite, Text, Transform
 from ecs_engine.graphics import pool
-from ecs_engine.systems.render import pooled
+from ecs_engine.systems.render import pooled, sprites
 from tests.drawing import RED, solid
 
 LOOKS = {"sprite": lambda: Sprite("a"), "text": lambda: Text("H"), "bar": lambda: Bar(4, 4)}
@@ -53,6 +53,38 @@ def test_one_change_in_a_large_world_costs_that_one(stage, work, look):
 
 
 @only_gl
+def test_one_translucent_sprite_in_3d_is_sorted_alone(stage, work):
+    s = stage(dimensions=3)
+    ys = np.random.default_rng(0).uniform(-99, 99, 3000)
+    ghosts = s.world.spawn_many(3000, Transform(0, ys), Sprite(s.sheet("a", solid(1, 1)), alpha=0.5))
+    s.draw()
+    whole = s.renderer.uploaded_bytes
+    work.clear()
+    s.world.get(ghosts[5], Transform).y += 50
+    s.world.get(ghosts[6], Sprite).alpha = 1
+    s.draw()
+    assert set(work) <= {1, 2, 3}
+    assert s.renderer.uploaded_bytes < whole / 10
+
+
+@only_gl
+@pytest.mark.parametrize("snap", [False, True])
+def test_a_sprite_that_only_slides_is_drawn_where_one_on_a_parent_is(stage, snap, monkeypatch):
+    monkeypatch.setattr(sprites, "MANY", 1)
+    pictures = []
+    for carried in (False, True):
+        s = stage()
+        s.world.spawn(Transform(), Camera(pixel_snap=snap, zoom=4))
+        parent = [Parent(s.world.spawn(Transform()))] if carried else []
+        s.world.spawn(place := Transform(), Sprite(s.sheet("a", solid(2, 1))), *parent)
+        for step in range(8):
+            s.world.step()
+            place.x, place.y, place.rotation = step * 0.7, -step * 0.4, 90 * (step == 4)
+            pictures.append(s.draw(0.25))
+    assert np.array_equal(pictures[:8], pictures[8:])
+
+
+@only_gl
 def test_a_stream_of_shots_under_other_sprites_seldom_sorts_the_world(stage, work):
     s, shots = stage(), []
     s.world.spawn_many(2000, Transform(), Sprite(s.sheet("a", solid(1, 1)), layer=1))
@@ -66,7 +98,8 @@ def test_a_stream_of_shots_under_other_sprites_seldom_sorts_the_world(stage, wor
 
 @only_gl
 @pytest.mark.parametrize("dimensions", [2, 3])
-def test_any_history_of_changes_draws_as_a_new_renderer_would(stage, dimensions):
+def test_any_history_of_changes_draws_as_a_new_renderer_would(stage, dimensions, monkeypatch):
+    monkeypatch.setattr(sprites, "MANY", 1)
     s, random = stage(dimensions=dimensions), np.random.default_rng(2)
     world, picture = s.world, random.integers(256, size=(6, 6, 4), dtype=np.uint8)
     s.sheet("a", picture)
