@@ -165,9 +165,10 @@ def files() -> Files:
         lines = "".join(f'  <object id="{next(object_ids)}" {element}\n' for element in elements)
         return f' <objectgroup id="{next(layer_ids)}" name="{name}">{properties}\n{lines} </objectgroup>'
 
+    # Tiled throws away the offsety of an image layer that has no offsetx.
     layers = [
         *(
-            f' <imagelayer id="{next(layer_ids)}" name="{name}" offsety="{HEIGHT - SCREEN[1]}"'
+            f' <imagelayer id="{next(layer_ids)}" name="{name}" offsetx="0" offsety="{HEIGHT - SCREEN[1]}"'
             f' parallaxx="{across}" parallaxy="{up}" repeatx="1">\n'
             f'  <image source="{name}.png" width="{SCREEN[0]}" height="{SCREEN[1]}"/>\n </imagelayer>'
             for name, across, up in BACKDROPS
