@@ -42,11 +42,14 @@ class Game:
                 self.recording.add_input(self.stack.feed.reading)
         if self.recording:
             self.recording.hashes.append(world.state_hash())
-        if not hash_version:
-            return None
-        from ecs_engine.core.state.digest import state_hash
+        return state_hash(world, hash_version) if hash_version else None
 
-        return state_hash(world, hash_version)
+
+def state_hash(world: World, version: int) -> str:
+    """Only replays need this, and its libraries would slow every game's start."""
+    from ecs_engine.core.state import digest
+
+    return digest.state_hash(world, version)
 
 
 def play_headless(game: Game, frames: int | None) -> None:
