@@ -8,7 +8,7 @@ import numpy as np
 
 from ecs_engine.components.color import WHITE, Color
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Array, Int32, Name, Stored
+from ecs_engine.core.fields import Array, Entity, Int32, Name, Stored
 
 
 class Pivot(Enum):
@@ -73,6 +73,38 @@ class Sprite:
 
 
 @component
+class SpriteSize:
+    """Draws the entity's sprite at this size, in pixels. The frame's borders keep theirs: it is a nine-slice.
+
+    What lies between the borders stretches, or repeats from its top left. `border` takes the place of the
+    sheet's borders, on all four sides. `scroll_x` and `scroll_y` move what repeats right and up.
+    """
+
+    width: float
+    height: float
+    _: KW_ONLY
+    border: Int32 = 0
+    repeat: bool = False
+    scroll_x: float = 0
+    scroll_y: float = 0
+
+
+@component
+class Hidden:
+    """Hides an entity and all below it. They go on moving, colliding and playing."""
+
+
+@component
+class YSort:
+    """Draws the lower sprite in front, within a layer. Sprites below this entity sort with it, as one.
+
+    `offset` is added to the y that it is sorted by, for a sprite whose pivot is not at its feet.
+    """
+
+    offset: float = 0
+
+
+@component
 class Parallax:
     """Makes a sprite scroll at a fraction of the world's rate: 0 stays with the camera, 1 with the world.
 
@@ -102,6 +134,11 @@ def _pack_point(point: Pivot) -> int:
 
 @component
 class ScreenAnchor:
-    """Puts an entity and its children on the HUD. Its Transform is then in pixels from `point`, with y up."""
+    """Puts an entity and its children on the HUD. Its Transform is then in pixels from `point`, with y up.
+
+    With a `camera`, it is laid out and shown in that camera's view, and not on the whole screen.
+    """
 
     point: Annotated[Pivot, Stored(np.int8, _pack_point, _POINTS.__getitem__)] = Pivot.TOP_LEFT
+    _: KW_ONLY
+    camera: Entity = 0

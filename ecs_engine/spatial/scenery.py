@@ -10,6 +10,7 @@ from ecs_engine.core.world import World
 from ecs_engine.spatial.faces import Faces, block_faces, floor_faces, joined
 from ecs_engine.spatial.history import DrawnWatch, drawn_poses
 from ecs_engine.spatial.poses import require_finite_poses
+from ecs_engine.spatial.visibility import are_hidden, watch_hiding
 from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 ON_EDGE = 1e-9
@@ -33,7 +34,8 @@ class Chunk:
 class Scenery:
     """A cache of the faces of Floors and Blocks: in a frame, as they are drawn."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, skips_hidden: bool = False) -> None:
+        self._hiding = watch_hiding(world) if skips_hidden else None
         self._world, self._moves, self._edits = world, DrawnWatch(world), world.watch(Floor, Block)
         self._chunks: list[Chunk] = []
         self._chunk_of: Array = np.zeros(0, np.intp)
@@ -53,7 +55,10 @@ class Scenery:
 
     def refresh(self) -> None:
         try:
-            self._take_changes(self._moves.poll(), self._edits.poll())
+            edited = self._edits.poll()
+            if self._hiding and (rows := self._hiding.poll()).size:
+                edited = np.union1d(edited, rows[self._has_faces(rows)])
+            self._take_changes(self._moves.poll(), edited)
         except BaseException:
             self._edits.rewind()
             raise
@@ -68,11 +73,12 @@ class Scenery:
             return
         if self._chunk_of.size < size:
             self._chunk_of, self._poses = grown(self._chunk_of, size), grown(self._poses, size)
-        floors, blocks, chunk_of = world.table(Floor), world.table(Block), self._chunk_of
-        rows = np.union1d(moved[floors.has(moved) | blocks.has(moved)], edited[edited < size])
+        chunk_of, rows = self._chunk_of, np.union1d(moved[self._has_faces(moved)], edited[edited < size])
         if not rows.size:
             return
-        present = (floors.has(rows) | blocks.has(rows)) & world.table(Transform).has(rows)
+        present = self._has_faces(rows) & world.table(Transform).has(rows)
+        if self._hiding:
+            present &= ~are_hidden(world, rows)
         gone, rows = rows[~present], rows[present]
         poses = np.transpose(drawn_poses(world, rows))
         movers = rows[(poses != self._poses[rows]).any(axis=1) & (chunk_of[rows] > 0)]
@@ -83,6 +89,10 @@ class Scenery:
         self._insert(rows[chunk_of[rows] == 0], moved=False)
         was_still = np.array([False, *(not chunk.moved for chunk in self._chunks)])
         self._insert(movers[was_still[chunk_of[movers]]], moved=True)
+
+    def _has_faces(self, rows: Rows) -> Array:
+        found: Array = self._world.table(Floor).has(rows) | self._world.table(Block).has(rows)
+        return found
 
     def _insert(self, rows: Rows, *, moved: bool) -> None:
         rows, index = rows[self._world.row_entities[rows].argsort()], 0

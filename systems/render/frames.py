@@ -27,6 +27,8 @@ class Cells(NamedTuple):
     pictures: Pictures
     sizes: Floats
     pivots: Floats
+    borders: Floats
+    """Left, top, right and bottom."""
 
 
 class Frames:
@@ -40,7 +42,8 @@ class Frames:
 
     def _clear(self, most: Array) -> None:
         self.textures: list[Texture] = []
-        self.cells = Cells(0 * most, 0 * most, most, Picture.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)))
+        pairs = np.zeros((0, 2))
+        self.cells = Cells(0 * most, 0 * most, most, Picture.zeros(0), pairs, pairs, np.zeros((0, 4)))
 
     def refresh(self) -> bool:
         """Forget every sheet if an asset was reloaded. Returns whether one was."""
@@ -80,6 +83,7 @@ class Frames:
             np.concatenate([cells.pictures.view(PICTURE), pictures]).view(Picture.dtype),
             np.vstack([cells.sizes, [frame.size for frame in sheet.frames]]),
             np.vstack([cells.pivots, [frame.pivot for frame in sheet.frames]]),
+            np.vstack([cells.borders, np.zeros((len(sheet.frames), 4))]),
         )
         self.textures += map(Texture.of, sheet.pages)
 

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.components.sprite import Parallax, ScreenAnchor
+from ecs_engine.components.sprite import Hidden, Parallax, ScreenAnchor
 from ecs_engine.core.kernels import Floats, Int8s, Ints, inline
 from ecs_engine.core.world import World
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.graphics.view import View
 from ecs_engine.spatial.anchors import PIVOT_FRACTIONS, anchor_points
-from ecs_engine.spatial.hierarchy import SubtreeWatch
+from ecs_engine.spatial.hierarchy import SubtreeWatch, hierarchy_of
 from ecs_engine.spatial.history import DrawnWatch
 from ecs_engine.spatial.poses import Affine
+from ecs_engine.spatial.visibility import are_hidden
 from ecs_engine.tables import NO_ROWS, grown
 
 REGION = 16384
@@ -49,22 +50,35 @@ class Placement:
     def __init__(self, world: World) -> None:
         self._world = world
         self._moves = DrawnWatch(world, ScreenAnchor, presence=(Parallax,))
-        self._anchorings = SubtreeWatch(world, ScreenAnchor)
+        self._anchorings = SubtreeWatch(world, ScreenAnchor, presence=(Hidden,))
         self._anchors = np.zeros(0, np.int8)
+        self._cameras: tuple[int, ...] = (0,)
+        self.hidden = np.zeros(0, np.bool_)
+        """By row: whether it is Hidden, or anchored to another view."""
         self.frame = 0
         """How many frames have begun. A drawer that misses one must start afresh."""
         self.moved = self.reanchored = NO_ROWS
-        """The rows whose drawn pose, and whose anchor, may have changed since the frame before."""
+        """The rows whose drawn pose, and whose anchor or hiding, may have changed since the frame before."""
 
-    def update(self, view: View) -> None:
+    def update(self, view: View, cameras: tuple[int, ...] = (0,)) -> None:
+        """`cameras` are the values of `ScreenAnchor.camera` that this view shows."""
         world, entities = self._world, self._world.row_entities
         self.frame += 1
         if self._anchors.size < entities.size:
             self._anchors = grown(self._anchors + 1, entities.size) - 1
+            self.hidden = grown(self.hidden, entities.size)
+        if cameras != self._cameras:
+            self._cameras = cameras
+            self._anchorings.rewind()
         self.moved, self.reanchored = self._moves.poll(), self._anchorings.poll()
         if self.reanchored.size:
             rows = self.reanchored[self.reanchored < entities.size]
             self._anchors[rows] = anchor_points(world, rows)
+            self.hidden[rows] = are_hidden(world, rows)
+            if (rows := rows[self._anchors[rows] >= 0]).size:
+                table = world.table(ScreenAnchor)
+                wanted = table["camera"][hierarchy_of(world).nearest(rows, table.has)]
+                self.hidden[rows] |= (wanted[:, None] != cameras).all(axis=1)
         base = round(view.center[0] / REGION) * REGION, round(view.center[1] / REGION) * REGION
         right, up, _ = view.axes.tolist()
         screen, flat = (view.width, view.height), world.dimensions == 2

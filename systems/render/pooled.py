@@ -22,7 +22,8 @@ _PASSES = DrawPass.ENTITIES | DrawPass.HUD
 class PooledDrawer:
     """Draws a component from a pool of quads, and rewrites only those of entities that changed or moved.
 
-    A subclass writes what a component looks like in `edit`, and where it is in `place`.
+    A subclass writes what a component looks like in `edit`, and where it is in `place`. Neither is given a
+    hidden row, which has no quads.
     """
 
     depth_tested = False
@@ -93,10 +94,11 @@ class PooledDrawer:
         if placement.reanchored.size:
             edited = np.union1d(edited, placement.reanchored[self.table.has(placement.reanchored)])
         if edited.size:
-            own = np.empty(edited.size, np.intp)
-            count = _keep_owners(
-                self.batch.pool, edited, self.table.has(edited), self.transforms.has(edited), own
+            own, has_both = (
+                np.empty(edited.size, np.intp),
+                self.table.has(edited) & self.transforms.has(edited),
             )
+            count = _keep_owners(self.batch.pool, edited, has_both, placement.hidden, own)
             unplaced = self.edit(own[:count], layout) if count else NO_ROWS
         if afresh or setting != self._setting:
             self.move(self.table.rows, canvas, layout)
@@ -116,11 +118,11 @@ class PooledDrawer:
 
 
 @kernel
-def _keep_owners(pool: Pool, rows: Ints, has_component: Bools, has_transform: Bools, kept: Ints) -> int:
-    """List the rows that have both, and free the quads of the others. Returns how many were listed."""
+def _keep_owners(pool: Pool, rows: Ints, has_both: Bools, hidden: Bools, kept: Ints) -> int:
+    """List and count the shown rows that have the component and a Transform. The rest lose their quads."""
     count = 0
     for index in range(len(rows)):
-        if has_component[index] and has_transform[index]:
+        if has_both[index] and not hidden[rows[index]]:
             kept[count] = rows[index]
             count += 1
         elif rows[index] < len(pool.first):

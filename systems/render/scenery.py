@@ -20,7 +20,7 @@ class SceneryDrawer:
 
     def __init__(self, world: World) -> None:
         self._world, self._tables = world, [world.table(kind) for kind in (Floor, Block, Shadow)]
-        self._scenery, self._frames = Scenery(world), Frames(world)
+        self._scenery, self._frames = Scenery(world, skips_hidden=True), Frames(world)
         self._shadows = ShadowDrawer(world, self._scenery)
         self._textures: dict[int, Texture] = {}
         self._meshes: dict[int, tuple[Faces, Mesh]] = {}
