@@ -77,12 +77,7 @@ class Files:
 
     def read_text(self, path: Path) -> str:
         """Return a text file with "\\n" line ends, whether it is UTF-8, UTF-16 or Windows' Western code."""
-        data = self.read_bytes(path)
-        try:
-            text = data.decode(_guess_encoding(data))
-        except UnicodeDecodeError as error:
-            raise AssetError(f"{self.label(path)} is cut off or is not text. Save it as UTF-8.") from error
-        return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        return decode_text(self.read_bytes(path), self.label(path))
 
     def read_json(self, path: Path) -> object:
         """Return a JSON file as dicts, lists, strings and numbers."""
@@ -153,6 +148,15 @@ class Files:
         if settled and not differs:
             del self._fresh_checksums[path]
         return differs
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Return the text of the file `name`, with "\\n" line ends and without a byte order mark or padding."""
+    try:
+        text = data.decode(_guess_encoding(data))
+    except UnicodeDecodeError as error:
+        raise AssetError(f"{name} is cut off or is not text. Save it as UTF-8.") from error
+    return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(

@@ -4,6 +4,7 @@ import io
 import struct
 import warnings
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -39,6 +40,13 @@ def decode_image(data: bytes, name: str) -> Pixels:
         raise AssetError(f"{name} is cut off. Save it again.") from error
     except (OSError, ValueError, SyntaxError, RuntimeError) as error:
         raise AssetError(f"{name} is cut off or damaged ({error}). Save it again.") from error
+
+
+def with_color_key(pixels: Pixels, color: Sequence[int]) -> Pixels:
+    """Return a copy of a picture in which every pixel of this red, green and blue is clear."""
+    keyed = pixels.copy()
+    keyed[(pixels[..., :3] == color).all(axis=2)] = 0
+    return keyed
 
 
 def _without_metadata(png: bytes, name: str) -> bytes:

@@ -34,6 +34,15 @@ class Rect(NamedTuple):
     height: int
 
 
+class Borders(NamedTuple):
+    """The rim of a nine-patch, which keeps its size: pixels inward from each edge of the untrimmed frame."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
 @dataclass(frozen=True, slots=True)
 class Marker:
     """A named point on a frame, and perhaps a rectangle: (left, top, width, height)."""
@@ -73,6 +82,8 @@ class Frame:
     triggers: tuple[Trigger, ...] = ()
     """What the art file itself fires on this frame. Every clip that shows the frame includes them."""
     name: str = ""
+    borders: Borders | None = None
+    """Set on a nine-patch. Opposite borders never overlap."""
 
     @property
     def trimmed_size(self) -> tuple[int, int]:

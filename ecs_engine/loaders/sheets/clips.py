@@ -1,5 +1,7 @@
 """The clips, markers and triggers of a .sheet.toml."""
 
+from dataclasses import replace
+
 from ecs_engine.core.errors import did_you_mean
 from ecs_engine.loaders.limits import MAX_DURATION, MAX_FRAMES, MAX_REPEAT, MIN_DURATION, check_count
 from ecs_engine.loaders.sheet import Marker, Trigger
@@ -11,9 +13,7 @@ _CLIP_KEYS = ("frames", "fps", "durations", "loop", "repeat", "direction", "mark
 
 def add_clips_and_markers(draft: Draft, table: Value, frame_summary: str) -> None:
     """Apply the `clips` and `markers` keys. `frame_summary` tells an error what frames there are."""
-    frames = _Indexer(
-        len(draft.frames), frame_summary, {frame.name: index for index, frame in enumerate(draft.frames)}
-    )
+    frames = frames_of(draft, frame_summary)
     for written in table["markers"].one_or_many():
         _place_marker(draft, written, frames, draft.markers)
     clips = table["clips"].entries()
@@ -38,6 +38,11 @@ class _Indexer:
     def read(self, references: Value) -> list[int]:
         return [self._index(reference) for reference in references.one_or_many()]
 
+    def key(self, key: str, entry: Value) -> int:
+        """Read the key of a table's entry, which is text even where it is an index."""
+        is_index = key not in self._names and key.isascii() and key.isdigit() and len(key) < 10
+        return self._index(replace(entry, raw=int(key) if is_index else key))
+
     def _index(self, reference: Value) -> int:
         if isinstance(reference.raw, str) and self._names:
             return reference.frame_named(self._names)
@@ -45,6 +50,12 @@ class _Indexer:
         if not 0 <= index < self.count:
             raise reference.error(f"is {index}, but {self._frame_summary} (0 to {self.count - 1})")
         return index
+
+
+def frames_of(draft: Draft, frame_summary: str) -> _Indexer:
+    """Return a reader of references to the frames of a sheet."""
+    names = {frame.name: index for index, frame in enumerate(draft.frames)}
+    return _Indexer(len(draft.frames), frame_summary, names)
 
 
 def _positions(name: str, tag: Tag) -> _Indexer:

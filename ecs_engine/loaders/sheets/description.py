@@ -1,4 +1,4 @@
-"""The .sheet.toml file: where its frames come from, and their pivot."""
+"""The .sheet.toml file: where its frames come from, and their pivot, borders and colour key."""
 
 import re
 import tomllib
@@ -8,17 +8,18 @@ from pathlib import Path
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.images import with_color_key
 from ecs_engine.loaders.limits import MAX_FRAMES, check_count
-from ecs_engine.loaders.sheet import Pixels, Rect
+from ecs_engine.loaders.sheet import Borders, Pixels, Rect
 from ecs_engine.loaders.sheets.atlas import check_inside
-from ecs_engine.loaders.sheets.clips import add_clips_and_markers
+from ecs_engine.loaders.sheets.clips import add_clips_and_markers, frames_of
 from ecs_engine.loaders.sheets.draft import Draft, plain_frame
 from ecs_engine.loaders.sheets.exports import READERS, read_export, read_page
 from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
 
 _VERSION = 1
 _CUTTING_KEYS = ("grid", "margin", "spacing", "rects")
-_KEYS = ("version", *_CUTTING_KEYS, "pivot", "markers", "clips")
+_KEYS = ("version", *_CUTTING_KEYS, "pivot", "borders", "color_key", "markers", "clips")
 _PIVOTS = {pivot.name.lower(): pivot.value for pivot in Pivot}
 
 
@@ -127,6 +128,10 @@ def _describe(draft: Draft, table: Value, frame_summary: str) -> Draft:
         draft.frames = [
             replace(frame, pivot=(x * frame.size[0], y * frame.size[1])) for frame in draft.frames
         ]
+    if table["color_key"]:
+        color = _read_color(table["color_key"])
+        draft.pages = [with_color_key(page, color) for page in draft.pages]
+    _add_borders(draft, table["borders"], frame_summary)
     add_clips_and_markers(draft, table, frame_summary)
     return draft
 
@@ -138,3 +143,25 @@ def _read_named_pivot(pivot: Value) -> tuple[float, float]:
     if re.fullmatch("middle(.?middle)?", spelt):
         spelt = "center"
     return _PIVOTS[replace(pivot, raw=spelt).choice(_PIVOTS)]
+
+
+def _read_color(color: Value) -> list[int]:
+    if color.is_list:
+        return [part.whole(0, 255) for part in color.exactly("red", "green", "blue")]
+    if not (isinstance(color.raw, str) and re.fullmatch("#?[0-9a-fA-F]{6}", color.raw.strip())):
+        raise color.unexpected('"#rrggbb" or [red, green, blue]')
+    return list(bytes.fromhex(color.raw.strip().removeprefix("#")))
+
+
+def _add_borders(draft: Draft, borders: Value, frame_summary: str) -> None:
+    """Apply `borders`: one value for every frame, or a table of them by a frame's name or index."""
+    given = dict.fromkeys(range(len(draft.frames)), borders) if borders and not borders.is_table else {}
+    if borders.is_table:
+        frames = frames_of(draft, frame_summary)
+        given = {frames.key(key, written): written for key, written in borders.entries().items()}
+    for index, written in given.items():
+        sides = written.exactly(*Borders._fields) if written.is_list else [written] * 4
+        rim, (width, height) = Borders(*(side.whole(0) for side in sides)), draft.frames[index].size
+        if rim.left + rim.right > width or rim.top + rim.bottom > height:
+            raise written.error(f"is {written.raw}, which is more than frame {index} has: {width}x{height}")
+        draft.frames[index] = replace(draft.frames[index], borders=rim)

@@ -199,3 +199,37 @@ def test_a_frame_takes_the_duration_on_which_its_clips_agree():
     sheet = make_sheet(np.zeros((1, 3, 4), np.uint8), grid=(1, 1), clips=clips)
     assert [frame.duration for frame in sheet.frames] == [0.25, 0.1, 0.1]
     assert sheet.clip("").durations == (0.25, 0.1, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("borders", "expected"),
+    [
+        ("2", [(2, 2, 2, 2)] * 2),
+        ("[1, 2, 3, 4]", [(1, 2, 3, 4)] * 2),
+        ("{ 1 = 4 }", [None, (4, 4, 4, 4)]),
+    ],
+)
+def test_borders_for_every_frame_or_for_some(load, borders, expected):
+    sheet = load("a.sheet.toml", f'image = "hero.png"\ngrid = 8\nborders = {borders}')
+    assert [frame.borders for frame in sheet.frames] == expected
+
+
+@pytest.mark.parametrize("color", ['"#030207"', '"030207"', "[3, 2, 7]"])
+def test_a_color_key_clears_that_color_alone(load, color):
+    pixels = load("a.sheet.toml", f'image = "hero.png"\ncolor_key = {color}').image(0)
+    assert np.argwhere((pixels != numbered(16, 8)).any(axis=2)).tolist() == [[2, 3]]
+    assert pixels[2, 3].tolist() == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("borders = 5", "borders is 5, which is more than frame 0 has: 16x8"),
+        ("borders = [1, 2]", r"borders is .* must be \[left, top, right, bottom\]"),
+        ("borders = { 1 = 2 }", r"borders\['1'\] is 1, but without a grid"),
+        ('color_key = "pink"', "color_key is 'pink', but it must be"),
+    ],
+)
+def test_wrong_borders_and_color_keys(load, line, message):
+    with pytest.raises(AssetError, match=f"^a.sheet.toml: {message}"):
+        load("a.sheet.toml", f'image = "hero.png"\n{line}')
