@@ -5,7 +5,7 @@ when the last reference to it goes.
 """
 
 from collections.abc import Sequence
-from enum import IntFlag
+from enum import IntEnum, IntFlag
 from itertools import count
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ecs_engine.core.kernels import inline
 from ecs_engine.tables import Array
 
 UNTINTED = 0xFFFFFFFF
@@ -29,6 +30,15 @@ DECAL_REACH = 6.0
 
 BLOCK_BITS = 6
 """Changes are uploaded in blocks of 64 records, since a call costs as much as copying thousands of bytes."""
+
+PATCH = 16
+"""Texels a side of the squares in which a texture's changes are recorded."""
+
+MOST_PATCHES = 256
+"""Rectangles. A texture that changed in more places is uploaded whole."""
+
+BLEND_SHIFT, FLASH_SHIFT = 4, 8
+"""Where a quad's `flip` holds its Blend, and its flash as a byte."""
 
 _stamps = count(1)
 _shared: WeakValueDictionary[int, "Texture"] = WeakValueDictionary()
@@ -55,8 +65,35 @@ class Texture:
                 f"a texture is uint8 of shape (height, width, 4), not {pixels.dtype} {pixels.shape}"
             )
         self.pixels = pixels
-        self.stamp = next(_stamps)
+        self.stamp = self._replaced = next(_stamps)
         """Tells this picture from every other that any texture has held."""
+        self._patch_stamps: Array | None = None
+
+    def touch(self, left: int, top: int, width: int, height: int) -> None:
+        """Say that a rectangle of `pixels` was written to."""
+        if self._patch_stamps is None:
+            self._patch_stamps = np.zeros([-(-side // PATCH) for side in self.pixels.shape[:2]], np.int64)
+        self.stamp = next(_stamps)
+        rows, columns = (
+            slice(max(start, 0) // PATCH, -(-max(start + length, 0) // PATCH))
+            for start, length in ((top, height), (left, width))
+        )
+        self._patch_stamps[rows, columns] = self.stamp
+
+    def changes_since(self, stamp: int) -> list[tuple[slice, slice]] | None:
+        """The rows and columns of rectangles that hold all that changed, or None if everything may have."""
+        if stamp < self._replaced or self._patch_stamps is None:
+            return None
+        rows, edges = np.diff(self._patch_stamps > stamp, prepend=False, append=False).nonzero()
+        tops: dict[tuple[int, int, int], int] = {}
+        for row, (left, right) in zip(rows[::2].tolist(), edges.reshape(-1, 2).tolist(), strict=True):
+            tops[left, right, row + 1] = tops.pop((left, right, row), row)
+        if len(tops) > MOST_PATCHES:
+            return None
+        return [
+            (slice(top * PATCH, bottom * PATCH), slice(left * PATCH, right * PATCH))
+            for (left, right, bottom), top in tops.items()
+        ]
 
 
 SOLID = Texture(np.full((1, 1, 4), 255, np.uint8))
@@ -80,6 +117,24 @@ class Flip(IntFlag):
     X = 1
     Y = 2
     DIAGONAL = 4
+
+
+class Blend(IntEnum):
+    """How colours combine with what is behind them."""
+
+    NORMAL = 0
+    """They cover it."""
+    ADD = 1
+    """They brighten it, as fire and sparks do."""
+    MULTIPLY = 2
+    """They darken it, as shadows and stained glass do."""
+
+
+@inline
+def style_bits(blend: int, flash: float) -> int:
+    """The bits of a quad's `flip` that hold its Blend and how white it is, from 0 to 1."""
+    whiteness = int(min(flash, 1.0) * 255 + 0.5) if flash > 0 else 0
+    return blend << BLEND_SHIFT | whiteness << FLASH_SHIFT
 
 
 class Mode(IntFlag):
@@ -138,6 +193,8 @@ class Quads(Batch):
         flip: ArrayLike = 0,
         tint: ArrayLike = UNTINTED,
         mode: ArrayLike = 0,
+        blend: ArrayLike = 0,
+        flash: ArrayLike = 0,
         layers: ArrayLike | None = None,
     ) -> None:
         length = len(np.asarray(origin))
@@ -153,6 +210,9 @@ class Quads(Batch):
             vectors[:, : np.shape(values)[-1]] = values
         self.source[:], self.texture[:], self.flip[:] = source, texture, flip
         self.tint[:], self.mode[:] = tint, mode
+        if not (isinstance(blend, int) and isinstance(flash, int) and blend == flash == 0):
+            whiteness = (np.clip(flash, 0, 1) * 255 + 0.5).astype(np.uint32)
+            self.flip |= np.asarray(blend, np.uint32) << BLEND_SHIFT | whiteness << FLASH_SHIFT
         if rect is None:
             self.rect[:, 2:] = self.source[:, 2:]
         else:
@@ -178,13 +238,30 @@ class Mesh(Batch):
         super().__init__(textures, self.vertices)
 
 
+class Triangles(Batch):
+    """Triangles with a packed colour at each corner, which are never depth-tested. It never changes.
+
+    `corners` is (n, 3, 2) or (n, 3, 3), and `colors` fits (n, 3). Those that share an edge share no pixel.
+    """
+
+    def __init__(self, corners: ArrayLike, colors: ArrayLike, layers: ArrayLike | None = None) -> None:
+        corners = np.asarray(corners)
+        self.vertices = np.zeros((len(corners), 3), VERTEX)
+        self.vertices["point"][..., : corners.shape[2]], self.vertices["tint"] = corners, colors
+        if layers is not None:
+            layers = np.broadcast_to(layers, len(corners)).astype(np.int64)
+            self.vertices = self.vertices[layers.argsort(kind="stable")]
+        super().__init__([], self.vertices)
+        self.layers = None if layers is None else np.sort(layers)
+
+
 Row = tuple[float, float, float, float]
 
 
 class Call(NamedTuple):
     """A stretch of a batch's draw order, and how to draw it."""
 
-    batch: Quads | Mesh
+    batch: Batch
     start: int
     stop: int
     matrix: tuple[Row, Row, Row]

@@ -7,7 +7,7 @@ from math import floor
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.graphics.batches import UNTINTED, Call, Mesh, Quads, Row
+from ecs_engine.graphics.batches import UNTINTED, Batch, Call, Row, Triangles
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.strokes import circle_quads, line_quads
 from ecs_engine.graphics.view import View
@@ -30,6 +30,8 @@ class Canvas:
     ) -> None:
         self.view = view
         self.scale = scale
+        self.is_screen = True
+        """False for the view of a camera with a viewport or a picture."""
         self._passes = passes.value
         self._has_depth = has_depth
         self._entries: list[_Entry] = []
@@ -50,7 +52,7 @@ class Canvas:
 
     def draw(
         self,
-        batch: Quads | Mesh,
+        batch: Batch,
         draw_pass: DrawPass,
         *,
         layer: int = 0,
@@ -79,7 +81,7 @@ class Canvas:
             (e, f, g, h + (e * x + f * y + g * z)),
             (i, j, k, m + (i * x + j * y + k * z)),
         )
-        deep = self._has_depth and depth_tested and in_world and not screen
+        deep = self._has_depth and depth_tested and in_world and not screen and type(batch) is not Triangles
         call = Call(
             batch, start, stop, matrix, int(tint), deep, deep and decal, draw_pass is _TILES and not screen
         )

@@ -120,7 +120,7 @@ def test_interleaved_sheets_and_many_layers_take_one_draw_call(stage):
 @only_gl
 def test_pictures_that_overflow_a_page_still_take_one_draw_call(stage, monkeypatch):
     s = stage()
-    monkeypatch.setattr("ecs_engine.graphics.gl.atlas.USUAL_LARGEST_PAGE", 512)
+    monkeypatch.setattr("ecs_engine.graphics.gl.shelves.USUAL_LARGEST_PAGE", 512)
     for n, width in enumerate((400, 400, 400, 700, 400), 1):
         s.world.spawn(
             Transform(n), Sprite(s.sheet(f"s{n}", solid(width, 400, (n, 0, 0))), pivot=Pivot.BOTTOM_LEFT)

@@ -5,13 +5,18 @@ from itertools import accumulate
 
 import numpy as np
 
-from ecs_engine.graphics.batches import Mesh, Quads, Texture
+from ecs_engine.graphics.batches import BLEND_SHIFT, Batch, Mesh, Quads, Texture, Triangles
 from ecs_engine.graphics.gl.api import Objects, gl
 from ecs_engine.graphics.gl.atlas import Atlas
-from ecs_engine.graphics.gl.uploads import MOST_UPLOADS, take_runs
+from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, STYLES, TRIANGLES
+from ecs_engine.graphics.gl.uploads import MOST_UPLOADS, any_bits, take_runs
+from ecs_engine.tables import Array
 
 TEXEL = 16
 """Bytes that a shader fetches at a time: four 32-bit words."""
+
+_NEEDS = {Quads.AXES: (3, 0xFF, MODES), Quads.PICTURE: (7, 0xFFFF >> BLEND_SHIFT << BLEND_SHIFT, STYLES)}
+"""For a section of quads: a word of its records, some bits of that, and the variant that those bits need."""
 
 
 class Buffer:
@@ -23,7 +28,8 @@ class Buffer:
         self.texture = objects.make(gl.glGenTextures)
         self.starts = (0, 0, 0, 0)
         """For the shader's uniform of that name."""
-        self.has_modes = False
+        self.variant = PLAIN
+        """The simplest shader that draws all that the batch has held."""
         self._usage = gl.GL_STATIC_DRAW
         self._runs = np.zeros((4 * MOST_UPLOADS, 3), np.int64)
         self.forget_batch()
@@ -36,7 +42,7 @@ class Buffer:
         self._objects.delete(gl.glDeleteTextures, self.texture)
         self._objects.delete(gl.glDeleteBuffers, self._buffer)
 
-    def update(self, batch: Quads | Mesh, atlas: Atlas) -> None:
+    def update(self, batch: Batch, atlas: Atlas) -> None:
         """Upload what changed. The records' texture unit must be active."""
         new_slots = self._slots_for != (atlas.version, [*batch.textures])
         if new_slots and (
@@ -49,18 +55,24 @@ class Buffer:
             self._send(
                 self._offsets[section] + start * stride, (stop - start) * stride, address + start * stride
             )
-            if section == Quads.AXES and not self.has_modes and isinstance(batch, Quads):
-                self.has_modes = bool(batch.mode[start:stop].any())
+            if section in self._needs:
+                words, word, mask, variant = self._needs[section]
+                if any_bits(words, word, mask, start, stop):
+                    self.variant |= variant
+                    del self._needs[section]
         if new_slots:
             self._slots_for = atlas.version, [*batch.textures]
             slots = [atlas.slots[texture] for texture in batch.textures]
-            words = np.array(
-                [(x | y << 16, w | h << 16, page, 0) for x, y, w, h, page, _ in slots], np.uint32
-            )
+            words = np.array([slot.words for slot in slots], np.uint32)
             self._send(self._offsets[-2], words.nbytes, words.ctypes.data)
 
-    def _allocate(self, batch: Quads | Mesh) -> None:
-        batch.touched[:], self.has_modes, self._length = True, False, len(batch)
+    def _allocate(self, batch: Batch) -> None:
+        batch.touched[:], self._length = True, len(batch)
+        self.variant = MESH if type(batch) is Mesh else TRIANGLES if type(batch) is Triangles else PLAIN
+        self._needs: dict[int, tuple[Array, int, int, int]] = {
+            section: (batch.sections[section].view(np.uint32).reshape(-1, 8), *need)
+            for section, need in (_NEEDS.items() if self.variant == PLAIN else ())
+        }
         self._sources = [(section.ctypes.data, section.strides[0]) for section in batch.sections]
         sizes = [-(-section.nbytes // TEXEL) * TEXEL for section in batch.sections]
         self._offsets = [0, *accumulate([*sizes, 2 * len(batch.textures) * TEXEL])]

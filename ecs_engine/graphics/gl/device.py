@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary, finalize
 import numpy as np
 import pygame
 
-from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, TIE_BREAK, Call, Mesh, Quads
+from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, TIE_BREAK, Batch, Call
 from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
 from ecs_engine.graphics.gl.atlas import Atlas
 from ecs_engine.graphics.gl.buffers import Buffer
 from ecs_engine.graphics.gl.context import Context
 from ecs_engine.graphics.gl.framebuffer import Framebuffer
-from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, Program
+from ecs_engine.graphics.gl.shaders import MESH, MODES, PLAIN, RECORDS_UNIT, STYLES, TRIANGLES, Program
 from ecs_engine.graphics.viewport import Size, Viewport
 from ecs_engine.tables import Array
 
@@ -34,11 +34,11 @@ class GLDevice:
         if (limit(gl.GL_MAJOR_VERSION), limit(gl.GL_MINOR_VERSION)) < (3, 3):
             raise RuntimeError("the driver is older than OpenGL 3.3")
         self._objects = objects = Objects()
-        self._programs: dict[str, Program] = {}
+        self._programs: dict[int, Program] = {}
         self._link(PLAIN)
         self._atlas = Atlas(objects)
         self._vacant: list[Buffer] = []
-        self._buffer_of: WeakKeyDictionary[Quads | Mesh, Buffer] = WeakKeyDictionary()
+        self._buffer_of: WeakKeyDictionary[Batch, Buffer] = WeakKeyDictionary()
         self._vertex_array, self._indices = objects.make(gl.glGenVertexArrays), objects.make(gl.glGenBuffers)
         self._indexed_quads = 0
         self._piece = LLVMPIPE_PIECE if b"llvmpipe" in string_at(gl.glGetString(gl.GL_RENDERER)) else 1 << 32
@@ -71,7 +71,6 @@ class GLDevice:
         buffers = self._upload(calls)
         gl.glViewport(0, 0, *self._target.size)
         gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         if deep := [call for call in calls if call.depth_tested]:
             self._lay_depth(deep, buffers)
         for call in calls:
@@ -105,7 +104,7 @@ class GLDevice:
         self._target.show(viewport.left, bottom, viewport.width, viewport.height)
         self._window.flip()
 
-    def _upload(self, calls: list[Call]) -> dict[Quads | Mesh, Buffer]:
+    def _upload(self, calls: list[Call]) -> dict[Batch, Buffer]:
         """Bring the card's copy of these calls' textures and batches up to date."""
         buffers = {call.batch: self._buffer_of.get(call.batch) or self._assign(call.batch) for call in calls}
         self._atlas.hold([texture for batch in buffers for texture in batch.textures])
@@ -114,7 +113,7 @@ class GLDevice:
             buffer.update(batch, self._atlas)
         return buffers
 
-    def _assign(self, batch: Quads | Mesh) -> Buffer:
+    def _assign(self, batch: Batch) -> Buffer:
         """Give a new batch the buffer of one that is gone, or else a new buffer."""
         buffer = self._vacant.pop() if self._vacant else Buffer(self._objects)
         buffer.forget_batch()
@@ -129,12 +128,12 @@ class GLDevice:
         gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._indices)
         gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, pointer(indices), gl.GL_STATIC_DRAW)
 
-    def _link(self, variant: str) -> Program:
+    def _link(self, variant: int) -> Program:
         self._programs[variant] = Program(variant)
         self._objects.alive += 1
         return self._programs[variant]
 
-    def _lay_depth(self, calls: list[Call], buffers: dict[Quads | Mesh, Buffer]) -> None:
+    def _lay_depth(self, calls: list[Call], buffers: dict[Batch, Buffer]) -> None:
         """Find the nearest solid surface first. All that is within tolerance of it then draws in order."""
         self._target.require_depth()
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -144,7 +143,7 @@ class GLDevice:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         gl.glColorMask(False, False, False, False)
         for call in calls:
-            if isinstance(call.batch, Mesh) or buffers[call.batch].has_modes:
+            if buffers[call.batch].variant & (MESH | MODES):
                 self._issue(call, buffers[call.batch], deeper=DEPTH_TOLERANCE, solids_only=True)
         gl.glColorMask(True, True, True, True)
         gl.glDepthMask(False)
@@ -165,8 +164,7 @@ class GLDevice:
         gl.glDisable(gl.GL_STENCIL_TEST)
 
     def _issue(self, call: Call, buffer: Buffer, *, deeper: float = 0, solids_only: bool = False) -> None:
-        is_mesh = type(call.batch) is Mesh
-        variant = MESH if is_mesh else MODES if buffer.has_modes else PLAIN
+        variant = buffer.variant
         program = self._programs[variant] if variant in self._programs else self._link(variant)
         x, y, z = 2 / self._target.size[0], 2 / self._target.size[1], call.depth_tested / DEPTH_REACH
         (a, b, c, d), (e, f, g, h), (i, j, k, m) = call.matrix
@@ -180,7 +178,10 @@ class GLDevice:
         gl.glUniform2f(program.texel_size, *self._atlas.texel_size)
         gl.glUniform2f(program.tie_break, TIE_BREAK * x, TIE_BREAK * y)
         gl.glUniform1i(program.solids_only, solids_only)
-        if is_mesh:
+        gl.glBlendFunc(
+            gl.GL_ONE, gl.GL_ONE_MINUS_SRC1_COLOR if variant & STYLES else gl.GL_ONE_MINUS_SRC_ALPHA
+        )
+        if variant & (MESH | TRIANGLES):
             gl.glDrawArrays(gl.GL_TRIANGLES, call.start * 3, (call.stop - call.start) * 3)
         else:
             if call.stop > self._indexed_quads:

@@ -5,22 +5,29 @@ Draw order is then a list of indices, so sorting, spawning and despawning leave 
 
 from ctypes import POINTER, byref, c_char, c_int, cast, create_string_buffer
 
-from ecs_engine.graphics.batches import Flip, Mode
+from ecs_engine.graphics.batches import BLEND_SHIFT, FLASH_SHIFT, Blend, Flip, Mode
 from ecs_engine.graphics.gl.api import gl
 
 ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT, UNFILTERED_ATLAS_UNIT = range(4)
 
-_HEAD = "#version 330 core\n" + "".join(
+_CONSTANTS = f"const uint BLEND_SHIFT = {BLEND_SHIFT}u, FLASH_SHIFT = {FLASH_SHIFT}u;\n" + "".join(
     f"const uint {kind.__name__.upper()}_{flag.name} = {flag.value}u;\n"
-    for kind in (Flip, Mode)
+    for kind in (Flip, Mode, Blend)
     for flag in kind
 )
 
 _SHARED_WITH_FRAGMENTS = """
+#ifdef TRIANGLES
+noperspective VARYING vec4 tint;
+#else
 noperspective VARYING vec2 texel;
 flat VARYING vec4 bounds;
 flat VARYING vec4 tint;
 flat VARYING float page;
+#endif
+#ifdef STYLES
+flat VARYING vec3 style;  // The flash, and whether it is added or multiplied.
+#endif
 #ifdef MODES
 noperspective VARYING vec2 from_middle;
 flat VARYING uint mode;
@@ -49,12 +56,19 @@ vec4 premultiplied(uint rgba) {
     return vec4(color.rgb * color.a, color.a);
 }
 
-#ifdef MESH
+#if defined(TRIANGLES)
+void main() {
+    uvec4 place = texelFetch(records, gl_VertexID * 2);
+    tint = premultiplied(place.w);
+    gl_Position = projected(uintBitsToFloat(place.xyz));
+    gl_Position.xy += tie_break;
+}
+#elif defined(MESH)
 void main() {
     uvec4 place = texelFetch(records, gl_VertexID * 2);
     uvec4 picture = texelFetch(records, gl_VertexID * 2 + 1);
     uvec4 slot = texelFetch(records, starts.x + int(picture.z));
-    texel = uintBitsToFloat(picture.xy);
+    texel = uintBitsToFloat(bool(slot.w) ? picture.yx : picture.xy);
     bounds = vec4(halves(slot.x), halves(slot.y));
     page = float(slot.z);
     tint = premultiplied(place.w);
@@ -81,15 +95,22 @@ void main() {
     if ((right.w & MODE_SMOOTH) == 0u) gl_Position.xy += tie_break;
 
     vec2 share = vec2(far.x != bool(picture.w & FLIP_X), far.y == bool(picture.w & FLIP_Y));
-    if (bool(picture.w & FLIP_DIAGONAL)) share = share.yx;
-    vec2 corner = halves(slot.x) + halves(picture.x), size = halves(picture.y);
+    bool transposed = bool(slot.w);
+    if (bool(picture.w & FLIP_DIAGONAL) != transposed) share = share.yx;
+    vec4 source = vec4(halves(picture.x), halves(picture.y));
+    if (transposed) source = source.yxwz;
+    vec2 corner = halves(slot.x) + source.xy, size = source.zw;
     texel = corner + share * size;
     bounds = vec4(corner + 0.5, corner + size - 0.5);
     page = float(slot.z);
     tint = premultiplied(place.w);
+    uint blend = picture.w >> BLEND_SHIFT & 3u;
+#ifdef STYLES
+    style = vec3(float(picture.w >> FLASH_SHIFT) / 255.0, blend == BLEND_ADD, blend == BLEND_MULTIPLY);
+#endif
 #ifdef MODES
     from_middle = vec2(far) * 2.0 - 1.0;
-    mode = right.w;
+    mode = blend == BLEND_NORMAL ? right.w : right.w & ~MODE_MASKED;
     hole = uintBitsToFloat(up.w);
     if (solids_only && (tint.a < 1.0 || (mode & MODE_MASKED) == 0u)) gl_Position = NOWHERE;
 #endif
@@ -100,7 +121,10 @@ void main() {
 _FRAGMENT = """
 uniform sampler2DArray atlas;
 uniform vec2 texel_size;
-out vec4 result;
+layout(location = 0, index = 0) out vec4 result;
+#ifdef STYLES
+layout(location = 0, index = 1) out vec4 coverage;  // How much of each channel behind is taken away.
+#endif
 
 vec4 masked(vec4 color) {
     if (color.a < 0.5) discard;
@@ -108,7 +132,9 @@ vec4 masked(vec4 color) {
 }
 
 void main() {
-#if defined(MESH)
+#if defined(TRIANGLES)
+    vec4 color = vec4(1.0);
+#elif defined(MESH)
     vec2 inside = clamp(mod(texel, bounds.zw), vec2(0.5), bounds.zw - 0.5);
     vec4 color = masked(texelFetch(atlas, ivec3(bounds.xy + inside, page), 0));
 #elif defined(MODES)
@@ -122,7 +148,13 @@ void main() {
     vec2 inside = floor(clamp(texel, bounds.xy, bounds.zw)) * texel_size + 0.5 * texel_size;
     vec4 color = textureLod(atlas, vec3(inside, page), 0.0);
 #endif
-    result = color * tint;
+    color *= tint;
+#ifdef STYLES
+    color.rgb = mix(color.rgb, color.aaa, style.x);
+    coverage = (color.aaaa - color * style.z) * (1.0 - style.y);
+    color *= vec4(1.0, 1.0, 1.0, 1.0 - style.y) * (1.0 - style.z);
+#endif
+    result = color;
 }
 """
 
@@ -145,17 +177,22 @@ void main() {
 }
 """
 
-PLAIN, MODES, MESH = "PLAIN", "MODES", "MESH"
-"""Variants. Most quads need no `Mode`, and a driver without a GPU pays for each line of a shader."""
+
+PLAIN, MODES, STYLES, MESH, TRIANGLES = 0, 1, 2, 4, 8
+"""The bits of a variant. Most quads have no `Mode`, and no flash or `Blend`, which are their styles. A driver
+without a GPU pays for each line of a shader."""
+
+_MACROS = {MODES: "MODES", STYLES: "STYLES", MESH: "MESH", TRIANGLES: "TRIANGLES"}
 
 
 class Program:
-    def __init__(self, variant: str) -> None:
-        shared = f"#define {variant}\n{_SHARED_WITH_FRAGMENTS}"
-        self.name = _link(
+    def __init__(self, variant: int) -> None:
+        shared = "".join(f"#define {macro}\n" for bit, macro in _MACROS.items() if variant & bit)
+        shared += _CONSTANTS + _SHARED_WITH_FRAGMENTS
+        self.name = link(
             shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
         )
-        gl.glUniform1i(self._uniform("atlas"), UNFILTERED_ATLAS_UNIT if variant == PLAIN else ATLAS_UNIT)
+        gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT if variant & MODES else UNFILTERED_ATLAS_UNIT)
         gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
         self.starts = self._uniform("starts")
         self.to_x, self.to_y, self.to_depth = map(self._uniform, ("to_x", "to_y", "to_depth"))
@@ -170,16 +207,16 @@ class Program:
 
 def copying_program() -> int:
     """Fills the viewport with the texture in PICTURE_UNIT, when a strip of four vertices is drawn."""
-    name = _link(_COPYING_VERTEX, _COPYING_FRAGMENT)
+    name = link(_COPYING_VERTEX, _COPYING_FRAGMENT)
     gl.glUniform1i(gl.glGetUniformLocation(name, b"picture"), PICTURE_UNIT)
     return name
 
 
-def _link(vertex: str, fragment: str) -> int:
+def link(vertex: str, fragment: str) -> int:
     """Make a program, and leave it in use."""
     name: int = gl.glCreateProgram()
     for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
-        shader = _compile(kind, _HEAD + source)
+        shader = _compile(kind, "#version 330 core\n" + source)
         gl.glAttachShader(name, shader)
         gl.glDeleteShader(shader)
     gl.glLinkProgram(name)

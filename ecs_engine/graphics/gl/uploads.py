@@ -1,6 +1,6 @@
 """Joins the changed blocks of a batch into a few runs to upload. The build imports it without OpenGL."""
 
-from ecs_engine.core.kernels import Bools, Ints, helper, kernel
+from ecs_engine.core.kernels import Bools, Ints, UInt32s, helper, kernel
 from ecs_engine.graphics.batches import BLOCK_BITS
 
 MOST_UPLOADS = 16
@@ -19,6 +19,15 @@ def take_runs(touched: Bools, length: int, runs: Ints) -> int:
         for block in range((length >> BLOCK_BITS) + 1):
             touched[section, block] = False
     return count
+
+
+@kernel
+def any_bits(records: UInt32s, word: int, mask: int, start: int, stop: int) -> bool:
+    """Whether a word of any of these records has a bit of `mask`."""
+    found = 0
+    for record in range(start, stop):
+        found |= records[record, word]
+    return found & mask != 0
 
 
 @helper

@@ -1,14 +1,25 @@
 """Draws calls with pygame's blits. A 3D world gets a depth buffer, so it looks as it does with OpenGL."""
 
+from itertools import repeat
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
 
-from ecs_engine.graphics.batches import DECAL_REACH, DEPTH_TOLERANCE, Call, Mesh, Mode, Quads
+from ecs_engine.graphics.batches import (
+    DECAL_REACH,
+    DEPTH_TOLERANCE,
+    Blend,
+    Call,
+    Mesh,
+    Mode,
+    Quads,
+    Triangles,
+)
 from ecs_engine.graphics.software.sampling import Box, channels, surface_of
 from ecs_engine.graphics.software.scenery import Projection
 from ecs_engine.graphics.software.stamps import Stamped, Stamps
+from ecs_engine.graphics.software.triangles import fill_triangles
 from ecs_engine.graphics.view import whole
 from ecs_engine.graphics.viewport import Size, Viewport
 from ecs_engine.tables import Array
@@ -16,7 +27,9 @@ from ecs_engine.tables import Array
 PIECE = 4096
 """Quads drawn at a time. Arrays for many more would be fresh memory in every frame, which is slow."""
 
-_OPAQUE = 255 << 24
+_OPAQUE, _WHITE = 255 << 24, np.uint32(0xFFFFFFFF)
+_BLIT_FLAGS = np.array([pygame.BLEND_PREMULTIPLIED, pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT])
+"""By Blend."""
 
 
 class SoftwareDevice:
@@ -52,11 +65,12 @@ class SoftwareDevice:
                 matrix[:2, 3] = whole(matrix[0, 3]), whole(matrix[1, 3])
             if isinstance(call.batch, Mesh):
                 self._draw_mesh(call.batch, matrix)
-                continue
-            for start in range(call.start, call.stop, PIECE):
-                self._draw_quads(
-                    call.batch, call._replace(start=start, stop=min(start + PIECE, call.stop)), matrix
-                )
+            elif isinstance(call.batch, Triangles):
+                fill_triangles(self._colors, call.batch.vertices[call.start : call.stop], matrix, call.tint)
+            elif isinstance(call.batch, Quads):
+                for start in range(call.start, call.stop, PIECE):
+                    piece = call._replace(start=start, stop=min(start + PIECE, call.stop))
+                    self._draw_quads(call.batch, piece, matrix)
         self.draw_calls += len(calls)
 
     def free_unused(self) -> None:
@@ -84,13 +98,14 @@ class SoftwareDevice:
     def _draw_quads(self, batch: Quads, call: Call, matrix: Array) -> None:
         with np.errstate(invalid="ignore", over="ignore"):
             stamped = self._stamps.stamp(batch, call, matrix, self._size)
+        surfaces, places = stamped.surfaces.tolist(), zip(stamped.left, stamped.top, strict=True)
         if call.depth_tested:
             self._blit_with_depth(batch, stamped, decal=call.decal)
+        elif stamped.blends is None:
+            self._target.fblits(zip(surfaces, places, strict=True), pygame.BLEND_PREMULTIPLIED)
         else:
-            places = zip(stamped.left, stamped.top, strict=True)
-            self._target.fblits(
-                zip(stamped.surfaces.tolist(), places, strict=True), pygame.BLEND_PREMULTIPLIED
-            )
+            flags = _BLIT_FLAGS[stamped.blends].tolist()
+            self._target.blits(zip(surfaces, places, repeat(None), flags, strict=False), doreturn=False)
 
     def _draw_mesh(self, mesh: Mesh, matrix: Array) -> None:
         projection = self._projections.get(mesh)
@@ -107,19 +122,23 @@ class SoftwareDevice:
         slope = -normal[:2] / normal[2]
         planes = np.vstack([slope, corner[2] - (slope * corner[:2]).sum(axis=0)]).T.tolist()
         solids = (batch.mode[quads] & Mode.MASKED.value).tolist()
-        for surface, x, y, plane, solid in zip(*stamped[1:], planes, solids, strict=True):
+        blends = repeat(0) if stamped.blends is None else stamped.blends.tolist()
+        for surface, x, y, plane, solid, blend in zip(*stamped[1:4], planes, solids, blends, strict=False):
             width, height = surface.get_size()
             box = Box(max(x, 0), max(y, 0), min(x + width, self._size[0]), min(y + height, self._size[1]))
             if box.left < box.right and box.top < box.bottom:
                 colors = np.frombuffer(surface.get_buffer(), np.uint32).reshape(height, width)
                 colors = colors[box.top - y : box.bottom - y, box.left - x : box.right - x]
-                self._blend(box, colors, box.plane(*plane), solid=solid, decal=decal)
+                self._blend(
+                    box, colors, box.plane(*plane), solid=solid and not blend, decal=decal, blend=blend
+                )
 
-    def _blend(self, box: Box, colors: Array, depth: Array, *, solid: bool, decal: bool = False) -> None:
+    def _blend(
+        self, box: Box, colors: Array, depth: Array, *, solid: bool, decal: bool = False, blend: int = 0
+    ) -> None:
         nearest = self._depth[box.slices]
-        shown = colors * (
-            abs(depth - nearest) <= DECAL_REACH if decal else depth <= nearest + DEPTH_TOLERANCE
-        )
-        self._target.blit(surface_of(shown), box[:2], special_flags=pygame.BLEND_PREMULTIPLIED)
+        passes = abs(depth - nearest) <= DECAL_REACH if decal else depth <= nearest + DEPTH_TOLERANCE
+        shown = np.where(passes, colors, _WHITE) if blend == Blend.MULTIPLY else colors * passes
+        self._target.blit(surface_of(shown), box[:2], special_flags=int(_BLIT_FLAGS[blend]))
         if solid:
             np.minimum(nearest, depth, out=nearest, where=shown >= _OPAQUE)

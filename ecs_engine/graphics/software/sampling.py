@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from ecs_engine.graphics.batches import UNTINTED, Flip, Mode, Texture, premultiplied
+from ecs_engine.graphics.batches import BLEND_SHIFT, FLASH_SHIFT, UNTINTED, Blend, Flip, Mode, premultiplied
 from ecs_engine.tables import Array
 
 _ALTERNATE_BYTES = np.uint32(0x00FF00FF)
@@ -36,8 +36,8 @@ class Box(NamedTuple):
         return across.astype(np.float32) + down.astype(np.float32)[:, None]
 
 
-def colors_of(texture: Texture) -> Array:
-    return np.ascontiguousarray(premultiplied(texture.pixels)[..., [2, 1, 0, 3]]).view(np.uint32)[..., 0]
+def colors_of(pixels: Array) -> Array:
+    return np.ascontiguousarray(premultiplied(pixels)[..., [2, 1, 0, 3]]).view(np.uint32)[..., 0]
 
 
 def channels(colors: Array) -> Array:
@@ -54,6 +54,18 @@ def tint_surface(surface: pygame.Surface, tint: int) -> None:
         *rgb, alpha = tint.to_bytes(4, "little")
         scaled = [(channel * alpha + 127) // 255 for channel in rgb]
         surface.fill((*scaled, alpha), special_flags=pygame.BLEND_RGBA_MULT)
+
+
+def style_surface(surface: pygame.Surface, style: int) -> None:
+    """Apply the flash in a quad's `style_bits`. What is to be multiplied becomes the factor itself."""
+    flash, multiplied = style >> FLASH_SHIFT, style >> BLEND_SHIFT & 3 == Blend.MULTIPLY
+    if flash or multiplied:
+        parts = np.frombuffer(surface.get_buffer(), np.uint8).reshape(-1, 4)
+        colors, alpha = parts[:, :3], parts[:, 3:]
+        np.minimum(colors, alpha, out=colors)
+        colors += (((alpha - colors).astype(np.uint16) * flash + 127) // 255).astype(np.uint8)
+        if multiplied:
+            colors += 255 - alpha
 
 
 def oriented(colors: Array, source: list[int], flip: int) -> Array:

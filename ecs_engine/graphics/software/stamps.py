@@ -6,9 +6,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pygame
 
-from ecs_engine.graphics.batches import TIE_BREAK, UNTINTED, Call, Quads, Texture
+from ecs_engine.graphics.batches import BLEND_SHIFT, TIE_BREAK, UNTINTED, Call, Mode, Quads, Texture
 from ecs_engine.graphics.software.placing import Placed, place
-from ecs_engine.graphics.software.sampling import Box, colors_of, oriented, sample, surface_of, tint_surface
+from ecs_engine.graphics.software.sampling import (
+    Box,
+    colors_of,
+    oriented,
+    sample,
+    style_surface,
+    surface_of,
+    tint_surface,
+)
 from ecs_engine.graphics.viewport import Size
 from ecs_engine.tables import Array
 
@@ -24,6 +32,7 @@ EDGE_STEPS = 4
 LARGE_TURNED = 128
 """Pixels. A turned quad that is wider is painted where it falls: its angle seldom comes again."""
 
+_NO_COLORS: Array = np.zeros((0, 0), np.uint32)
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -32,6 +41,8 @@ class Stamped(NamedTuple):
     surfaces: Array
     left: list[int]
     top: list[int]
+    blends: Array | None
+    """Each quad's Blend, unless all are NORMAL."""
 
 
 class Stamps:
@@ -45,20 +56,25 @@ class Stamps:
         self._weight = 0
 
     def colors(self, texture: Texture) -> Array:
-        if self._colors.get(texture, (0,))[0] != texture.stamp:
-            self._colors[texture] = texture.stamp, colors_of(texture)
-        return self._colors[texture][1]
+        stamp, colors = self._colors.get(texture, (0, _NO_COLORS))
+        if stamp != texture.stamp:
+            if (changes := texture.changes_since(stamp)) is None:
+                colors = colors_of(texture.pixels)
+            for part in changes or ():
+                colors[part] = colors_of(texture.pixels[part])
+            self._colors[texture] = texture.stamp, colors
+        return colors
 
     def stamp(self, batch: Quads, call: Call, matrix: Array, size: Size) -> Stamped:
         """A surface and its place for each quad of a call that shows."""
         placed = place(batch, batch.order[call.start : call.stop], matrix, size, call.seamless)
         edges, low, extent, upright = _whole_pixels(placed)
         fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
-        looks, tints = (
-            _looks(batch, placed.quads, edges) + call.seamless,
-            _tints(batch.tint[placed.quads], call.tint),
-        )
-        keys = np.where(fits, looks ^ tints.astype(np.uint64) << 8, np.arange(len(looks), dtype=np.uint64))
+        looks, styles = _looks(batch, placed.quads, edges)
+        looks += call.seamless
+        # A tint here has the quad's style above its 32 bits.
+        tints = _tints(batch.tint[placed.quads], call.tint) | styles << 32
+        keys = np.where(fits, looks ^ tints << 8, np.arange(len(looks), dtype=np.uint64))
         distinct, which = np.unique(keys, return_inverse=True)
         examples = np.empty(len(distinct), np.intp)
         examples[which] = np.arange(len(which))
@@ -72,7 +88,8 @@ class Stamps:
                 surface, low[:, at] = self._paint_in_place(batch, placed, at, size, tint)
             surfaces[number] = surface
         left, top = low.astype(np.int32).tolist()
-        return Stamped(placed, surfaces[which], left, top)
+        blends = styles >> BLEND_SHIFT & 3
+        return Stamped(placed, surfaces[which], left, top, blends if blends.any() else None)
 
     def _keep(
         self, batch: Quads, placed: Placed, at: int, edges: Array, extent: Array, look: int, tint: int
@@ -89,7 +106,7 @@ class Stamps:
             self._weight += width * height + OVERHEAD
         if tint != UNTINTED:
             surface = self._kept[look, tint] = surface.copy()
-            tint_surface(surface, tint)
+            _finish(surface, tint)
             self._weight += width * height + OVERHEAD
         return surface
 
@@ -101,7 +118,7 @@ class Stamps:
         low, high = np.floor(points.min(axis=0)).clip(0, size), np.ceil(points.max(axis=0)).clip(0, size)
         box = Box(*map(int, (*low, *high)))
         surface = self._paint(batch, placed, at, corner.tolist(), [*across.tolist(), *down.tolist()], box)
-        tint_surface(surface, tint)
+        _finish(surface, tint)
         return surface, (box.left, box.top)
 
     def _paint(
@@ -113,8 +130,13 @@ class Stamps:
         flat = edges[0] * edges[3] == edges[1] * edges[2]
         if flat or not picture.size or box.left == box.right or box.top == box.bottom:
             return surface_of(np.zeros((1, 1), np.uint32))
-        mode, hole = int(batch.mode[quad]), float(batch.hole[quad])
+        mode, hole = int(_modes(batch, quad)), float(batch.hole[quad])
         return surface_of(sample(picture, corner, edges, box, mode, hole, float(placed.margin[at])))
+
+
+def _finish(surface: pygame.Surface, tint: int) -> None:
+    tint_surface(surface, tint & UNTINTED)
+    style_surface(surface, tint >> 32)
 
 
 def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
@@ -137,21 +159,28 @@ def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
     return edges, low, extent, upright
 
 
-def _looks(batch: Quads, quads: Array, edges: Array) -> Array:
-    """A 64-bit digest of all that decides a stamp, but for its tint."""
+def _looks(batch: Quads, quads: Array, edges: Array) -> tuple[Array, Array]:
+    """A 64-bit digest of all that decides a stamp but for its tint and its style, and that style."""
     stamps = np.array([texture.stamp for texture in batch.textures], np.uint64)
     source, style = batch.sections[Quads.PICTURE].view(np.uint64).reshape(-1, 4)[quads, 2:].T
     steps = (edges * EDGE_STEPS).clip(-(2**30), 2**30).astype(np.int64).view(np.uint64)
     hole = batch.hole[quads].view(np.uint32).astype(np.uint64)
+    flips, styles = style >> 32 & (1 << BLEND_SHIFT) - 1, style >> 32 + BLEND_SHIFT << BLEND_SHIFT
     digest: Array = stamps[style & 0xFFFFFFFF] * _SCRAMBLE
     for word in (
         source,
-        style >> 32 | batch.mode[quads] << 8 | hole << 32,
+        flips | _modes(batch, quads) << 8 | hole << 32,
         *(steps[::2] + (steps[1::2] << 32)),
     ):
         digest = (digest ^ word) * _SCRAMBLE
         digest ^= digest >> 32
-    return digest
+    return digest, styles
+
+
+def _modes(batch: Quads, quads: Array | int) -> Array:
+    """What is added or multiplied is never masked."""
+    blended = batch.flip[quads] & 3 << BLEND_SHIFT != 0
+    return np.asarray(batch.mode[quads] & ~(blended * np.uint32(Mode.MASKED)))
 
 
 def _tints(own: Array, shared: int) -> Array:
