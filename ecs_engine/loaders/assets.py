@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
-from ecs_engine.core.errors import AssetError
+from ecs_engine.core.errors import AssetError, did_you_mean
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.sheet import Sheet
+from ecs_engine.loaders.sheet import Frame, Pixels, Rect, Sheet
 
 if TYPE_CHECKING:
+    import pygame
+
     from ecs_engine.geometry.navmesh.mesh import NavMesh
+    from ecs_engine.graphics.picture import Picture
     from ecs_engine.loaders.tilemap import Tilemap
 
 T = TypeVar("T")
@@ -41,6 +44,7 @@ class Assets:
         self.version = 0
         """A counter that rises whenever a loaded asset is replaced."""
         self._entries: dict[tuple[object, str], _Entry] = {}
+        self._pictures: dict[str, Picture] = {}
 
     def __repr__(self) -> str:
         return f"Assets({str(self.root)!r})"
@@ -97,6 +101,35 @@ class Assets:
                 self.version += 1
 
         return undo
+
+    def add_picture(self, name: str, source: "tuple[int, int] | Pixels | pygame.Surface") -> "Picture":
+        """Name a picture that can be written to, over any picture or sheet of that name.
+
+        `source` is a (width, height) for a clear one, or what to copy. To a Sprite it is a sheet of one
+        frame, with the pivot in the middle.
+        """
+        from ecs_engine.graphics.picture import Picture, rgba_of
+        from ecs_engine.loaders.limits import check_image_size
+
+        pixels = None if isinstance(source, tuple) else rgba_of(source, name)
+        height, width = cast("tuple[int, int]", source)[::-1] if pixels is None else pixels.shape[:2]
+        check_image_size(f"picture {name!r}", width, height)
+        picture = self._pictures[name] = Picture(name, width, height)
+        if pixels is not None:
+            picture.write(pixels)
+        frame = Frame(
+            page=0, rect=Rect(0, 0, width, height), size=picture.size, pivot=(width / 2, height / 2)
+        )
+        self.add_sheet(name, Sheet(name, (picture.pixels,), (frame,)))
+        return picture
+
+    def picture(self, name: str) -> "Picture":
+        """Return the picture that `add_picture` gave this name."""
+        if name not in self._pictures:
+            raise AssetError(
+                f"there is no picture {name!r}: make it with add_picture.{did_you_mean(name, self._pictures)}"
+            )
+        return self._pictures[name]
 
     def reload_changed(self) -> list[str]:
         """Load again whatever has been saved since it was read, and return those names. Never raises.
