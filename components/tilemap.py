@@ -1,18 +1,19 @@
-"""Tiled maps, and the entities that come from them."""
+"""Tile maps, and the entities that come from them."""
 
 from dataclasses import KW_ONLY, field
 
 from ecs_engine.components.color import WHITE, Color
 from ecs_engine.core.component import component
-from ecs_engine.core.fields import Entity, Int32, Name, OptionalName
+from ecs_engine.core.fields import Entity, Int32, Name, Names, OptionalName
 
 
 @component
 class TileMap:
-    """A Tiled map, with its lower left corner at the entity's position, or at the origin if it has none.
+    """A Tiled map or LDtk level, with its lower left corner at the entity's position, or else at the origin.
 
-    It is drawn under the sprites of `layer`, except for Tiled layers with a `sprite_layer` property.
-    Assigning `name` changes the level: the old map's entities and edited tiles go.
+    It is drawn under the sprites of `layer`, except for Tiled layers with a `sprite_layer` property. In the
+    layers that `solid` names, each tile without a shape fills its cell. Assigning `name` changes the level:
+    the old map's entities and edited tiles go.
     """
 
     name: Name
@@ -21,6 +22,7 @@ class TileMap:
     tint: Color = WHITE
     visible: bool = True
     smooth: bool = False
+    solid: Names = ()
     _edits: dict[str, bytes] = field(default_factory=dict)
     """The changed cells of each chunk."""
     _edits_of: OptionalName = None

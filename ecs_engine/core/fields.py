@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ecs_engine.core.names import code_of, name_of
+from ecs_engine.core.names import code_of, name_of, text_of
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -29,13 +29,25 @@ class Stored:
     decode: Callable[[Any], Any] | None = None
 
 
+def _code_of_names(names: Sequence[str]) -> int:
+    """One code for several names in order. A lone string is one name."""
+    return code_of("".join(name + "\0" for name in ([names] if isinstance(names, str) else names)) or None)
+
+
+def _names_of(code: int) -> tuple[str, ...]:
+    return tuple(text_of(code).split("\0")[:-1])
+
+
 NAME = Stored(np.int32, code_of, name_of)
+NAMES = Stored(np.int32, _code_of_names, _names_of)
 ENTITY = Stored(np.int64)
 OWNER = Stored(np.int64)
 SOURCE = Stored(np.int64)
 
 Name = Annotated[str, NAME]
 OptionalName = Annotated[str | None, NAME]
+Names = Annotated[Sequence[str], NAMES]
+"""A few names, which are read back as a tuple."""
 Entity = Annotated[int, ENTITY]
 Owner = Annotated[int, OWNER]
 """An entity whose despawning takes along the entity that names it in this field."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.picture import Picture
+    from ecs_engine.loaders.map_layout import MapLayout
     from ecs_engine.loaders.tilemap import Tilemap
 
 T = TypeVar("T")
@@ -60,14 +61,24 @@ class Assets:
         return self._get("sheet", name, read)
 
     def tilemap(self, name: str) -> "Tilemap":
-        """Return a Tiled map."""
+        """Return a Tiled map, or a level of an LDtk project, as in "world.ldtk#Level_0"."""
 
         def read(path: Path, files: Files) -> "Tilemap":
-            from ecs_engine.loaders.tiled.maps import load_tilemap
+            from ecs_engine.loaders.maps import load_map
 
-            return load_tilemap(os.fspath(name), path, files)
+            return load_map(os.fspath(name), path, files)
 
         return self._get("tilemap", name, read)
+
+    def tileworld(self, name: str) -> "MapLayout":
+        """Return where the levels of a Tiled .world file, or of an LDtk world, lie."""
+
+        def read(path: Path, files: Files) -> "MapLayout":
+            from ecs_engine.loaders.maps import load_layout
+
+            return load_layout(os.fspath(name), path, files)
+
+        return self._get("tileworld", name, read)
 
     def navmesh(self, name: str, *, up: Literal["y", "z"] | None = None, scale: float = 1) -> "NavMesh":
         """Return the floor in an OBJ file, at `scale` pixels a unit. Without `up`, its faces tell."""

@@ -33,10 +33,14 @@ class Grid:
     stagger_axis: Literal["x", "y"] = "y"
     stagger_index: Literal["odd", "even"] = "odd"
     render_order: RenderOrder = "right-down"
+    extent: Point | None = None
+    """The size in pixels, if the map's right or bottom edge may cut through its cells."""
 
     @property
     def size(self) -> Point:
         """The map's width and height in pixels."""
+        if self.extent:
+            return self.extent
         across, down = self._pitch
         if self.orientation == "orthogonal":
             return self.columns * across, self.rows * down
@@ -69,6 +73,7 @@ class Grid:
         """The cell that holds a point. A square cell includes its left and bottom edges."""
         x, y = point[0], point[1]
         if self.orientation == "orthogonal":
+            y += self.rows * self.tile_height - self.size[1]
             return math.floor(x / self.tile_width), self.rows - 1 - math.floor(y / self.tile_height)
         column, row = (math.floor(index) for index in self._roughly(x, y))
         if self.orientation == "isometric":
@@ -79,7 +84,7 @@ class Grid:
     def cells_over(self, left: float, bottom: float, right: float, top: float) -> tuple[Cell, Cell]:
         """The first and last cell of a block that includes every cell whose box meets a rectangle."""
         if self.orientation == "orthogonal":
-            width, height, full = self.tile_width, self.tile_height, self.rows * self.tile_height
+            width, height, full = self.tile_width, self.tile_height, self.size[1]
             first = int(left // width), int((full - top) // height)
             return first, (int(right // width), int((full - bottom) // height))
         columns, rows = zip(*(self._roughly(x, y) for x in (left, right) for y in (bottom, top)), strict=True)

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,23 @@ ELLIPSE_SIDES = 16
 Color = tuple[int, int, int, int]
 Gids = NDArray[np.uint32]
 
+STACKED = np.dtype(
+    [("column", "i8"), ("row", "i8"), ("offset", "f4", 2), ("gid", "u4"), ("alpha", "u1"), ("order", "i4")]
+)
+"""A tile drawn for a cell, at `offset` from its lower left corner. Those of higher `order` are in front."""
+Stacks = NDArray[np.void]
+NO_TILES: Stacks = np.zeros(0, STACKED)
+
 Property: TypeAlias = "bool | int | float | str | Color | Sequence[Property] | Mapping[str, Property] | None"
 Properties: TypeAlias = Mapping[str, Property]
 ObjectShape = Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text", "tile"]
+
+
+class MapPoint(NamedTuple):
+    """A property that is a position on the map. The function that spawns an object gets it in the world."""
+
+    x: float
+    y: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,22 +73,25 @@ class MapObject:
     `points` are relative to it and come before `rotation`, which is counter-clockwise degrees around it.
     """
 
-    id: int
-    name: str
-    class_name: str
+    id: int = 0
+    name: str = ""
+    class_name: str = ""
     shape: ObjectShape
     x: float
     y: float
     width: float
     height: float
-    rotation: float
-    points: tuple[Point, ...]
-    visible: bool
-    opacity: float
-    properties: Properties
-    layer: str
+    rotation: float = 0.0
+    points: tuple[Point, ...] = ()
+    visible: bool = True
+    opacity: float = 1.0
+    properties: Properties = field(default_factory=dict)
+    layer: str = ""
     gid: int = 0
     text: MapText | None = None
+    # Saves hold a checksum of an object's repr, so later fields stay out of it.
+    iid: str = field(default="", repr=False)
+    tags: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def outline(self) -> tuple[Point, ...]:
@@ -103,15 +120,17 @@ class Tile:
 class Tileset:
     """Tiles by id. A tile's gid is `first_gid` plus its id."""
 
-    name: str
-    class_name: str
+    name: str = ""
+    class_name: str = ""
     first_gid: int
     tiles: Mapping[int, Tile] = field(repr=False)
-    properties: Properties
-    offset: Point
-    object_alignment: str
-    fits_grid: bool
-    keeps_aspect: bool
+    properties: Properties = field(default_factory=dict)
+    offset: Point = (0.0, 0.0)
+    object_alignment: str = "unspecified"
+    fits_grid: bool = False
+    keeps_aspect: bool = False
+    scale: Point | None = None
+    """The scale at which its tiles are drawn in the middle of an object, if they are not fitted to it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -139,7 +158,11 @@ class Layer:
 class TileLayer(Layer):
     """Gids in read-only blocks of CHUNK x CHUNK, indexed `[row, column]`. Empty blocks are left out."""
 
+    grid: Grid = field(repr=False)
+    """The map's own grid, except in LDtk, where each layer has its own size of cell."""
     chunks: Mapping[Cell, Gids] = field(repr=False)
+    stacks: Mapping[Cell, Stacks] | None = field(default=None, repr=False)
+    """If given, the STACKED tiles of each chunk, which are drawn in place of the unedited cells."""
     tile_count: int
     used_gids: frozenset[int] = field(repr=False)
 
@@ -155,6 +178,8 @@ class ObjectLayer(Layer):
 
     objects: tuple[MapObject, ...] = field(repr=False)
     draw_order: tuple[int, ...] = field(repr=False)
+    is_scenery: bool = False
+    """Whether the objects only stand for scaled tiles, and so are not among the map's `objects`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -162,24 +187,31 @@ class ImageLayer(Layer):
     """One picture, whose top left corner is `offset` from the map's."""
 
     image: Pixels | None = field(repr=False)
-    repeat_x: bool
-    repeat_y: bool
+    repeat_x: bool = False
+    repeat_y: bool = False
+    scale: Point = (1.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Tilemap:
-    """A Tiled map. Every world that uses the file shares it, so it never changes."""
+    """A Tiled map or an LDtk level. Every world that uses the file shares it, so it never changes."""
 
     name: str
-    class_name: str
+    class_name: str = ""
     grid: Grid
-    infinite: bool
+    infinite: bool = False
     background: Color | None
+    fills_screen: bool = True
+    """Whether the background colour reaches beyond the map."""
     parallax_origin: Point
     properties: Properties
     tilesets: tuple[Tileset, ...] = field(repr=False)
     layers: tuple[Layer, ...] = field(repr=False)
     """Back to front, with groups flattened."""
+    neighbours: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    """The names of the LDtk levels that touch this one, by direction."""
+    references: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """The name of the LDtk level that holds each object to which a property here refers, by its id."""
 
     @property
     def tile_layers(self) -> list[TileLayer]:
@@ -189,7 +221,8 @@ class Tilemap:
     @property
     def objects(self) -> list[MapObject]:
         """The objects of every object layer, hidden ones included."""
-        return [item for layer in self.layers if isinstance(layer, ObjectLayer) for item in layer.objects]
+        layers = (layer for layer in self.layers if isinstance(layer, ObjectLayer) and not layer.is_scenery)
+        return [item for layer in layers for item in layer.objects]
 
     def layer(self, name: str) -> Layer:
         """The layer with this path, or else the first with this name."""
@@ -204,10 +237,10 @@ class Tilemap:
         return found[0]
 
     def find_object(self, key: int | str) -> MapObject:
-        """The object with this id, such as an object property holds, or the first with this name."""
+        """The object with this id, such as an object property holds, or the first with this name or iid."""
         objects = self.objects
         for item in objects:
-            if key in (item.id, item.name):
+            if key in (item.id, item.name, item.iid or None):
                 return item
         hint = did_you_mean(str(key), [item.name for item in objects])
         raise AssetError(f"{self.name} has no object {key!r}.{hint}")
@@ -253,6 +286,7 @@ class Tilemap:
             box = np.array(tile.rect[2:])
         size = np.array((frame or tile).rect[2:])
         scale = np.full(2, min(box / size)) if tileset.keeps_aspect else box / size
+        scale = scale if tileset.scale is None else np.array(tileset.scale)
         linear = np.diag(scale * (-1 if gid & FLIP_X else 1, -1 if gid & FLIP_Y else 1))
         middle = box / 2
         if self.grid.orientation == "hexagonal":
@@ -266,6 +300,27 @@ class Tilemap:
             matrix = _turn(item.rotation) @ matrix
             matrix[:, 2] += item.x, item.y
         return matrix
+
+
+def shared_settings(layer: Layer) -> dict[str, Any]:
+    """The fields that every layer has, from which to make a layer of some kind."""
+    return {setting.name: getattr(layer, setting.name) for setting in fields(Layer)}
+
+
+def stack_of(gids: Gids, place: Cell) -> Stacks:
+    """The tiles of a chunk, each alone in its cell."""
+    rows, columns = np.nonzero(gids)
+    tiles = np.zeros(len(rows), STACKED)
+    tiles["column"], tiles["row"] = columns + place[0] * CHUNK, rows + place[1] * CHUNK
+    tiles["gid"], tiles["alpha"] = gids[rows, columns], 255
+    return tiles
+
+
+def tile_of(tilesets: Sequence[Tileset], gid: int) -> Tile:
+    """The tile of a gid that is known to have one."""
+    number = gid & WITHOUT_FLAGS
+    tileset = tilesets[bisect_right(tilesets, number, key=lambda tileset: tileset.first_gid) - 1]
+    return tileset.tiles[number - tileset.first_gid]
 
 
 def chunk_of(cell: Cell) -> Cell:

@@ -13,12 +13,25 @@ from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
 from ecs_engine.loaders.tile_grid import Cell, Indices, Point
-from ecs_engine.loaders.tilemap import CHUNK, Gids, MapObject, TileLayer, Tilemap, chunk_pieces, find_tileset
+from ecs_engine.loaders.tilemap import (
+    CHUNK,
+    NO_TILES,
+    Gids,
+    MapObject,
+    Stacks,
+    TileLayer,
+    Tilemap,
+    chunk_pieces,
+    find_tileset,
+    stack_of,
+)
 from ecs_engine.spatial.poses import Poses, world_poses
 from ecs_engine.tables import Rows
 
 UNCHANGED = 0xF000_0000
 """In a chunk's edits, a cell that shows what the file has. Flags without a tile are no gid."""
+
+IN_FRONT = 2**31 - 1
 
 _UPRIGHT = [1, 0, 0, 1]
 
@@ -64,6 +77,20 @@ class LiveMap:
             return stored
         gids = _unpacked(edited)
         return np.where(gids == UNCHANGED, np.uint32(0) if stored is None else stored, gids)
+
+    def drawn(self, layer: TileLayer, place: Cell) -> Stacks:
+        """The tiles that a chunk shows. An edited cell shows its own gid, in front, and not its stack."""
+        if layer.stacks is None:
+            gids = self.chunk(layer, place)
+            return NO_TILES if gids is None else stack_of(gids, place)
+        stacked = layer.stacks.get(place, NO_TILES)
+        if (edited := self.edits.get(str(ChunkKey(layer.id, *place)))) is None:
+            return stacked
+        gids = _unpacked(edited)
+        kept = stacked[gids[stacked["row"] % CHUNK, stacked["column"] % CHUNK] == UNCHANGED]
+        own = stack_of(np.where(gids == UNCHANGED, np.uint32(0), gids), place)
+        own["order"] = IN_FRONT
+        return np.concatenate([kept, own])
 
     def places(self, layer: TileLayer) -> set[Cell]:
         """The chunks of a layer that may have tiles."""

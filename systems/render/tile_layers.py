@@ -9,10 +9,10 @@ import numpy as np
 from ecs_engine.components.color import pack_color
 from ecs_engine.graphics.batches import Quads, Texture
 from ecs_engine.loaders.tile_grid import Cell, Point
-from ecs_engine.loaders.tilemap import CHUNK, ImageLayer, ObjectLayer, TileLayer, Tilemap
+from ecs_engine.loaders.tilemap import CHUNK, NO_TILES, ImageLayer, ObjectLayer, TileLayer, Tilemap
 from ecs_engine.systems.render.map_text import text_look
 from ecs_engine.systems.render.tile_quads import Look, TileBatch, tile_look
-from ecs_engine.tilemap.maps import LiveMap, filled_cells
+from ecs_engine.tilemap.maps import LiveMap
 
 Window = tuple[float, float, float, float]
 """Left, bottom, right and top of the view, in a layer's own pixels."""
@@ -37,14 +37,16 @@ class TileLayerArt:
 
     def __init__(self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int) -> None:
         self._live, self._layer, self._looks, self._mode = live, layer, looks, mode
-        self._places, self._revision = set(layer.chunks), 0
+        self._places, self._revision = {*layer.chunks, *(layer.stacks or ())}, 0
         self._batches: dict[tuple[Cell, ...], tuple[TileBatch, Point] | None] = {}
         """In order of last use."""
         self._span: tuple[int, int, int, int] | None = None
         """The first column and row of the chunks in view, and the last."""
         self._shown: list[tuple[TileBatch, Point]] = []
-        grid = live.file.grid
-        self._cell = self._reach = [0.0, 0.0, float(grid.tile_width), float(grid.tile_height)]
+        self._cell = self._reach = [0.0, 0.0, float(layer.grid.tile_width), float(layer.grid.tile_height)]
+        offsets = np.concatenate([[(0, 0)], *(tiles["offset"] for tiles in (layer.stacks or {}).values())])
+        self._spread = np.concatenate([offsets.min(axis=0), offsets.max(axis=0)])
+        """The least and the most by which a stacked tile is off its cell."""
         self._seen: set[int] = set()
         self._make_room_for(layer.used_gids)
 
@@ -52,7 +54,7 @@ class TileLayerArt:
         if self._revision != self._live.revision:
             self._take_in_edits()
         (left, bottom, right, top), (_, _, width, height) = self._reach, self._cell
-        (x0, y0), (x1, y1) = self._live.file.grid.cells_over(
+        (x0, y0), (x1, y1) = self._layer.grid.cells_over(
             window[0] - right + width, window[1] - top + height, window[2] - left, window[3] - bottom
         )
         if (span := (x0 // CHUNK, y0 // CHUNK, x1 // CHUNK, y1 // CHUNK)) != self._span:
@@ -65,11 +67,11 @@ class TileLayerArt:
             (key.column, key.row) for key in live.edited_since(self._revision) if key.layer == self._layer.id
         }
         for place in edited:
-            if (gids := live.chunk(self._layer, place)) is None:
-                self._places.discard(place)
-            else:
+            if len(tiles := live.drawn(self._layer, place)):
                 self._places.add(place)
-                self._make_room_for(np.unique(gids).tolist())
+                self._make_room_for(np.unique(tiles["gid"]).tolist())
+            else:
+                self._places.discard(place)
         self._batches = {
             places: batch for places, batch in self._batches.items() if edited.isdisjoint(places)
         }
@@ -80,7 +82,7 @@ class TileLayerArt:
             places = sorted((x, y) for x, y in self._places if x0 <= x <= x1 and y0 <= y <= y1)
         else:
             places = [at for at in product(range(x0, x1 + 1), range(y0, y1 + 1)) if at in self._places]
-        overlaps = self._live.file.grid.orientation != "orthogonal" or self._reach != self._cell
+        overlaps = self._layer.grid.orientation != "orthogonal" or self._reach != self._cell
         groups = [tuple(places)] if overlaps else [(place,) for place in places]
         shown = {group: self._batches.pop(group, None) or self._build(group) for group in groups}
         self._batches = dict(list(self._batches.items())[-1 if overlaps else -SPARE_BATCHES :]) | shown
@@ -93,26 +95,27 @@ class TileLayerArt:
             if self._live.has_tile(gid):
                 if gid not in self._looks:
                     self._looks[gid] = tile_look(self._live.file, gid)
-                bounds, reach = self._looks[gid].bounds.tolist(), self._reach
+                bounds, reach = (self._looks[gid].bounds + self._spread).tolist(), self._reach
                 self._reach = [*map(min, bounds[:2], reach[:2]), *map(max, bounds[2:], reach[2:])]
 
     def _build(self, places: tuple[Cell, ...]) -> tuple[TileBatch, Point] | None:
-        grid = self._live.file.grid
-        chunks = [(self._live.chunk(self._layer, place), place) for place in places]
-        parts = [filled_cells(gids, place) for gids, place in chunks if gids is not None]
-        if not parts:
-            return None
-        columns, rows, gids = map(np.concatenate, zip(*parts, strict=True))
+        grid = self._layer.grid
+        tiles = np.concatenate([NO_TILES, *(self._live.drawn(self._layer, place) for place in places)])
+        columns, rows, gids = tiles["column"], tiles["row"], tiles["gid"]
         known = [gid for gid in np.unique(gids).tolist() if gid in self._looks]
         if not known:
             return None
         order = grid.draw_order(columns, rows)
+        if self._layer.stacks is not None:
+            order = order[tiles["order"][order].argsort(kind="stable")]
         order = order[np.isin(gids, known)[order]]
         region = np.array(places[0])[:, None] // REGION * REGION * CHUNK
         x, y = np.concatenate(grid.corners(*region)).tolist()
-        origins = np.column_stack(grid.corners(columns[order], rows[order])) - (x, y)
+        origins = np.column_stack(grid.corners(columns[order], rows[order])) + tiles["offset"][order] - (x, y)
         looks = [self._looks[gid] for gid in known]
-        return TileBatch(looks, np.searchsorted(known, gids[order]), origins, self._mode), (x, y)
+        batch = TileBatch(looks, np.searchsorted(known, gids[order]), origins, self._mode)
+        batch.quads.tint[:] = pack_color((255, 255, 255, 0)) | tiles["alpha"][order].astype(np.uint32) << 24
+        return batch, (x, y)
 
 
 class ObjectLayerArt:
@@ -122,6 +125,7 @@ class ObjectLayerArt:
         self, tilemap: Tilemap, layer: ObjectLayer, spawned_classes: Collection[str], mode: int
     ) -> None:
         items = [layer.objects[index] for index in layer.draw_order]
+        spawned_classes = () if layer.is_scenery else spawned_classes
         items = [i for i in items if i.visible and (i.gid or i.text) and i.class_name not in spawned_classes]
         self._batch = None
         if items:
@@ -139,7 +143,7 @@ class ImageLayerArt:
 
     def __init__(self, tilemap: Tilemap, layer: ImageLayer, mode: int) -> None:
         self._repeats, self._mode, self._top = (layer.repeat_x, layer.repeat_y), mode, tilemap.grid.size[1]
-        self._texture = None
+        self._texture, self._scale = None, layer.scale
         if (image := layer.image) is not None:
             sides = zip(self._repeats, image.shape[1::-1], strict=True)
             across, down = (math.ceil(SMALLEST_REPEAT / side) if repeats else 1 for repeats, side in sides)
@@ -150,19 +154,21 @@ class ImageLayerArt:
     def in_view(self, window: Window, time: float) -> Placed:
         if self._texture is None:
             return []
-        height, width = self._texture.pixels.shape[:2]
+        rows, columns = self._texture.pixels.shape[:2]
+        width, height = columns * self._scale[0], rows * self._scale[1]
         x, across = _copies(0, width, window[0], window[2], self._repeats[0])
         y, up = _copies(self._top - height, height, window[1], window[3], self._repeats[1])
         if not across or not up:
             return []
         if self._quads is None or self._counts != (across, up):
             origins = np.indices((across, up)).reshape(2, -1).T * (width, height)
-            self._quads = Quads([self._texture], origins, (0, 0, width, height), mode=self._mode)
+            source, rect = (0, 0, columns, rows), (0, 0, width, height)
+            self._quads = Quads([self._texture], origins, source, rect=rect, mode=self._mode)
             self._counts = across, up
         return [(self._quads, (x, y))]
 
 
-def _copies(start: float, size: int, low: float, high: float, repeats: bool) -> tuple[float, int]:
+def _copies(start: float, size: float, low: float, high: float, repeats: bool) -> tuple[float, int]:
     """Along one axis: where the first copy in view starts, and how many there are."""
     if not repeats:
         return start, int(start <= high and start + size >= low)

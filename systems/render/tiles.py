@@ -1,4 +1,4 @@
-"""Draws Tiled maps."""
+"""Draws tile maps."""
 
 from collections.abc import Collection
 from functools import lru_cache, partial
@@ -28,6 +28,7 @@ class _MapArt:
         self.source = live, spawned_classes, smooth
         self.layers: list[tuple[Layer, int | None, _LayerArt]] = []
         """Back to front, each with the sprite layer that it asks for."""
+        self.backdrop = Quads([SOLID], [(0, 0)], rect=(0, 0, *live.file.grid.size))
         looks: dict[int, Look] = {}
         mode = Mode.SMOOTH if smooth else 0
         for layer in live.file.layers:
@@ -67,9 +68,13 @@ class TileDrawer:
     def _draw_map(self, canvas: Canvas, entity: int, component: TileMap) -> None:
         art, view, time = self._art[entity], canvas.view, self._world.time
         file, own_tint = art.source[0].file, component.tint
-        if file.background:
-            self._fill(canvas, _mixed(file.background, own_tint, 1))
         origin_x, origin_y = map_origin(self._world, entity, partial(drawn_poses, snap=view.snap))
+        if file.background and file.fills_screen:
+            self._fill(canvas, _mixed(file.background, own_tint, 1))
+        elif file.background:
+            corner = ((origin_x + 0.5) // 1, (origin_y + 0.5) // 1) if view.snap else (origin_x, origin_y)
+            tint = _mixed(file.background, own_tint, 1)
+            canvas.draw(art.backdrop, DrawPass.TILES, layer=BEHIND_EVERYTHING, offset=corner, tint=tint)
         # Parallax moves a layer by how far the middle of the view is from the map's parallax origin.
         away_x = view.center[0] - origin_x - file.parallax_origin[0]
         away_y = view.center[1] - origin_y - file.parallax_origin[1]

@@ -1,11 +1,12 @@
 """Keeps one map's part of LevelShapes up to date, a chunk at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.tile_grid import Cell, Floats, Point
 from ecs_engine.loaders.tilemap import Layer, ObjectLayer, TileLayer
 from ecs_engine.physics.level_shapes import LevelShapes, Pieces
@@ -14,6 +15,7 @@ from ecs_engine.systems.tilemap.solids import (
     Solid,
     Surface,
     collides,
+    filled_layers,
     object_solids,
     sensor_names,
     tile_solids,
@@ -52,12 +54,19 @@ class _Part(NamedTuple):
 class MapCollision:
     """The shapes of one entity's map."""
 
-    def __init__(self, level: LevelShapes, entity: int, live: LiveMap) -> None:
-        self._level, self._entity, self.live, tilemap = level, entity, live, live.file
+    def __init__(self, level: LevelShapes, entity: int, live: LiveMap, solid: Sequence[str]) -> None:
+        self._level, self._entity, self.live, self.solid, tilemap = level, entity, live, solid, live.file
+        try:
+            filled = self._filled = defaultdict(set, filled_layers(tilemap, solid))
+        except AssetError as error:
+            raise AssetError(f"entity {entity}'s TileMap.solid: {error}") from None
         layers = [layer for layer in tilemap.layers if collides(tilemap, layer)]
         self._tile_layers = {layer.id: layer for layer in layers if isinstance(layer, TileLayer)}
         self._objects = [
-            (layer, [(item.class_name, object_solids(tilemap, layer, item)) for item in layer.objects])
+            (
+                layer,
+                [(i.class_name, object_solids(tilemap, layer, filled[layer.id], i)) for i in layer.objects],
+            )
             for layer in layers
             if isinstance(layer, ObjectLayer)
         ]
@@ -110,13 +119,14 @@ class MapCollision:
         if chunk is None:
             return []
         columns, rows, gids = filled_cells(chunk, place)
-        corners = np.column_stack(self.live.file.grid.corners(columns, rows))
+        corners = np.column_stack(layer.grid.corners(columns, rows))
         tiles = ((gid, self._shapes_of(layer, gid)) for gid in np.unique(gids).tolist())
         return [(shapes, corners[gids == gid]) for gid, shapes in tiles if any(shapes)]
 
     def _shapes_of(self, layer: Layer, gid: int) -> _Shapes:
         if (layer.id, gid) not in self._tile_shapes:
-            solids = tile_solids(self.live.file, layer, gid) if self.live.has_tile(gid) else []
+            filled = self._filled[layer.id]
+            solids = tile_solids(self.live.file, layer, gid, filled) if self.live.has_tile(gid) else []
             self._tile_shapes[layer.id, gid] = _Shapes.of(solids)
         return self._tile_shapes[layer.id, gid]
 

@@ -12,7 +12,8 @@ from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.tilemap import FromMap, TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
-from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, Tilemap
+from ecs_engine.loaders.tile_grid import Point
+from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y, WITHOUT_FLAGS, MapObject, MapPoint, Property, Tilemap
 from ecs_engine.systems.tilemap.members import Members
 from ecs_engine.tilemap.maps import ObjectSpawners, map_origin
 
@@ -24,7 +25,7 @@ def register_object(world: World, class_name: str, spawn: Callable[[World, MapOb
     "" is that of objects without one.
     """
     if not isinstance(class_name, str) or not callable(spawn):
-        raise TypeError("register_object takes a world, the name of a Tiled class, and a function")
+        raise TypeError("register_object takes a world, the name of a class, and a function")
     spawners = world.resource(ObjectSpawners)
     spawners.by_class = spawners.by_class | {class_name: spawn}
 
@@ -67,10 +68,17 @@ def match_objects(
     for item in tilemap.objects:
         if str(item.id) not in spawned and item.class_name in spawners.by_class:
             spawned[str(item.id)] = current[str(item.id)]
-            placed = replace(item, x=item.x + origin[0], y=item.y + origin[1])
+            properties = {name: _in_world(value, origin) for name, value in item.properties.items()}
+            placed = replace(item, x=item.x + origin[0], y=item.y + origin[1], properties=properties)
             _spawn(world, entity, tilemap, placed, spawners.by_class[item.class_name])
             if world.try_get(entity, TileMap) is not component:
                 return
+
+
+def _in_world(value: Property, origin: Point) -> Property:
+    if isinstance(value, MapPoint):
+        return value.x + origin[0], value.y + origin[1]
+    return tuple(_in_world(item, origin) for item in value) if isinstance(value, tuple) else value
 
 
 def _spawn(

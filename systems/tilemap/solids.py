@@ -1,12 +1,13 @@
 """What a map collides with: the shapes of its tiles and objects, and the properties that say how."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from itertools import dropwhile, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from ecs_engine.components.shapes import ALL_LAYERS
+from ecs_engine.core.errors import AssetError, did_you_mean
 from ecs_engine.geometry.convex_parts import convex_parts
 from ecs_engine.loaders.tile_grid import Floats, Point
 from ecs_engine.loaders.tilemap import (
@@ -64,13 +65,34 @@ def collides(tilemap: Tilemap, layer: Layer) -> bool:
     return is_in_place and setting(layer.properties, "solid") != 0
 
 
-def tile_solids(tilemap: Tilemap, layer: Layer, gid: int, item: MapObject | None = None) -> list[Solid]:
+def filled_layers(tilemap: Tilemap, solid: Iterable[str]) -> dict[int, set[str]]:
+    """What `TileMap.solid` picks: by the id of each layer, the classes and tags of tile, with "" for all."""
+    picked: dict[int, set[str]] = {}
+    for name in solid:
+        path, _, kind = name.rpartition("/")
+        if layers := _layers_named(tilemap, name):
+            kind = ""
+        elif layers := _layers_named(tilemap, path):
+            known = {k for tileset in tilemap.tilesets for t in tileset.tiles.values() for k in _kinds(t)}
+            if kind not in known | {item.class_name for item in tilemap.objects}:
+                raise AssetError(f"{tilemap.name} has no tile of class {kind!r}.{did_you_mean(kind, known)}")
+        for layer in layers or [tilemap.layer(name)]:
+            picked.setdefault(layer.id, set()).add(kind)
+    return picked
+
+
+def tile_solids(
+    tilemap: Tilemap, layer: Layer, gid: int, filled: Set[str], item: MapObject | None = None
+) -> list[Solid]:
     """The shapes of a tile from its cell's lower left corner or, for the tile object `item`, on the map."""
-    tile = tilemap.tile(gid)
+    tile, tileset = tilemap.tile(gid), tilemap.tileset(gid)
+    is_filled = not filled.isdisjoint({"", item.class_name} if item else _kinds(tile))
     solids: list[Solid] = []
-    for shape, surface in _tile_surfaces(layer, tilemap.tileset(gid), tile, item):
-        if shape is None and item is None:
-            outline = _box(tilemap.grid.tile_width, tilemap.grid.tile_height)
+    for shape, surface in _tile_surfaces(layer, tileset, tile, item, is_filled):
+        if shape is None and isinstance(layer, TileLayer):
+            outline = _box(layer.grid.tile_width, layer.grid.tile_height)
+        elif item and tileset.scale:
+            outline = np.array(item.outline)
         else:
             matrix = tilemap.placement(gid, item)
             outline = np.array(shape.outline) if shape else _box(*tile.rect[2:])
@@ -79,12 +101,13 @@ def tile_solids(tilemap: Tilemap, layer: Layer, gid: int, item: MapObject | None
     return solids
 
 
-def object_solids(tilemap: Tilemap, layer: Layer, item: MapObject) -> list[Solid]:
+def object_solids(tilemap: Tilemap, layer: Layer, filled: Set[str], item: MapObject) -> list[Solid]:
     """The shapes of an object, on the map."""
     if item.gid:
-        return tile_solids(tilemap, layer, item.gid, item)
+        return tile_solids(tilemap, layer, item.gid, filled, item)
     scopes = [_Scope(item.class_name or item.name, item.properties), _layer_scope(layer)]
-    surface = _surface(scopes) if _is_switched_on(scopes) else None
+    is_on = _is_switched_on(scopes) or (item.shape != "text" and not filled.isdisjoint({"", item.class_name}))
+    surface = _surface(scopes) if is_on else None
     return list(_convex_solids(surface, item.shape, np.array(item.outline))) if surface else []
 
 
@@ -104,7 +127,7 @@ def sensor_names(tilemap: Tilemap, layer: TileLayer) -> set[str]:
 
 
 def _tile_surfaces(
-    layer: Layer, tileset: Tileset, tile: Tile, item: MapObject | None
+    layer: Layer, tileset: Tileset, tile: Tile, item: MapObject | None, is_filled: bool = False
 ) -> Iterator[tuple[MapObject | None, Surface]]:
     """Each shape of a tile that collides, where None stands for the whole of it."""
     own = item or tile
@@ -113,8 +136,20 @@ def _tile_surfaces(
     for shape in tile.shapes:
         if surface := _surface([_Scope(shape.class_name, shape.properties), *outer]):
             yield shape, surface
-    if not tile.shapes and _is_switched_on(outer) and (surface := _surface(outer)):
+    if not tile.shapes and (is_filled or _is_switched_on(outer)) and (surface := _surface(outer)):
         yield None, surface
+
+
+def _layers_named(tilemap: Tilemap, name: str) -> list[Layer]:
+    """The layers with this name or path, and those in a group of that path."""
+    return [
+        layer for layer in tilemap.layers if name == layer.name or f"{layer.path}/".startswith(f"{name}/")
+    ]
+
+
+def _kinds(tile: Tile) -> set[str]:
+    tags = tile.properties.get("tags")
+    return {"", tile.class_name, *(map(str, tags) if isinstance(tags, tuple) else ())}
 
 
 def _layer_scope(layer: Layer) -> _Scope:

@@ -10,7 +10,7 @@ from ecs_engine.spatial.hierarchy import SubtreeWatch
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.members import Members
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
-from ecs_engine.tilemap.maps import LiveMap, ObjectSpawners, live_map, map_origin
+from ecs_engine.tilemap.maps import ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
 
@@ -106,7 +106,7 @@ class TileMapSystem(System):
     def _populate(self, entity: int, component: TileMap) -> None:
         """Spawn and despawn a map's objects and sensors, until they match its file."""
         world, live = self.world, live_map(self.world, entity, component)
-        built = self._build(entity, live)
+        built = self._build(entity, component)
         if component._spawned_of != component.name:
             self._despawn_from(entity)
             component._spawned, component._spawned_of = {}, component.name
@@ -134,16 +134,16 @@ class TileMapSystem(System):
             self._unshaped.update(world.row_entities[moved[self._maps.has(moved)]].tolist())
         for entity in sorted(self._unshaped) if self._unshaped else ():
             if component := world.try_get(entity, TileMap):
-                collision = self._build(entity, live_map(world, entity, component)).collision
+                collision = self._build(entity, component).collision
                 collision.update(map_origin(world, entity), self._sensors_of(entity), self._spawners.by_class)
             elif entity in self._built:
                 self._built.pop(entity).collision.clear()
             self._unshaped.remove(entity)
 
-    def _build(self, entity: int, live: LiveMap) -> _Built:
-        built = self._built.get(entity)
-        if built is None or built.collision.live is not live:
-            collision = MapCollision(self.world.resource(LevelShapes), entity, live)
+    def _build(self, entity: int, component: TileMap) -> _Built:
+        built, live, solid = self._built.get(entity), live_map(self.world, entity, component), component.solid
+        if built is None or built.collision.live is not live or built.collision.solid != solid:
+            collision = MapCollision(self.world.resource(LevelShapes), entity, live, solid)
             warn_of_unreadable_settings(live.file)
             if built:
                 built.collision.clear()

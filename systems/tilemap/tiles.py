@@ -63,12 +63,12 @@ class Tiles:
     def cell_at(self, point: Sequence[float]) -> Cell:
         """The cell that holds a world position."""
         left, bottom = self._origin()
-        return self._find()[0].file.grid.cell_at((point[0] - left, point[1] - bottom))
+        return self._find()[1].grid.cell_at((point[0] - left, point[1] - bottom))
 
     def center(self, cell: Cell) -> Point:
         """The world position of a cell's middle."""
         left, bottom = self._origin()
-        x, y = self._find()[0].file.grid.center(_whole(cell))
+        x, y = self._find()[1].grid.center(_whole(cell))
         return x + left, y + bottom
 
     def _origin(self) -> Point:

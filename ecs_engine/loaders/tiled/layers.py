@@ -1,18 +1,19 @@
 """Layers: flattens groups, handing each group's settings down to what is in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_DEPTH
+from ecs_engine.loaders.map_source import read_color
 from ecs_engine.loaders.tile_grid import Cell
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.cells import read_chunks
 from ecs_engine.loaders.tiled.objects import ObjectReader
 from ecs_engine.loaders.tiled.properties import read_properties
-from ecs_engine.loaders.tiled.source import Source, read_color
+from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import (
     CHUNK,
     Gids,
@@ -23,6 +24,7 @@ from ecs_engine.loaders.tilemap import (
     TileLayer,
     find_tileset,
     no_such_gid,
+    shared_settings,
 )
 
 
@@ -57,15 +59,14 @@ class LayerReader:
             where = f"{self.source.label}: {schema.describe('layer', node)}"
             raw = schema.parse(node, schema.Layer, where)
             layer = self._settings(raw, group, where)
-            shared = {setting.name: getattr(layer, setting.name) for setting in fields(Layer)}
+            shared = shared_settings(layer)
             if raw.type == "group":
                 yield from self.read(raw.layers, layer)
             elif raw.type == "tilelayer":
                 chunks = read_chunks(raw, self.objects.grid, self.source.load.cells, where)
                 count = sum(int(np.count_nonzero(chunk)) for chunk in chunks.values())
-                yield TileLayer(
-                    **shared, chunks=chunks, tile_count=count, used_gids=self._used(chunks, where)
-                )
+                grid, used = self.objects.grid, self._used(chunks, where)
+                yield TileLayer(**shared, grid=grid, chunks=chunks, tile_count=count, used_gids=used)
             elif raw.type == "imagelayer":
                 image = self.source.image(raw, where)
                 yield ImageLayer(**shared, image=image, repeat_x=raw.repeatx, repeat_y=raw.repeaty)

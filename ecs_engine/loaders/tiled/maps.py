@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.map_source import Load, read_color
 from ecs_engine.loaders.tile_grid import Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.layers import LayerReader
 from ecs_engine.loaders.tiled.objects import ObjectReader
 from ecs_engine.loaders.tiled.properties import read_properties
-from ecs_engine.loaders.tiled.source import Load, Source, read_color
+from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tiled.tilesets import Tilesets
 from ecs_engine.loaders.tilemap import Tilemap
 

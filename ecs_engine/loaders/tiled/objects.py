@@ -9,10 +9,11 @@ from msgspec.structs import asdict
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.geometry.angles import direction
+from ecs_engine.loaders.map_source import read_color
 from ecs_engine.loaders.tile_grid import Grid, Point
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.properties import read_properties
-from ecs_engine.loaders.tiled.source import Source, read_color
+from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import (
     WITHOUT_FLAGS,
     MapObject,

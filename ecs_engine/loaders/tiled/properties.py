@@ -2,8 +2,9 @@
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_DEPTH
+from ecs_engine.loaders.map_source import read_color
 from ecs_engine.loaders.tiled import schema
-from ecs_engine.loaders.tiled.source import Source, read_color
+from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import Property
 
 

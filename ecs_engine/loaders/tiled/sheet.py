@@ -7,15 +7,15 @@ import numpy as np
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.limits import MAX_TILES
+from ecs_engine.loaders.maps import load_map
 from ecs_engine.loaders.sheet import NO_MARKERS, Clip, Pixels, Rect, Sheet
 from ecs_engine.loaders.sheets.draft import plain_frame
-from ecs_engine.loaders.tiled.maps import load_tilemap
 from ecs_engine.loaders.tilemap import Tile
 
 
 def load_tile_sheet(name: str, path: Path, files: Files) -> Sheet:
     """A sheet whose frames are gids, with a clip for each animated tile, named by its gid and class."""
-    tilemap = load_tilemap(name, path, files)
+    tilemap = load_map(name, path, files)
     tiles = {each.first_gid + tile.id: tile for each in tilemap.tilesets for tile in each.tiles.values()}
     last = max(tiles, default=0)
     if last > MAX_TILES:

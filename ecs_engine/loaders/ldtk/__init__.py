@@ -1,0 +1,1 @@
+"""Reads the projects of the LDtk level editor."""
