@@ -19,7 +19,7 @@ class Game:
         self.recording = recording
         self.steps = 0
         self.interrupted = False
-        self._bot = bot
+        self.bot = bot
 
     @property
     def over(self) -> bool:
@@ -32,8 +32,8 @@ class Game:
         return digest
 
     def _step_world(self, world: World, hash_version: int | None) -> str | None:
-        if self._bot:
-            self._bot(world)
+        if self.bot:
+            self.bot(world)
         self.steps += 1
         try:
             world.step(self.dt)

@@ -1,9 +1,7 @@
 """The loop that plays a game in a window, in real time."""
 
-import logging
 from itertools import count
 from pathlib import Path
-from time import perf_counter
 
 import pygame
 
@@ -11,15 +9,11 @@ from ecs_engine.app.devices import Devices
 from ecs_engine.app.game import Game
 from ecs_engine.app.inspector.inspector import Inspector
 from ecs_engine.app.pacing import Pacer
+from ecs_engine.app.reloading.reloader import Reloader
 from ecs_engine.app.stage import Stage
 from ecs_engine.core.clock import FixedClock
 from ecs_engine.core.world import World
 from ecs_engine.graphics.window import Window
-
-RELOAD_INTERVAL = 0.2
-"""Seconds between looks at the asset files, which leaves time to load and show one within half a second."""
-
-_log = logging.getLogger("ecs_engine.app")
 
 
 class LivePlay:
@@ -27,12 +21,11 @@ class LivePlay:
         self._game = game
         self._stage = stage
         self._window = window
-        self._debug = debug
         self._clock = FixedClock(game.dt)
         self._pacer = Pacer(window.refresh_rate)
         self._devices = Devices(game.stack.feed, window.to_game)
         self._inspector = Inspector(game, window) if debug else None
-        self._next_reload = 0.0
+        self._reloader = Reloader(game, self._inspector) if self._inspector else None
         self._closing = False
         game.stack.top.activate()
 
@@ -48,16 +41,22 @@ class LivePlay:
                 self.frame(self._pacer.wait() if shown else self._game.dt)
             if screenshot:
                 self._stage.screenshot(self._game.stack, screenshot, self.overlay())
+            if self._inspector and self._inspector.error:
+                raise self._inspector.error
         finally:
             self.close()
 
     def frame(self, elapsed: float) -> None:
         self._read_events()
-        if self._debug:
-            self._reload_assets()
-        alpha = self._run_steps(elapsed)
-        overlay = self.overlay()
-        self._stage.draw(self._game.stack, alpha, overlay)
+        try:
+            if self._reloader:
+                self._reloader.poll()
+            self._stage.draw(self._game.stack, self._run_steps(elapsed), self.overlay())
+        except Exception as error:
+            if not (self._reloader and self._reloader.pause_for(error)):
+                raise
+            if overlay := self.overlay():
+                overlay.render()
         self._window.present()
 
     def close(self) -> None:
@@ -87,9 +86,7 @@ class LivePlay:
         return self._clock.alpha
 
     def _step(self) -> None:
-        self._game.step()
-        if self._inspector:
-            self._inspector.after_step()
+        (self._inspector or self._game).step()
 
     def _read_events(self) -> None:
         for event in pygame.event.get():
@@ -99,17 +96,6 @@ class LivePlay:
                 self._window.toggle_fullscreen()
             elif not (self._inspector and self._inspector.handle(event)):
                 self._devices.handle(event)
-
-    def _reload_assets(self) -> None:
-        if perf_counter() < self._next_reload:
-            return
-        for assets in dict.fromkeys(scene.world._assets for scene in self._game.stack.scenes):
-            for name in assets.reload_changed() if assets else ():
-                if self._game.recording:
-                    _log.warning("%s changed during the recording, which may therefore not replay", name)
-                else:
-                    _log.info("Reloaded %s", name)
-        self._next_reload = perf_counter() + RELOAD_INTERVAL
 
 
 def _toggles_fullscreen(event: pygame.Event) -> bool:

@@ -176,6 +176,11 @@ cdef class Cells:
         self.kind = kind
         self.clock, self.columnar, self.handles = clock, columnar, []
         self.writes, self.presence = Stamps(clock), Stamps(clock)
+        self.describe(fields)
+
+    def describe(self, fields):
+        """Take these fields. A call to `bind` must follow."""
+        self.field_count = 0
         self.names = [intern(field.name) for field in fields]
         self.encoders = [field.stored and field.stored.encode for field in fields]
         self.decoders = [field.stored and field.stored.decode for field in fields]

@@ -49,7 +49,7 @@ def component(cls: type[T]) -> type[T]:
         else:
             bases += (Handle if _may_bypass_setattr(cls) else QuickHandle,)
     made: type[T] = type(cls.__name__, bases, namespace)
-    _repoint_super(namespace, cls, made)
+    repoint_class(namespace, cls, made)
     return register(made)
 
 
@@ -245,8 +245,8 @@ def _constructor(cls: type) -> Callable[..., None]:
     return constructor
 
 
-def _repoint_super(namespace: dict[str, Any], old: type, new: type) -> None:
-    """Methods that call `super()` captured the class from before it was rebuilt with slots."""
+def repoint_class(namespace: dict[str, Any], old: type, new: type) -> None:
+    """Give methods that move to another class that class, which they capture if they call `super()`."""
     for member in namespace.values():
         function = getattr(member, "__func__", None) or getattr(member, "fget", member)
         for cell in getattr(function, "__closure__", None) or ():

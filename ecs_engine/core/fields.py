@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from ecs_engine.core.names import code_of, name_of, text_of
 
 T = TypeVar("T")
+P = ParamSpec("P")
 Array = NDArray[Any]
 Rows = NDArray[np.intp]
 
@@ -78,9 +79,20 @@ def read_only(array: Array) -> Array:
     return view
 
 
-def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
-    """`functools.cache`, for a function of a class, which mypy does not take to be hashable."""
-    return cache(function)
+_class_caches: list[Callable[[], None]] = []
+
+
+def per_class(function: Callable[P, T]) -> Callable[P, T]:
+    """`functools.cache`, for a function of a class. It holds until `forget_classes`."""
+    cached = cache(function)
+    _class_caches.append(cached.cache_clear)
+    return cast(Callable[P, T], cached)
+
+
+def forget_classes() -> None:
+    """Call this after a class was changed in place."""
+    for clear in _class_caches:
+        clear()
 
 
 @per_class

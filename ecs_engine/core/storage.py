@@ -32,6 +32,7 @@ class Keeper(Protocol):
     clock: Clock
 
     def publish_loans(self) -> None: ...
+    def index_owners(self) -> None: ...
 
 
 class Storage(Cells):
@@ -52,9 +53,6 @@ class Storage(Cells):
         self.objects: dict[str, list[Any]] = {field.name: [None] for field in self.fields if not field.stored}
         self._owner = owner
         self._held = np.zeros(1, bool)
-        self.encoded = {
-            field.name: field.stored for field in self.fields if field.stored and field.stored.encode
-        }
         self._query = Query((self,), ())
         self._bind_cells()
 
@@ -83,6 +81,14 @@ class Storage(Cells):
         for values in self.objects.values():
             values += [None] * (length - capacity)
         self._bind_cells()
+
+    def refit(self, columns: dict[str, Array], objects: dict[str, list[Any]]) -> None:
+        """Take new columns, after the class was given other fields."""
+        self.fields, self.columns, self.objects = fields_of(self.kind), columns, objects
+        self.describe(self.fields)
+        self._bind_cells()
+        self.writes.mark_rows(self.rows)
+        self._owner.index_owners()
 
     def refuse(self, index: int, value: object, cause: Exception, entity: int) -> NoReturn:
         _refuse(self.kind, self.fields[index], value, cause, entity)
@@ -122,6 +128,9 @@ class Storage(Cells):
             column[rows] = field.stored.encode(value)
 
     def _bind_cells(self) -> None:
+        self.encoded = {
+            field.name: field.stored for field in self.fields if field.stored and field.stored.encode
+        }
         self.read_only = {name: read_only(column) for name, column in self.columns.items()}
         self.bundles: dict[tuple[type, bool], Any] = {}
         self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])

@@ -45,11 +45,18 @@ class Store(Entities):
             _check_not_an_extension(kind, other)
             _check_not_an_extension(other, kind)
         table = self.tables[kind] = Storage(kind, self)
-        self._owner_indices += [
-            OwnerIndex(table, field.name) for field in table.fields if field.stored is OWNER
-        ]
+        if any(field.stored is OWNER for field in table.fields):
+            self.index_owners()
         registration_of(kind)
         return table
+
+    def index_owners(self) -> None:
+        self._owner_indices = [
+            OwnerIndex(table, field.name)
+            for table in self.tables.values()
+            for field in table.fields
+            if field.stored is OWNER
+        ]
 
     def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
         """The entities with all of `kinds`. The same object for as long as it holds."""

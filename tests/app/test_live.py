@@ -4,7 +4,6 @@ import pygame
 import pytest
 from PIL import Image
 
-from ecs_engine.app import live
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.world import World
@@ -111,7 +110,7 @@ def test_leaving_a_scene_frees_its_gl_objects(sit, tmp_path):
 @pytest.mark.parametrize("debug", [True, False])
 def test_a_saved_picture_shows_within_half_a_second(sit, tmp_path, monkeypatch, backend, debug):
     wall = [0.0]
-    monkeypatch.setattr(live, "perf_counter", lambda: wall[0])
+    monkeypatch.setattr("ecs_engine.app.reloading.reloader.perf_counter", lambda: wall[0])
     desk = sit(square(tmp_path, RED, 50), backend, debug=debug)
     desk.world.scenes.push(World)
     paint(tmp_path, "50.png", GREEN)

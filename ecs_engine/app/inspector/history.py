@@ -1,10 +1,11 @@
-"""The last few seconds of a scene, as snapshots."""
+"""The last few seconds of a scene, as snapshots and input."""
 
 from collections import deque
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from ecs_engine.core.world import World
+from ecs_engine.input.feed import Feed, Reading
 
 if TYPE_CHECKING:
     from ecs_engine.core.state.snapshot import Snapshot
@@ -28,6 +29,33 @@ class History:
         """Why this scene cannot be rewound, if it cannot."""
         self._snapshots: deque[tuple[float, Snapshot]] = deque()
         self._costs: deque[float] = deque(maxlen=3)
+        self.repeating = False
+        """Whether steps that were rewound take the input that they had."""
+        self._inputs: deque[tuple[int, float, Reading]] = deque()
+        """Each step's number, the time at its end, and its input."""
+
+    def script_input(self, world: World, feed: Feed) -> None:
+        """Before a step: give it the input that it had, if it is being repeated."""
+        feed.scripted = self._input_of(world.steps + 1) if self.repeating else None
+        self.repeating = feed.scripted is not None
+
+    def record_input(self, world: World, feed: Feed) -> None:
+        """After a step, even one that raised."""
+        inputs, feed.scripted = self._inputs, None
+        if not self.repeating:
+            while inputs and inputs[-1][0] >= world.steps:
+                inputs.pop()
+            inputs.append((world.steps, world.time, feed.reading))
+            while inputs[0][1] < world.time - SPAN:
+                inputs.popleft()
+
+    def repeat_inputs(self, world: World, feed: Feed) -> None:
+        self.repeating = self._input_of(world.steps + 1) is not None
+        if self.repeating:
+            # So that what was held before the first of those steps does not count as pressed in it.
+            feed.scripted = self._input_of(world.steps)
+            feed.advance()
+            feed.scripted = None
 
     def seconds(self, world: World) -> float:
         return max(world.time - self._snapshots[0][0], 0.0) if self._snapshots else 0.0
@@ -54,6 +82,9 @@ class History:
             self._snapshots.pop()
         if self._snapshots:
             world.restore(self._snapshots[-1][1])
+
+    def _input_of(self, step: int) -> Reading | None:
+        return next((reading for number, _, reading in self._inputs if number == step), None)
 
     def _is_due(self, world: World, watched: bool) -> bool:
         if not watched and len(world) > MAX_CLOSED_ENTITIES:

@@ -34,6 +34,9 @@ class Inspector:
     def __init__(self, game: Game, window: Window) -> None:
         self.open = False
         self.paused = False
+        self.error: Exception | None = None
+        """What stopped the game, which stays paused until that is dismissed."""
+        self._traceback: list[str] = []
         self.selected: int | None = None
         self._game = game
         self._window = window
@@ -64,9 +67,25 @@ class Inspector:
             return True
         return False
 
-    def after_step(self) -> None:
-        if not self._game.recording:
-            self._history.remember(self._game.stack.top, watched=self.open)
+    def step(self) -> None:
+        """Step the game, and remember the step."""
+        game, stack = self._game, self._game.stack
+        self._history.script_input(stack.top, stack.feed)
+        try:
+            game.step()
+        finally:
+            self._history.record_input(stack.top, stack.feed)
+        if not game.recording:
+            self._history.remember(stack.top, watched=self.open)
+
+    def show_error(self, error: Exception, traceback: list[str]) -> None:
+        self.error, self._traceback, self.paused = error, traceback, True
+
+    def after_reload(self) -> None:
+        """Go on if an error had stopped the game. What was rewound plays again with the same input."""
+        if self.error:
+            self.error, self.paused = None, False
+        self._history.repeat_inputs(self._game.stack.top, self._game.stack.feed)
 
     def run_paused(self) -> None:
         self._frames_held += 1
@@ -77,22 +96,21 @@ class Inspector:
             if move < 0:
                 self._history.rewind(self._game.stack.top)
             elif not self._game.over:
-                self._game.step()
-                self.after_step()
+                self.step()
 
     def overlay(self, draw_calls: int) -> World | None:
-        """The world that shows the inspector, brought up to date, or None while it is closed."""
-        if not self.open:
+        """The world that shows the inspector and any error, brought up to date, or else None."""
+        if not (self.open or self.error):
             return None
         world = self._game.stack.top
         if self._panels is None:
             self._panels = Panels(self._window)
             world.activate()
-        self._timings.update(world)
-        entity = [] if self.selected is None else describe_entity(world, self.selected)
-        self._scroll = max(min(self._scroll, len(entity) - 1), 0)
-        box = None if self.selected is None else screen_box(world, self.selected)
-        self._panels.show(self._summary(world, draw_calls), self._timings.rows(), entity[self._scroll :], box)
+        if self.open:
+            self._show(self._panels, world, draw_calls)
+        else:
+            self._panels.show([], [], [], None)
+        self._panels.show_error(self._traceback if self.error else [])
         return self._panels.world
 
     def close(self) -> None:
@@ -101,6 +119,13 @@ class Inspector:
         if self._panels:
             self._panels.world.close()
 
+    def _show(self, panels: Panels, world: World, draw_calls: int) -> None:
+        self._timings.update(world)
+        entity = [] if self.selected is None else describe_entity(world, self.selected)
+        self._scroll = max(min(self._scroll, len(entity) - 1), 0)
+        box = None if self.selected is None else screen_box(world, self.selected)
+        panels.show(self._summary(world, draw_calls), self._timings.rows(), entity[self._scroll :], box)
+
     def _follow_scene(self) -> None:
         self.selected, self._history, self._timings = None, History(), Timings()
         self._apply_settings()
@@ -108,17 +133,18 @@ class Inspector:
     def _key_down(self, key: int) -> bool:
         world = self._game.stack.top
         if key == pygame.KSCAN_F1:
-            self.open, self.paused, self._timings = not self.open, False, Timings()
+            self.open, self.paused, self._timings = not self.open, self.error is not None, Timings()
         elif key in PASS_KEYS:
             self._passes = world.resource(Drawing).passes ^ PASS_KEYS[key]
-        elif self.open and key == pygame.KSCAN_BACKSLASH:
-            self.paused = not self.paused
+        elif (self.open or self.error) and key == pygame.KSCAN_BACKSLASH:
+            self.paused, self.error = not self.paused, None
         elif self.open and key == pygame.KSCAN_TAB:
             self._select_next(sorted(filter(None, world.row_entities.tolist())))
-        elif self.open and key in _DIRECTIONS:
+        elif (self.open or self.error) and key in _DIRECTIONS:
             self.paused, self._direction, self._frames_held = True, _DIRECTIONS[key], 0
             self._moves.append(self._direction)
         else:
+            self._history.repeating = False
             return False
         self._apply_settings()
         return True

@@ -14,6 +14,7 @@ from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.ui.text import measure_text
 
 INK, FIGURES, HIGHLIGHT, SHADE = (235, 238, 245), (150, 220, 255), (255, 214, 80), (10, 12, 24, 200)
+ALARM = 255, 170, 160
 
 MOST_PIXELS = 540
 """Text is enlarged by the smallest whole number at which at most this many font pixels fit the height."""
@@ -39,13 +40,14 @@ class Panels:
         self._window = window
         self._boxes = _Boxes()
         self.world = World([self._boxes, RenderSystem(window.renderer)])
-        self._summary, self._names, self._figures, self._entity = (
+        self._summary, self._names, self._figures, self._entity, self._error = (
             self.world.spawn(Transform(), ScreenAnchor(Pivot.BOTTOM_LEFT), Text("", pivot=pivot, color=color))
             for pivot, color in (
                 (Pivot.TOP_LEFT, INK),
                 (Pivot.TOP_LEFT, FIGURES),
                 (Pivot.TOP_RIGHT, FIGURES),
                 (Pivot.TOP_LEFT, INK),
+                (Pivot.TOP_LEFT, ALARM),
             )
         )
         self._unit = 1.0
@@ -63,13 +65,24 @@ class Panels:
         timings = timings[: max(int((height - down - 2 * MARGIN) // LINE), 1)]
         self._write(self._figures, [figure for _, figure in timings], SUMMARY_WIDTH, down)
         down += self._write(self._names, [name[:17] for name, _ in timings], 0, down)
-        self._shade(0, SUMMARY_WIDTH, down)
+        if summary:
+            self._shade(0, 0, SUMMARY_WIDTH, down)
 
         across = max(min(ENTITY_WIDTH, (width - SUMMARY_WIDTH) * 0.6), 1)
         left = int(width - across - 2 * MARGIN)
         down = self._write(self._entity, entity, left, 0, across)
         if entity:
-            self._shade(left, across, down)
+            self._shade(left, 0, across, down)
+
+    def show_error(self, lines: list[str]) -> None:
+        """Add a panel along the bottom. Where there is no room for every line, it keeps the last."""
+        renderer = self._window.renderer
+        across, height = max(renderer.width / self._unit - 2 * MARGIN, 1), renderer.height / self._unit
+        down = self._write(self._error, lines, 0, 0, across)
+        top = int(height - down - 2 * MARGIN)
+        self._write(self._error, lines, 0, top, across)
+        if lines:
+            self._shade(0, top, across, down)
 
     def _write(self, label: int, lines: list[str], left: float, down: float, wrap: float = 0) -> float:
         """Set a label's text and place, and return its height."""
@@ -82,7 +95,7 @@ class Panels:
         text.text, text.wrap = "\n".join(lines), wrap
         return measure_text(self.world, text)[1]
 
-    def _shade(self, left: float, across: float, down: float) -> None:
-        unit, top = self._unit, self._window.renderer.height
+    def _shade(self, left: float, start: float, across: float, down: float) -> None:
+        unit, top = self._unit, self._window.renderer.height - start * self._unit
         box = left * unit, top - (down + 2 * MARGIN) * unit, (left + across + 2 * MARGIN) * unit, top
         self._boxes.boxes.append((box, SHADE))

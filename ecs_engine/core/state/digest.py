@@ -9,7 +9,6 @@ import dataclasses
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -111,7 +110,7 @@ def _flat_records(kind: type, instances: list[Any], describe: _Describer) -> byt
     return None
 
 
-@cache
+@per_class
 def _stored_defaults(kind: type) -> dict[str, Any]:
     defaults = {field.name: field.default for field in dataclasses.fields(kind)}
     return {
@@ -121,7 +120,7 @@ def _stored_defaults(kind: type) -> dict[str, Any]:
     }
 
 
-@cache
+@per_class
 def _described_default(kind: type, version: int) -> Any:
     return _Describer(version)(default_of(kind))
 

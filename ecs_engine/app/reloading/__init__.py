@@ -1,0 +1,1 @@
+"""Live code: saving a source file changes the running game."""

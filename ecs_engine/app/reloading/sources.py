@@ -1,0 +1,164 @@
+"""Watches the game's own source files, and brings their modules up to date."""
+
+import __future__
+
+import ast
+import linecache
+import logging
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ecs_engine.app.reloading.classes import NeedsRestart, update_class
+from ecs_engine.app.reloading.functions import Codes, codes_in, pass_on_defaults, patch_functions
+from ecs_engine.app.reloading.statements import Statement, statements_of
+
+_log = logging.getLogger("ecs_engine.app")
+
+
+class Source:
+    """One module, and the version of its file that it follows."""
+
+    def __init__(self, module: ModuleType, path: Path) -> None:
+        self.path = path
+        self._module, self._namespace = module, vars(module)
+        self._read = self._seen = self._stamp()
+        self._first_text = path.read_bytes()
+        self._due: set[Hashable] = set()
+        """The statements that have yet to run again, which they may after an error."""
+
+    def was_saved(self) -> bool:
+        """Whether the file differs from what was read, and has been left alone since the last call."""
+        before, self._seen = self._seen, self._stamp()
+        return self._seen is not None and before == self._seen != self._read
+
+    def read(self) -> None:
+        """Patch the module's functions, and note which statements differ. A syntax error changes nothing."""
+        self._read = self._seen
+        linecache.checkcache(str(self.path))
+        statements, codes = self._compile(self.path.read_bytes())
+        old_statements, old_codes = self._known
+        for name in patch_functions(self._namespace, old_codes, codes):
+            _log.warning("%s uses other variables around it now, and changes when it is next made", name)
+        self._due &= statements.keys()
+        for key, statement in statements.items():
+            if key not in old_statements or old_statements[key].outline != statement.outline:
+                self._due.add(key)
+        self._known = statements, old_codes | codes
+
+    def run_due(self, constants: set[str], classes: set[str]) -> None:
+        """Run the statements that differ or that use what has changed, and add what they change to that."""
+        for key, statement in self._known[0].items():
+            is_class = isinstance(statement.node, ast.ClassDef)
+            uses = statement.uses
+            if "*" in uses and key not in self._due:
+                imported = {"__name__": self._namespace["__name__"], "__package__": self._module.__package__}
+                self._execute(statement, imported)
+                self._namespace.update({name: imported[name] for name in constants & imported.keys()})
+            elif key in self._due or uses & constants or (is_class and uses & classes):
+                self._due.add(key)
+                self._run(statement)
+                self._due.remove(key)
+                if not isinstance(statement.node, ast.Import | ast.ImportFrom):
+                    (classes if is_class else constants).update(statement.defines)
+                elif isinstance(statement.node, ast.ImportFrom):
+                    renamed = [alias for alias in statement.node.names if alias.name in constants]
+                    constants.update(alias.asname or alias.name for alias in renamed)
+
+    @cached_property
+    def _known(self) -> tuple[dict[Hashable, Statement], Codes]:
+        return self._compile(self._first_text)
+
+    def _compile(self, text: bytes) -> tuple[dict[Hashable, Statement], Codes]:
+        tree = ast.parse(text, self.path)
+        return statements_of(tree), codes_in(compile(tree, self.path, "exec", dont_inherit=True))
+
+    def _run(self, statement: Statement) -> None:
+        namespace, name = self._namespace, statement.defines[0]
+        old = namespace.get(name)
+        self._execute(statement, namespace)
+        new = namespace.get(name)
+        if isinstance(statement.node, ast.ClassDef) and isinstance(old, type) and isinstance(new, type):
+            namespace[name] = old
+            try:
+                update_class(old, new)
+            except NeedsRestart as reason:
+                _log.warning("%s: %s, so restart the game to see this change", self.path, reason)
+        else:
+            pass_on_defaults(old, new)
+
+    def _execute(self, statement: Statement, namespace: dict[str, Any]) -> None:
+        lazy = self._namespace.get("annotations") is __future__.annotations
+        flags = __future__.annotations.compiler_flag if lazy else 0
+        exec(compile(ast.Module([statement.node], []), self.path, "exec", flags, True), namespace)
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:  # Some editors delete a file and then write it.
+            return None
+        return status.st_mtime_ns, status.st_size
+
+
+class Sources:
+    """The game's modules: all that are neither installed nor the engine's."""
+
+    def __init__(self) -> None:
+        folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+        self._installed = tuple(os.path.join(folder, "") for folder in folders)
+        self._sources: dict[str, Source] = {}
+        self._module_count = 0
+        self._broken: dict[Source, SyntaxError] = {}
+        self._constants: set[str] = set()
+        self._classes: set[str] = set()
+        self._find_modules()
+
+    def reload_changed(self) -> list[Path]:
+        """Apply the files that were saved, and return them. Raises what is wrong with any file until now."""
+        self._find_modules()
+        saved = [source for source in self._sources.values() if source.was_saved()]
+        if not saved:
+            return []
+        for source in saved:
+            self._broken.pop(source, None)
+            try:
+                source.read()
+            except SyntaxError as error:
+                self._broken[source] = error
+        for error in self._broken.values():
+            raise error.with_traceback(None)
+        # Python lists a module when its import ends, so each comes after those that it imports.
+        for name in [name for name in sys.modules if name != "__main__"] + ["__main__"]:
+            if name in self._sources:
+                self._sources[name].run_due(self._constants, self._classes)
+        self._constants, self._classes = set(), set()
+        return [source.path for source in saved]
+
+    def defines(self, kind: type) -> bool:
+        return kind.__module__ in self._sources
+
+    def paths(self) -> set[str]:
+        return {str(source.path) for source in self._sources.values()}
+
+    def _find_modules(self) -> None:
+        if len(sys.modules) == self._module_count:
+            return
+        self._module_count = len(sys.modules)
+        for name, module in list(sys.modules.items()):
+            file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+            package, _, inner = name.partition(".")
+            if name in self._sources or not isinstance(file, str) or not file.endswith(".py"):
+                continue
+            if file.startswith(self._installed) or (
+                package == "ecs_engine" and not inner.startswith("demos")
+            ):
+                continue
+            with suppress(OSError):  # A frozen game has no sources.
+                self._sources[name] = Source(module, Path(file))
