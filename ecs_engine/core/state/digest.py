@@ -2,7 +2,7 @@
 
 Defaults add nothing to it, so that a field or a resource that is added to a game, and left alone, does not
 spoil its recorded replays. Version 1, which replays of that version hold, leaves out only the numeric fields
-of a `@component` and whole resources.
+of a `@component`, whole resources, and fields that came later and have `after_hash_1` in their metadata.
 """
 
 import dataclasses
@@ -41,8 +41,8 @@ class _Describer(Encoder):
         return _described_defaults(kind) if self.version > 1 else {}
 
     def fields(self, value: Any) -> dict[str, Any]:
-        defaults = self.defaults(type(value))
-        described = super().fields(value).items()
+        defaults, later = self.defaults(type(value)), _later_fields(type(value)) if self.version == 1 else ()
+        described = ((name, held) for name, held in super().fields(value).items() if name not in later)
         return {name: held for name, held in described if name not in defaults or held != defaults[name]}
 
     def name(self, kind: type) -> list[Any]:
@@ -123,6 +123,12 @@ def _stored_defaults(kind: type) -> dict[str, Any]:
 @per_class
 def _described_default(kind: type, version: int) -> Any:
     return _Describer(version)(default_of(kind))
+
+
+@per_class
+def _later_fields(kind: type) -> tuple[str, ...]:
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return tuple(field.name for field in fields if field.metadata.get("after_hash_1"))
 
 
 @per_class
