@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ecs_engine.core.fields import NAME, Array, fields_of, per_class
+from ecs_engine.core.fields import NAME, NAMES, Array, fields_of, per_class
 from ecs_engine.core.names import name_hashes
 from ecs_engine.core.selection import Selection
 from ecs_engine.core.state.contents import Contents
@@ -92,7 +92,7 @@ def _table_parts(
             continue
         column = table[field.name][selection.index]
         if field.name not in defaults or (column != defaults[field.name]).any():
-            yield field.name, (name_hashes()[column] if field.stored is NAME else column).tobytes()
+            yield field.name, (name_hashes()[column] if field.stored in (NAME, NAMES) else column).tobytes()
 
 
 def _flat_records(kind: type, instances: list[Any], describe: _Describer) -> bytes | None:
