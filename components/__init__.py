@@ -27,11 +27,21 @@ from ecs_engine.components.player import PlayerInput
 from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
-from ecs_engine.components.sprite import Backdrop, Parallax, Pivot, ScreenAnchor, Sprite
+from ecs_engine.components.sprite import (
+    Backdrop,
+    Hidden,
+    Parallax,
+    Pivot,
+    ScreenAnchor,
+    Sprite,
+    SpriteSize,
+    YSort,
+)
 from ecs_engine.components.text import Align, Text
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.components.timer import Timer
 from ecs_engine.components.tween import Ease, Tween
+from ecs_engine.graphics.batches import Blend
 
 __all__ = [
     "AABB",
@@ -41,6 +51,7 @@ __all__ = [
     "Attached",
     "Backdrop",
     "Bar",
+    "Blend",
     "Block",
     "Body",
     "Camera",
@@ -55,6 +66,7 @@ __all__ = [
     "Gravity",
     "Heading",
     "Health",
+    "Hidden",
     "HitSphere",
     "HitStop",
     "Intent",
@@ -89,6 +101,7 @@ __all__ = [
     "Sphere",
     "Spin",
     "Sprite",
+    "SpriteSize",
     "Team",
     "Text",
     "TileMap",
@@ -101,4 +114,5 @@ __all__ = [
     "WalkCycle",
     "WalkTo",
     "Walker",
+    "YSort",
 ]
