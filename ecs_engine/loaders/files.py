@@ -1,12 +1,15 @@
 """Reading files as people save them, and noticing when they are saved again."""
 
 import codecs
+import glob
 import json
 import os
 import stat
 import time
 import zlib
 from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from unicodedata import normalize
@@ -52,6 +55,7 @@ class Files:
         self._stamps: dict[Path, _Stamp | None] = {}
         self._fresh_checksums: dict[Path, int] = {}
         self._images: dict[Path, Pixels] = {}
+        self._listings: list[tuple[Path, Callable[[str], object], list[str]]] = []
 
     def label(self, path: Path) -> str:
         """Return what to call a file in a message: its path from the root of the assets."""
@@ -121,9 +125,30 @@ class Files:
         respelt = _respell(path)
         return respelt if respelt and self._watch(respelt) else None
 
+    def names_in(self, folder: Path, keep: Callable[[str], object] = bool) -> list[str]:
+        """Return the sorted names in a folder that `keep` accepts. One that comes or goes is a change."""
+        names = list(filter(keep, _names_in(folder)))
+        self._listings.append((folder, keep, names))
+        return list(names)
+
+    def matching(self, pattern: Path) -> dict[str, Path]:
+        """Return the files that a path matches, in any case, where * stands for any part of one name.
+
+        Their keys are their paths from the first name that has a *. Hidden files are left out.
+        """
+        folder = next(each for each in pattern.parents if "*" not in str(each) or os.path.isdir(each))
+        start = _respell(folder) or folder
+        found = [start]
+        for part in pattern.relative_to(folder).parts:
+            keep = partial(_matches, "*".join(map(glob.escape, _fold(part).split("*"))))
+            found = [parent / name for parent in found for name in self.names_in(parent, keep)]
+        return {path.relative_to(start).as_posix(): path for path in found if self._watch(path)}
+
     def changed(self) -> bool:
         """Say whether any file that was read or looked for has been saved, made or deleted since."""
-        return any(self._has_changed(path, stamp) for path, stamp in self._stamps.items())
+        return any(self._has_changed(path, stamp) for path, stamp in self._stamps.items()) or any(
+            list(filter(keep, _names_in(folder))) != names for folder, keep, names in self._listings
+        )
 
     def release(self) -> None:
         """Free the decoded pictures once the load is over."""
@@ -196,6 +221,10 @@ def _names_in(folder: Path) -> list[str]:
 def _fold(name: str) -> str:
     """Drop the differences that Windows and macOS ignore: case, and how an accent is encoded."""
     return normalize("NFC", name).casefold()
+
+
+def _matches(pattern: str, name: str) -> bool:
+    return not name.startswith(".") and fnmatchcase(_fold(name), pattern)
 
 
 def _respell(path: Path) -> Path | None:

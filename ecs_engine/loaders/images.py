@@ -4,13 +4,18 @@ import io
 import struct
 import warnings
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_PIXELS, check_image_size
 from ecs_engine.loaders.sheet import Pixels
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _QOI_END = bytes(7) + b"\x01"
@@ -19,27 +24,45 @@ _TGA_RUN_LENGTH = 8
 
 def decode_image(data: bytes, name: str) -> Pixels:
     """Return the picture in an image file, which is recognised by its content. `name` is for errors."""
-    from PIL import Image, UnidentifiedImageError
+    from PIL import UnidentifiedImageError
 
     if not data:
         raise AssetError(f"{name} is empty")
     if data.startswith(b"version https://git-lfs"):
         raise AssetError(f"{name} is a Git LFS pointer, not the picture. Run `git lfs pull`.")
-    try:
+    with _as_asset_errors(name):
         if _PNG_SIGNATURE.startswith(data[:8]):
             data = _without_metadata(data, name)
         try:
             return _decode_with_pillow(data, name)
         except UnidentifiedImageError:
             return _decode_with_sdl(data, name)
-    except Image.DecompressionBombError as error:
-        raise AssetError(
-            f"{name} is vast, but the limit is {MAX_PIXELS:,} pixels. Split it or scale it down."
-        ) from error
-    except (struct.error, IndexError, EOFError) as error:
-        raise AssetError(f"{name} is cut off. Save it again.") from error
-    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
-        raise AssetError(f"{name} is cut off or damaged ({error}). Save it again.") from error
+
+
+def count_frames(gif: bytes, name: str) -> int:
+    """Return how many frames a GIF has, without decoding them."""
+    with _as_asset_errors(name):
+        return int(getattr(_open(gif, name), "n_frames", 1))
+
+
+def animation_frames(gif: bytes, name: str, count: int) -> Iterator[tuple[Pixels, int]]:
+    """Yield each of a GIF's frames, painted over those before it, and its delay in milliseconds."""
+    image = _open(gif, name)
+    size = image.size
+    for index in range(count):
+        with _as_asset_errors(f"{name}: frame {index}"):
+            image.seek(index)
+            if image.size != size:
+                raise ValueError("it reaches outside the picture")
+            pixels = np.array(image.convert("RGBA"))
+        yield pixels, image.info.get("duration", 0)
+
+
+def unpremultiplied(pixels: Pixels) -> Pixels:
+    """Return a picture whose colours were multiplied by their alpha, with straight alpha."""
+    from PIL import Image
+
+    return np.array(Image.frombytes("RGBa", (pixels.shape[1], len(pixels)), pixels.tobytes()).convert("RGBA"))
 
 
 def with_color_key(pixels: Pixels, color: Sequence[int]) -> Pixels:
@@ -64,13 +87,34 @@ def _without_metadata(png: bytes, name: str) -> bytes:
     return b"".join(kept)
 
 
-def _decode_with_pillow(data: bytes, name: str) -> Pixels:
+@contextmanager
+def _as_asset_errors(name: str) -> Iterator[None]:
     from PIL import Image
 
-    # Pillow warns of sizes that the next line refuses.
-    with warnings.catch_warnings(action="ignore"):
-        image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP"))
+    try:
+        # Pillow warns of sizes that `check_image_size` refuses.
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Image.DecompressionBombError as error:
+        raise AssetError(
+            f"{name} is vast, but the limit is {MAX_PIXELS:,} pixels. Split it or scale it down."
+        ) from error
+    except (struct.error, IndexError, EOFError) as error:
+        raise AssetError(f"{name} is cut off. Save it again.") from error
+    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
+        raise AssetError(f"{name} is cut off or damaged ({error}). Save it again.") from error
+
+
+def _open(data: bytes, name: str) -> "Image.Image":
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP"))
     check_image_size(name, *image.size)
+    return image
+
+
+def _decode_with_pillow(data: bytes, name: str) -> Pixels:
+    image = _open(data, name)
     if image.format == "PNG" and image.mode in ("L", "I;16", "RGB"):
         # Pillow clips 16-bit greys, and leaves the transparent colour at the file's own bit depth.
         depth = data[24]
@@ -83,7 +127,10 @@ def _decode_with_pillow(data: bytes, name: str) -> Pixels:
 
 
 def _decode_with_sdl(data: bytes, name: str) -> Pixels:
-    """Decode a BMP, QOI or TGA. Pillow drops a BMP's alpha, refuses some TGAs and is slow on QOI."""
+    """Decode a BMP, QOI or TGA.
+
+    Pillow drops a 32-bit BMP's alpha, refuses some 16-bit BMPs and run-length TGAs, and is slow on QOI.
+    """
     import pygame
 
     if data.startswith(b"BM"):

@@ -19,6 +19,9 @@ Fractions = NDArray[np.float64]
 
 _NORMAL = 0
 
+COLOR_MODES = range(12, 16)
+"""Hue, saturation, colour and luminosity, which are normal in a greyscale sprite."""
+
 
 def blend(canvas: Pixels, source: Pixels, mode: int, opacity: int) -> None:
     """Paint `source` onto a canvas of the same size. `mode` indexes MODES, and `opacity` is 0 to 255."""

@@ -78,8 +78,8 @@ class DocumentTag(NamedTuple):
 
 class DocumentSlice(NamedTuple):
     name: str
-    keys: list[tuple[int, Rect, tuple[int, int] | None]]
-    """The first frame, the bounds and the pivot of each key."""
+    keys: list[tuple[int, Rect, tuple[int, int] | None, Rect | None]]
+    """The first frame, the bounds, the pivot and the nine-patch centre of each key."""
 
 
 @dataclass(slots=True)

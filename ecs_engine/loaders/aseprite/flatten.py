@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.aseprite.blend import MODES, blend, scale
+from ecs_engine.loaders.aseprite.blend import COLOR_MODES, MODES, blend, scale
 from ecs_engine.loaders.aseprite.document import (
     Cel,
     Document,
@@ -69,16 +69,19 @@ class Flattener:
                 self._paint_cel(layer, index, canvas)
 
     def _painting_order(self, layers: list[DocumentLayer], frame: DocumentFrame) -> list[DocumentLayer]:
-        """Sort the visible layers, bottom first. A cel's z-index shifts its layer, and breaks ties."""
+        """Sort the visible layers, bottom first. A cel's z-index shifts its layer, and breaks ties.
+
+        The background layer stays at the bottom.
+        """
         if self._document.composes_groups:
             places = [(place, layer) for place, layer in enumerate(layers) if layer.visible]
         else:
             places = [(layer.index, layer) for layer in _visible(layers)]
 
-        def depth(placed: tuple[int, DocumentLayer]) -> tuple[int, int]:
+        def depth(placed: tuple[int, DocumentLayer]) -> tuple[bool, int, int]:
             place, layer = placed
             z_index = frame.cels[layer.index].z_index if layer.index in frame.cels else 0
-            return place + z_index, z_index
+            return not layer.is_background, place + z_index, z_index
 
         return [layer for _, layer in sorted(places, key=depth)]
 
@@ -115,7 +118,8 @@ class Flattener:
                 f"{self._document.name}: layer {layer.name!r} has an unknown blend mode "
                 f"({layer.blend_mode}). Merge it down, or export the sprite as JSON."
             )
-        return layer.blend_mode
+        is_grey = self._document.bytes_per_pixel == 2
+        return 0 if is_grey and layer.blend_mode in COLOR_MODES else layer.blend_mode
 
     def _tileset(self, layer: DocumentLayer) -> Tileset:
         if layer.tileset not in self._document.tilesets or layer.tileset is None:

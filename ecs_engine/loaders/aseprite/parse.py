@@ -242,8 +242,7 @@ def _read_slice(chunk: _Reader) -> DocumentSlice:
     piece = DocumentSlice(chunk.string(), [])
     for _ in range(count):
         frame, *bounds = chunk.read("IiiII")
-        if flags & _SLICE_HAS_CENTRE:
-            chunk.take(16)
+        centre = Rect(*chunk.read("iiII")) if flags & _SLICE_HAS_CENTRE else None
         pivot = (chunk.one("i"), chunk.one("i")) if flags & _SLICE_HAS_PIVOT else None
-        piece.keys.append((frame, Rect(*bounds), pivot))
+        piece.keys.append((frame, Rect(*bounds), pivot, centre))
     return piece

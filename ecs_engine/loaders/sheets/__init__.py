@@ -1,5 +1,6 @@
 """Sprite sheets, from any supported file or from memory."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from ecs_engine.loaders.limits import check_image_size
 from ecs_engine.loaders.sheet import Sheet
 from ecs_engine.loaders.sheets.description import describe_pixels, read_description
 from ecs_engine.loaders.sheets.draft import IsMap
-from ecs_engine.loaders.sheets.exports import read_export
+from ecs_engine.loaders.sheets.exports import read_art
 from ecs_engine.loaders.sheets.values import Value
 
 __all__ = ["load_sheet", "make_sheet"]
@@ -21,10 +22,10 @@ def load_sheet(name: str, path: Path, files: Files) -> Sheet:
     """Read a sheet in the format that its extension names."""
     if path.suffix.lower() == ".toml":
         return read_description(path, files).finish(name)
-    try:
-        return read_export(path, files).finish(name)
-    except IsMap:
-        from ecs_engine.loaders.tiled.sheet import load_tile_sheet
+    if ".ldtk#" not in name.lower():
+        with suppress(IsMap):
+            return read_art(path, files).finish(name)
+    from ecs_engine.loaders.tiled.sheet import load_tile_sheet
 
     return load_tile_sheet(name, path, files)
 

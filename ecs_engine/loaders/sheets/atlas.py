@@ -8,9 +8,11 @@ import numpy as np
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files, parse_json
-from ecs_engine.loaders.limits import MAX_FRAMES, MAX_PIXELS, MAX_REPEAT, check_count, check_image_size
-from ecs_engine.loaders.sheet import DEFAULT_DURATION, Frame, Pixels, Rect
+from ecs_engine.loaders.limits import MAX_FRAMES, MAX_REPEAT, check_count, check_image_size
+from ecs_engine.loaders.sheet import DEFAULT_DURATION, Borders, Frame, Pixels, Rect
 from ecs_engine.loaders.sheets.draft import DIRECTIONS, Draft, IsMap, Namer, SliceKey, Tag
+from ecs_engine.loaders.sheets.frames import fitted_borders
+from ecs_engine.loaders.sheets.tags import Span, add_exported_tags
 from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
 
 _LAST_NUMBER = re.compile(r"(?<![0-9])([0-9]{1,9})([^0-9]*)$")
@@ -30,16 +32,6 @@ def read_atlas(path: Path, files: Files) -> Draft:
         if frames := [frame.frame_named(indices) for frame in animation.elements()]:
             draft.add_tag(name, Tag(frames))
     return draft
-
-
-def check_inside(rect: Rect, page: Pixels, image: str, written: Value) -> None:
-    """Refuse a frame that is not wholly inside its image."""
-    height, width, _ = page.shape
-    if min(rect.left, rect.top) < 0 or rect.left + rect.width > width or rect.top + rect.height > height:
-        raise written.error(
-            f"is {rect.width}x{rect.height} at ({rect.left}, {rect.top}), "
-            f"which reaches outside {image} ({width}x{height})"
-        )
 
 
 def _parse(path: Path, files: Files) -> Value:
@@ -66,14 +58,10 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
         entries = _named_entries(listed)
         check_count(draft.label, len(draft.frames) + len(entries), "frames", MAX_FRAMES)
         image_path = files.locate(_image_reference(image, path), path)
-        page, image_name = files.read_image(image_path), files.label(image_path)
-        frames = [(_read_frame(name, entry, len(draft.pages)), entry) for name, entry in entries]
-        for frame, entry in frames:
-            check_inside(frame.rect, page, image_name, entry["frame"])
+        page = files.read_image(image_path)
+        frames = [(_read_frame(name, entry), entry) for name, entry in entries]
+        draft.add_page(page, files.label(image_path), [(frame, entry["frame"]) for frame, entry in frames])
         _check_apart({frame.rect: entry for frame, entry in frames if entry["vertices"]}, page)
-        draft.frames += [frame for frame, _ in frames]
-        draft.pages.append(page)
-        check_count(draft.label, sum(page.size // 4 for page in draft.pages), "or more pixels", MAX_PIXELS)
 
 
 def _image_reference(image: Value, atlas: Path) -> str:
@@ -111,9 +99,9 @@ def _in_frame_order(entries: list[tuple[str, Value]]) -> list[tuple[str, Value]]
     return sorted(entries, key=lambda entry: int(_LAST_NUMBER.split(entry[0])[1]))
 
 
-def _read_frame(name: str, entry: Value, page: int) -> Frame:
+def _read_frame(name: str, entry: Value) -> Frame:
     packed = _read_rect(entry.need("frame"))
-    kept = _read_trim(entry["spriteSourceSize"], packed)
+    kept = _read_trim(entry["spriteSourceSize"], packed, _is_grid_cell(entry))
     left, top, width, height = _without_padding(packed, kept)
     # Scaling an atlas rounds each number apart, which can leave the source a pixel too small.
     size = kept.left + width, kept.top + height
@@ -124,7 +112,7 @@ def _read_frame(name: str, entry: Value, page: int) -> Frame:
     milliseconds = entry["duration"].number(0) if entry["duration"] else 0
     return Frame(
         name=name,
-        page=page,
+        page=0,
         # The file gives the upright width and height, even for a frame that is stored on its side.
         rect=Rect(left, top, height, width) if rotated else Rect(left, top, width, height),
         rotated=rotated,
@@ -132,18 +120,36 @@ def _read_frame(name: str, entry: Value, page: int) -> Frame:
         size=size,
         pivot=_read_pivot(entry["pivot"] or entry["anchor"], size),
         duration=max(milliseconds, 1) / 1000 if milliseconds else DEFAULT_DURATION,
+        borders=_read_borders(entry, size),
     )
+
+
+def _is_grid_cell(entry: Value) -> bool:
+    """Aseprite's Split Grid gives a cell's place on the canvas where other frames have their trimming."""
+    kept, source = entry["spriteSourceSize"], entry["sourceSize"]
+    return bool(entry["duration"] and source) and all(kept[key].raw == source[key].raw for key in "wh")
+
+
+def _read_borders(entry: Value, size: tuple[int, int]) -> Borders | None:
+    """Read TexturePacker's nine-patch, which is its centre for Phaser and its borders for PixiJS."""
+    centre, rim = entry["scale9Borders"], entry["borders"]
+    if centre.is_table and all(centre[key] for key in "xywh"):
+        return fitted_borders(Rect(*(round(centre[key].number()) for key in "xywh")), size)
+    if rim.is_table and all(rim[side] for side in Borders._fields):
+        left, top, right, bottom = (round(rim[side].number()) for side in Borders._fields)
+        return fitted_borders(Rect(left, top, size[0] - left - right, size[1] - top - bottom), size)
+    return None
 
 
 def _read_rect(value: Value) -> Rect:
     return Rect(value["x"].whole(), value["y"].whole(), value["w"].whole(0), value["h"].whole(0))
 
 
-def _read_trim(value: Value, packed: Rect) -> Rect:
+def _read_trim(value: Value, packed: Rect, is_grid_cell: bool) -> Rect:
     """Return the part of the source that was kept. Scaled and vector art may put it between pixels."""
     if not value:
         return packed._replace(left=0, top=0)
-    left, top = round(value["x"].number()), round(value["y"].number())
+    left, top = (0, 0) if is_grid_cell else (round(value["x"].number()), round(value["y"].number()))
     if min(left, top) < 0:
         raise value.error(f"starts at ({left}, {top}), outside its own frame")
     width = round(value["w"].number(0)) if value["w"] else packed.width
@@ -165,31 +171,28 @@ def _read_pivot(fraction: Value, size: tuple[int, int]) -> tuple[float, float]:
 
 
 def _add_aseprite_meta(draft: Draft, meta: Value) -> None:
-    for tag in meta["frameTags"].elements():
-        draft.add_tag(tag["name"].text(), _read_tag(tag, len(draft.frames)))
+    add_exported_tags(draft, [_read_tag(tag) for tag in meta["frameTags"].elements()])
     for piece in meta["slices"].elements():
         draft.add_slice(piece["name"].text(), [_read_slice_key(key) for key in piece["keys"].elements()])
+    indices = {number: index for index, number in reversed(list(enumerate(draft.frame_numbers)))}
     for layer in meta["layers"].elements():
         for cel in layer["cels"].elements():
             if cel["data"]:
-                draft.add_cel_text(cel["frame"].whole(0), cel["data"].text())
+                number = cel["frame"].whole(0)
+                draft.add_cel_text(indices.get(number, -1) if indices else number, cel["data"].text())
 
 
-def _read_tag(tag: Value, count: int) -> Tag:
+def _read_tag(tag: Value) -> Span:
     first = tag["from"].whole(0)
-    last = tag["to"].whole(first)
-    if last >= count:
-        raise tag.error(
-            f"({tag['name'].text()!r}) runs from frame {first} to {last}, but the file has frames 0 to "
-            f'{count - 1}. Export all frames, with "Ignore Empty" off.'
-        )
     direction = tag["direction"].choice(DIRECTIONS) if tag["direction"] else "forward"
-    return Tag(range(first, last + 1), direction, tag["repeat"].whole(0, MAX_REPEAT) if tag["repeat"] else 0)
+    repeat = tag["repeat"].whole(0, MAX_REPEAT) if tag["repeat"] else 0
+    return Span(tag["name"].text(), first, tag["to"].whole(first), direction, repeat)
 
 
 def _read_slice_key(key: Value) -> SliceKey:
     pivot = (key["pivot"]["x"].whole(), key["pivot"]["y"].whole()) if key["pivot"] else None
-    return SliceKey(key["frame"].whole(0), _read_rect(key.need("bounds")), pivot)
+    centre = Rect(*(key["center"][part].whole() for part in "xywh")) if key["center"] else None
+    return SliceKey(key["frame"].whole(0), _read_rect(key.need("bounds")), pivot, centre)
 
 
 def _add_related_packs(draft: Draft, atlas: Value, path: Path, files: Files) -> None:

@@ -11,10 +11,12 @@ from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.images import with_color_key
 from ecs_engine.loaders.limits import MAX_FRAMES, check_count
 from ecs_engine.loaders.sheet import Borders, Pixels, Rect
-from ecs_engine.loaders.sheets.atlas import check_inside
 from ecs_engine.loaders.sheets.clips import add_clips_and_markers, frames_of
-from ecs_engine.loaders.sheets.draft import Draft, plain_frame
-from ecs_engine.loaders.sheets.exports import READERS, read_export, read_page
+from ecs_engine.loaders.sheets.draft import Draft
+from ecs_engine.loaders.sheets.exports import read_export, read_page
+from ecs_engine.loaders.sheets.frames import check_inside, plain_frame
+from ecs_engine.loaders.sheets.numbered import is_pattern
+from ecs_engine.loaders.sheets.slices import cut_slices
 from ecs_engine.loaders.sheets.values import Value, with_slashes_in_paths
 
 _VERSION = 1
@@ -27,23 +29,28 @@ def read_description(path: Path, files: Files) -> Draft:
     """Read a .sheet.toml and the image or the other sheet that it names."""
     table = _parse(path, files)
     _check_version(table["version"])
-    table.only("image", "source", *_KEYS).at_most_one("image", "source")
+    table.only("image", "source", "slices", *_KEYS).at_most_one("image", "source")
     reference = table["image"] or table["source"]
     if not reference:
         raise AssetError(
             f'{table.file} names no picture. Add image = "hero.png" or source = "hero.aseprite".'
         )
-    art = files.locate(reference.text(), path)
+    art = path.parent / reference.text().replace("\\", "/")
+    if "*" not in reference.text() or not is_pattern(art):
+        art = files.locate(reference.text(), path)
     if art.suffix.lower() == ".toml":
-        raise reference.unexpected("an image, an Aseprite file or a JSON atlas")
-    if art.suffix.lower() not in READERS:
+        raise reference.unexpected("an image, an Aseprite file or an atlas")
+    cutting = [table[key] for key in _CUTTING_KEYS if table[key]]
+    # A GIF that is cut up is its first picture.
+    draft = None if cutting and art.suffix.lower() == ".gif" else read_export(art, files)
+    if table["slices"] and table["slices"].flag():
+        draft = cut_slices(draft, files.label(art), table["slices"])
+    if draft is None:
         return _cut_and_describe(read_page(art, files), files.label(art), table)
-    for key in _CUTTING_KEYS:
-        if table[key]:
-            raise table[key].error(
-                f"cuts up a plain image, but {files.label(art)} has its own frames. Remove it."
-            )
-    draft = read_export(art, files)
+    if cutting:
+        raise cutting[0].error(
+            f"cuts up a plain image, but {files.label(art)} has its own frames. Remove it."
+        )
     draft.label = table.file
     return _describe(draft, table, f"{files.label(art)} has {len(draft.frames)} frames")
 

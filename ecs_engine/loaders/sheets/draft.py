@@ -1,6 +1,7 @@
 """A sheet while it is being read: what each format fills in, and what a .sheet.toml adds to."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,26 +9,31 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.limits import MAX_ENTRIES, check_count
+from ecs_engine.loaders.limits import MAX_ENTRIES, MAX_PIXELS, check_count
 from ecs_engine.loaders.sheet import Clip, Frame, Marker, Pixels, Rect, Sheet, Trigger
+from ecs_engine.loaders.sheets.frames import check_inside, fitted_borders, plain_frame, shifted
+from ecs_engine.loaders.sheets.values import Value
 
 DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 """In the order that Aseprite numbers them."""
 
 
 class IsMap(AssetError):
-    """The file is a Tiled map. Its tiles make a sheet, but not one that a .sheet.toml can add to."""
+    """The file is a map. Its tiles make a sheet, but not one that a .sheet.toml can add to."""
 
     def __init__(self, label: str) -> None:
-        super().__init__(f"{label} is a Tiled map. Name its tileset's image instead.")
+        editor = "an LDtk" if label.lower().endswith(".ldtk") else "a Tiled"
+        super().__init__(f"{label} is {editor} map. Name its tileset's image instead.")
 
 
 class SliceKey(NamedTuple):
-    """Where an Aseprite slice is from `frame` on. Its pivot counts from its own top left."""
+    """Where an Aseprite slice is from `frame` on. Its pivot and centre count from its own top left."""
 
     frame: int
     bounds: Rect
     pivot: tuple[int, int] | None
+    centre: Rect | None
+    """The part of a nine-patch that stretches."""
 
     def marker(self) -> Marker | None:
         left, top, width, height = map(float, self.bounds)
@@ -39,34 +45,49 @@ class SliceKey(NamedTuple):
 
 @dataclass
 class Tag:
-    """A clip as it was authored. A position counts frames in play order, from 0."""
+    """A clip as it was authored. A position counts frames in play order, from 0, less inner tags' repeats."""
 
     frames: Sequence[int]
     direction: str = "forward"
     repeat: int = 0
+    steps: Sequence[int] | None = None
+    """One forward pass as indices into `frames`, if tags inside this one may repeat or reverse some."""
     durations: Sequence[float] | None = None
     """One for each of `frames`, in place of the frames' own."""
     markers: dict[int, dict[str, Marker]] = field(default_factory=dict)
     triggers: dict[int, list[Trigger]] = field(default_factory=dict)
 
     def order(self) -> list[int]:
-        """Return one cycle as indices into `frames`. A ping-pong shows each end once."""
-        outward = list(range(len(self.frames)))
-        if self.direction.endswith("reverse"):
-            outward.reverse()
-        return outward + outward[-2:0:-1] if self.direction.startswith("pingpong") else outward
+        """Return the index into `frames` of each position."""
+        return self._cycle(range(len(self.frames)))
+
+    def played(self) -> list[tuple[int, tuple[int, ...]]]:
+        """Return one cycle: each index into `frames`, and the positions whose markers and triggers it has.
+
+        The way back of a ping-pong also has those of the way out.
+        """
+        steps, last = self._steps(), len(self.frames) - 1
+        played = []
+        for number, step in enumerate(self._cycle(steps)):
+            position = last - step if self.direction.endswith("reverse") else step
+            is_back = number >= len(steps) and position < last
+            played.append((step, (position, 2 * last - position) if is_back else (position,)))
+        return played
 
     def length(self) -> int:
-        """Return how many positions are played in all, or 0 for no end."""
-        count = len(self.frames)
+        """Return how many frames are played in all, or 0 for no end."""
+        count = len(self._steps())
         if self.repeat and count > 1 and self.direction.startswith("pingpong"):
             return self.repeat * (count - 1) + 1
         return self.repeat * count
 
-    def sources(self, position: int) -> tuple[int, ...]:
-        """Return the positions whose markers and triggers apply here: a ping-pong mirrors its first half."""
-        count = len(self.frames)
-        return (position,) if position < count else (2 * (count - 1) - position, position)
+    def _steps(self) -> Sequence[int]:
+        return self.steps or range(len(self.frames))
+
+    def _cycle(self, steps: Sequence[int]) -> list[int]:
+        """A ping-pong shows each end once."""
+        outward = list(reversed(steps) if self.direction.endswith("reverse") else steps)
+        return outward + outward[-2:0:-1] if self.direction.startswith("pingpong") else outward
 
 
 class Namer:
@@ -95,6 +116,11 @@ class Draft:
         self.marker_names: dict[str, None] = {}
         self.markers: defaultdict[int, dict[str, Marker]] = defaultdict(dict)
         self.triggers: defaultdict[int, list[Trigger]] = defaultdict(list)
+        self.slices: dict[str, SliceKey] = {}
+        """Where each Aseprite slice is at first."""
+        self.frame_numbers: list[int] = []
+        """Aseprite's number for each frame, if an export left some out or repeats them."""
+        self._pixels = 0
         self._tag_names = Namer()
         self._slice_names = Namer()
         self._entries = 0
@@ -104,20 +130,38 @@ class Draft:
         self._entries += entries
         check_count(self.label, self._entries, "or more markers, triggers and clip frames", MAX_ENTRIES)
 
+    def add_page(self, page: Pixels, image: str, frames: Iterable[tuple[Frame, Value]]) -> None:
+        """Add the picture of the file `image`, and its frames, each with the place where it is written."""
+        self._pixels += page.size // 4
+        check_count(self.label, self._pixels, "or more pixels", MAX_PIXELS)
+        for frame, written in frames:
+            check_inside(frame.rect, page, image, written)
+            self.frames.append(replace(frame, page=len(self.pages)) if self.pages else frame)
+        self.pages.append(page)
+
     def add_tag(self, name: str, tag: Tag) -> None:
         self.spend(len(tag.frames))
         self.tags[self._tag_names.unique(name)] = tag
 
     def add_slice(self, name: str, keys: Iterable[SliceKey]) -> None:
-        """Add a marker that follows an Aseprite slice: each key holds until the next."""
+        """Add a marker that follows an Aseprite slice: each key holds until the next.
+
+        The first slice that has a centre gives a frame its borders.
+        """
         self.spend(len(self.frames))
         name = self._slice_names.unique(name)
         self.marker_names[name] = None
-        changes = {key.frame: key.marker() for key in keys}
-        marker = None
-        for index in range(len(self.frames)):
-            if marker := changes.get(index, marker):
-                self.markers[index][name] = marker
+        changes = {key.frame: (key, key.marker()) for key in keys}
+        starts = sorted(changes)
+        for index, number in enumerate(self.frame_numbers or range(len(self.frames))):
+            begun = bisect_right(starts, number)
+            key, marker = changes[starts[begun - 1]] if begun else (None, None)
+            if key and marker:
+                self.markers[index][name], frame = marker, self.frames[index]
+                self.slices.setdefault(name, key._replace(frame=index))
+                if key.centre and not frame.borders:
+                    centre = shifted(key.centre, key.bounds.left, key.bounds.top)
+                    self.frames[index] = replace(frame, borders=fitted_borders(centre, frame.size))
 
     def add_cel_text(self, index: int, text: str) -> None:
         """Add the triggers that an Aseprite cel's user data names: "footstep@foot, shake"."""
@@ -144,27 +188,27 @@ class Draft:
         return Sheet(name, tuple(self.pages), tuple(frames), clips, tuple(self.marker_names))
 
     def _unroll(self, tag: Tag) -> Clip:
-        order = tag.order()
-        frames = tuple(tag.frames[step] for step in order)
+        played = [(step, tag.frames[step], positions) for step, positions in tag.played()]
+        frames = tuple(index for _, index, _ in played)
         durations = tag.durations or [self.frames[index].duration for index in tag.frames]
         self.spend(sum(len(self.markers[index]) + len(self.triggers[index]) for index in frames))
         return Clip(
             frames=frames,
-            durations=tuple(durations[step] for step in order),
-            markers=tuple(self._markers_at(tag, position, index) for position, index in enumerate(frames)),
-            triggers=tuple(self._triggers_at(tag, position, index) for position, index in enumerate(frames)),
+            durations=tuple(durations[step] for step, _, _ in played),
+            markers=tuple(self._markers_at(tag, positions, index) for _, index, positions in played),
+            triggers=tuple(self._triggers_at(tag, positions, index) for _, index, positions in played),
             repeat=tag.repeat,
             length=tag.length(),
         )
 
-    def _markers_at(self, tag: Tag, position: int, index: int) -> Mapping[str, Marker]:
+    def _markers_at(self, tag: Tag, positions: tuple[int, ...], index: int) -> Mapping[str, Marker]:
         markers = dict(self.markers[index])
-        for source in tag.sources(position):
-            markers |= tag.markers.get(source, {})
+        for position in positions:
+            markers |= tag.markers.get(position, {})
         return MappingProxyType(markers)
 
-    def _triggers_at(self, tag: Tag, position: int, index: int) -> tuple[Trigger, ...]:
-        given = [trigger for source in tag.sources(position) for trigger in tag.triggers.get(source, ())]
+    def _triggers_at(self, tag: Tag, positions: tuple[int, ...], index: int) -> tuple[Trigger, ...]:
+        given = [trigger for position in positions for trigger in tag.triggers.get(position, ())]
         return (*self.triggers[index], *given)
 
     def _agreed_durations(self) -> dict[int, float]:
@@ -190,8 +234,6 @@ class Draft:
         return agreed
 
 
-def plain_frame(rect: Rect, page: int = 0) -> Frame:
-    """Return a frame that is neither trimmed nor rotated, with its pivot at the centre."""
-    return Frame(
-        page=page, rect=rect, size=(rect.width, rect.height), pivot=(rect.width / 2, rect.height / 2)
-    )
+def one_frame(label: str, page: Pixels) -> Draft:
+    """Return a sheet of a whole picture."""
+    return Draft(label, [page], [plain_frame(Rect(0, 0, page.shape[1], page.shape[0]))])

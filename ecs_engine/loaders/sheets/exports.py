@@ -4,41 +4,54 @@ from pathlib import Path
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.sheet import Pixels, Rect
-from ecs_engine.loaders.sheets.atlas import read_atlas
-from ecs_engine.loaders.sheets.draft import Draft, IsMap, plain_frame
-
-
-def _read_aseprite(path: Path, files: Files) -> Draft:
-    from ecs_engine.loaders.sheets.native import read_aseprite
-
-    return read_aseprite(path, files)
-
-
-READERS = {".json": read_atlas, ".aseprite": _read_aseprite, ".ase": _read_aseprite}
-"""By extension. Any other file is taken for an image."""
+from ecs_engine.loaders.sheet import Pixels
+from ecs_engine.loaders.sheets.draft import Draft, IsMap, one_frame
+from ecs_engine.loaders.sheets.numbered import is_pattern, read_pattern
 
 _OTHER_FORMATS = {
     ".tps": "a TexturePacker project. Publish it as JSON",
     ".plist": "an atlas in a format that cannot be read. Export it as JSON",
-    ".atlas": "an atlas in a format that cannot be read. Export it as JSON",
-    ".xml": "an atlas in a format that cannot be read. Export it as JSON",
 }
 
 
-def read_export(path: Path, files: Files) -> Draft:
-    """Read a JSON atlas, an Aseprite file, or an image as a sheet of one frame."""
-    extension = path.suffix.lower()
-    if extension in READERS:
-        return READERS[extension](path, files)
-    page = read_page(path, files)
-    return Draft(files.label(path), [page], [plain_frame(Rect(0, 0, page.shape[1], page.shape[0]))])
+def read_export(path: Path, files: Files) -> Draft | None:
+    """Read a file that has frames of its own, or return None if its extension says that it has not."""
+    if is_pattern(path):
+        return read_pattern(path, files)
+    # Each reader is imported only by the games that need it.
+    match path.suffix.lower():
+        case ".json":
+            from ecs_engine.loaders.sheets.atlas import read_atlas
+
+            return read_atlas(path, files)
+        case ".aseprite" | ".ase":
+            from ecs_engine.loaders.sheets.native import read_aseprite
+
+            return read_aseprite(path, files)
+        case ".xml":
+            from ecs_engine.loaders.sheets.starling import read_starling
+
+            return read_starling(path, files)
+        case ".atlas":
+            from ecs_engine.loaders.sheets.libgdx import read_libgdx
+
+            return read_libgdx(path, files)
+        case ".gif":
+            from ecs_engine.loaders.sheets.gif import read_gif
+
+            return read_gif(path, files)
+    return None
+
+
+def read_art(path: Path, files: Files) -> Draft:
+    """Read a file that has frames of its own, or an image as a sheet of one frame."""
+    return read_export(path, files) or one_frame(files.label(path), read_page(path, files))
 
 
 def read_page(path: Path, files: Files) -> Pixels:
     """Read an image, or say what else the file is."""
     extension = path.suffix.lower()
-    if extension in (".tmx", ".tmj"):
+    if extension in (".tmx", ".tmj", ".ldtk"):
         raise IsMap(files.label(path))
     if extension in _OTHER_FORMATS:
         raise AssetError(f"{files.label(path)} is {_OTHER_FORMATS[extension]}.")

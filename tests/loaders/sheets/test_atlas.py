@@ -103,7 +103,7 @@ def test_a_trimmed_frame_comes_back_whole_and_upright(load, rotated):
 
 
 def test_aseprites_inner_padding_is_taken_off(load):
-    frame = at(0, 0, 6, 5, spriteSourceSize=box(0, 0, 4, 3), sourceSize={"w": 4, "h": 3})
+    frame = at(0, 0, 6, 5, spriteSourceSize=box(0, 0, 4, 3), sourceSize={"w": 4, "h": 3}, duration=100)
     assert np.array_equal(load("hero.json", packed(a=frame)).image(0), PAGE[1:4, 1:5])
 
 
