@@ -4,21 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ecs_engine.components.focus import Interaction
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.text import Text
-from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.graphics.fonts.layout import paragraphs_of
 from ecs_engine.spatial.anchors import PIVOT_FRACTIONS, anchor_points, screen_anchors
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import view_of
+from ecs_engine.spatial.visibility import is_hidden
+from ecs_engine.systems.ui.directions import DOWN, read_direction
 from ecs_engine.tables import Array, Rows
 from ecs_engine.ui.text import pivot_of, typeset
-
-REPEAT_DELAY, REPEAT_INTERVAL = 0.4, 0.1
-"""Seconds until a held direction moves the selection again, and between moves from then on."""
 
 
 class MenuSystem(System):
@@ -34,7 +33,7 @@ class MenuSystem(System):
             return
         # A loop will do: a game has a menu or two.
         for entity, (menu, text) in self.world.query(Menu, Text):
-            if menu.active and text.visible:
+            if menu.active and text.visible and not is_hidden(self.world, entity):
                 self._update(entity, menu, text, dt)
 
     def _update(self, entity: int, menu: Menu, text: Text, dt: float) -> None:
@@ -44,7 +43,8 @@ class MenuSystem(System):
             return
         place = next((place for place, index in enumerate(choices) if index >= menu.selected), -1)
         menu.selected = choices[place]
-        selected = choices[(place + self._direction(menu, dt)) % len(choices)]
+        direction, menu._held_for = read_direction(controls, DOWN, menu.player, menu._held_for, dt)
+        selected = choices[(place + direction) % len(choices)]
         clicked = menu.player == 1 and controls.pressed("mouse:left")
         pointed = None
         if clicked or (menu.player == 1 and controls.mouse_moved):
@@ -57,25 +57,12 @@ class MenuSystem(System):
         if controls.pressed("confirm", player=menu.player) or (clicked and pointed == selected):
             self.world.emit(MenuChosen(entity, selected, items[selected]))
 
-    def _direction(self, menu: Menu, dt: float) -> int:
-        """1 for down and -1 for up, on a press and then at intervals while it is held."""
-        controls, player = self.world.input, menu.player
-        pressed = controls.pressed("down", player=player) - controls.pressed("up", player=player)
-        held = controls.held("down", player=player) - controls.held("up", player=player)
-        if pressed or not held:
-            menu._held_for = 0
-            return pressed
-        menu._held_for += dt
-        if menu._held_for < REPEAT_DELAY - TIME_TOLERANCE:
-            return 0
-        menu._held_for = REPEAT_DELAY - REPEAT_INTERVAL
-        return held
-
     def _under_mouse(self, entity: int, text: Text) -> Iterator[int]:
         """The lines at the mouse. Each is as wide as the menu, and they share the gaps between them."""
         world = self.world
         rows = world.table(Transform).find(np.array([entity]))
-        if rows[0] < 0:
+        widgets = world.try_resource(Interaction)
+        if rows[0] < 0 or (widgets and widgets.covered):
             return
         pivot = PIVOT_FRACTIONS[pivot_of(world.table(Text)["pivot"][rows[0]], anchor_points(world, rows)[0])]
         face, block = typeset(world, text, pivot[0], entity)
