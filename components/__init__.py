@@ -9,6 +9,7 @@ from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerabi
 from ecs_engine.components.controller import Controller, Heading, Intent, MarkerBox
 from ecs_engine.components.crowd import Separation
 from ecs_engine.components.lifetime import Lifetime
+from ecs_engine.components.light import Ambient, Light
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
 from ecs_engine.components.particles import Emitter, ParticleEffect
@@ -47,6 +48,7 @@ __all__ = [
     "AABB",
     "ALL_LAYERS",
     "Align",
+    "Ambient",
     "Animator",
     "Attached",
     "Backdrop",
@@ -75,6 +77,7 @@ __all__ = [
     "KeepOnTop",
     "Knockback",
     "Lifetime",
+    "Light",
     "MapSensor",
     "MarkerBox",
     "Markers",

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.drawing import Drawing
     from ecs_engine.graphics.passes import DrawPass
+    from ecs_engine.graphics.picture import Picture
     from ecs_engine.graphics.renderer import GLUnavailable, Renderer
     from ecs_engine.input.state import Input
     from ecs_engine.loaders.assets import Assets
@@ -61,6 +62,7 @@ _HOMES = {
     "MissingError": "core.errors",
     "NavMesh": "geometry.navmesh.mesh",
     "Phase": "core.system",
+    "Picture": "graphics.picture",
     "Renderer": "graphics.renderer",
     "SaveError": "core.errors",
     "Scenes": "core.scenes",
@@ -87,6 +89,7 @@ __all__ = [
     "MissingError",
     "NavMesh",
     "Phase",
+    "Picture",
     "Renderer",
     "SaveError",
     "Scenes",
