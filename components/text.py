@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from ecs_engine.components.color import WHITE, Color, pack_color, unpack_color
+from ecs_engine.components.markup import Markup
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Int32, OptionalName, Stored
@@ -46,14 +47,15 @@ OptionalColor = Annotated[
 
 @component
 class Text:
-    """Lines of text at a Transform. `font` names a TrueType or OpenType file; None is the built-in font.
+    """Lines of text at a Transform. `font` names a TrueType, OpenType or BMFont file, or is the built-in one.
 
     `size` is the font's em in pixels; the built-in font comes in multiples of 10. Lines break at `wrap`
     pixels, if that is not 0. `pivot` is the point of the block that sits on the Transform: by default its
     centre or, on the screen, the same point as its anchor. `align` follows the pivot by default.
+    `shown` is how many characters are drawn, or -1 for all. A string is drawn as it is: styles need a Markup.
     """
 
-    text: str
+    text: str | Markup
     _: KW_ONLY
     font: OptionalName = None
     size: float = 10
@@ -67,3 +69,4 @@ class Text:
     outline: OptionalColor = None
     layer: Int32 = 0
     visible: bool = True
+    shown: Int32 = -1

@@ -4,17 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ecs_engine.components.color import WHITE, pack_color
+from ecs_engine.components.markup import TextSpan
 from ecs_engine.components.text import Text
-from ecs_engine.core.kernels import Int32s
+from ecs_engine.core.kernels import Int32s, inline
 from ecs_engine.core.world import World
 from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.fonts.face import Face
 from ecs_engine.graphics.fonts.layout import TextBlock
 from ecs_engine.graphics.pool import Picture, Pictures
-from ecs_engine.ui.text import MAX_SIZE, face_of
+from ecs_engine.tables import Array
+from ecs_engine.ui.text import MAX_SIZE, face_of, is_scalable, runs_of
 
 FILL, SELECTED, OUTLINE, SHADOW = range(4)
 """Inks: which of its entity's colours a quad takes."""
+
+OWN_COLOR = 1 << 24
+"""An ink with this bit has a colour of its own in the bits below, as a span or an icon does."""
 
 POINTER = "\N{BLACK RIGHT-POINTING TRIANGLE}"
 POINTER_REACH = 9
@@ -36,13 +42,19 @@ def glyph_run(
     `selected` is the line that a menu points at, and `density` the target's pixels to a screen pixel.
     """
     font = text.font
-    density = 1 if font is None else min(density, MAX_SIZE // max(round(text.size), 1))
+    density = min(density, MAX_SIZE // max(round(text.size), 1)) if is_scalable(font) else 1
     fine = face_of(world, font, round(text.size) * density) if density > 1 else face
-    marks = [
-        (fine, cluster, line.left + pen, line.top, SELECTED if line.paragraph == selected else FILL)
-        for line in block.lines
-        for cluster, pen in zip(line.clusters, line.pens, strict=True)
-    ]
+    looks = [(fine, FILL)]
+    if not isinstance(text.text, str):
+        runs = runs_of(world, text.text, fine, density)
+        looks = [(run.face, _ink_of(span)) for run, span in zip(runs, text.text.spans, strict=True)]
+    shown, marks = text.shown if text.shown >= 0 else len(block.clusters), []
+    for line in block.lines:
+        usual = SELECTED if line.paragraph == selected else FILL
+        for cluster, pen, place in zip(line.clusters, line.pens, line.places, strict=True):
+            if place < shown:
+                own_face, own_ink = looks[block.runs[place]]
+                marks.append((own_face, cluster, line.left + pen, line.top, own_ink or usual))
     for chosen in [line for line in block.lines if line.paragraph == selected and line.clusters][:1]:
         small, pointer = (face_of(world, None, text.size * factor) for factor in (1, density))
         top = chosen.top + (face.line_height - small.line_height) // 2
@@ -51,7 +63,7 @@ def glyph_run(
     outline = face.stroke * density if text.outline else 0
     layers = [(SHADOW, outline, face.stroke)] * bool(text.shadow) + [(OUTLINE, outline, 0)] * bool(outline)
     pictures, inks = [], []
-    for ink, thickness, shift in [*layers, (FILL, 0, 0)]:
+    for ink, thickness, shift in [*layers, (FILL, None, 0)]:
         for own_face, cluster, x, y, own_ink in marks:
             left, top, width, height, page, source = atlas[own_face, cluster, thickness]
             if width:
@@ -59,3 +71,20 @@ def glyph_run(
                 pictures += [(u, v - height / density, u + width / density, v, source, page, 0)]
                 inks += [own_ink if ink == FILL else ink]
     return GlyphRun(np.array(pictures, Picture.dtype), np.array(inks, np.int32))
+
+
+def tints(inks: Array, fill: int, outline: int, shadow: int) -> Array:
+    """The packed colour of each quad, from those of its text."""
+    own = inks.astype(np.uint32) % OWN_COLOR | np.uint32(fill >> 24 << 24)
+    return np.where(inks < OWN_COLOR, np.array([fill, fill, outline, shadow], np.uint32)[inks % 4], own)
+
+
+@inline
+def own_color(ink: int, fill: int) -> int:
+    """The packed colour of an ink that has its own. It is as opaque as the text's."""
+    return ink - OWN_COLOR + (fill >> 24 << 24)
+
+
+def _ink_of(span: TextSpan) -> int:
+    color = span.color or (WHITE if span.icon else None)
+    return OWN_COLOR + pack_color(color) % OWN_COLOR if color else FILL

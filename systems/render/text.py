@@ -16,7 +16,15 @@ from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.graphics.order import BLANK, show
 from ecs_engine.graphics.pool import Pool, resize_chain, set_axes, set_origin, set_picture, set_tint
 from ecs_engine.spatial.history import Moment, drawn_pose
-from ecs_engine.systems.render.glyph_runs import OUTLINE, SELECTED, SHADOW, GlyphRun, glyph_run
+from ecs_engine.systems.render.glyph_runs import (
+    OUTLINE,
+    OWN_COLOR,
+    SELECTED,
+    SHADOW,
+    GlyphRun,
+    glyph_run,
+    own_color,
+)
 from ecs_engine.systems.render.placement import PART_BITS, Layout, is_finite, layer_of, origin_of
 from ecs_engine.systems.render.pooled import PooledDrawer
 from ecs_engine.tables import Rows, grown
@@ -25,7 +33,7 @@ from ecs_engine.ui.text import pivot_of, typeset
 MIN_PAGE_LIMIT = 16
 """Pages. Past this and twice what was last in use, glyphs that nothing shows any more are swept out."""
 
-KEY_LENGTH = 9
+KEY_LENGTH = 10
 
 
 class TextColumns(NamedTuple):
@@ -41,6 +49,7 @@ class TextColumns(NamedTuple):
     outline: UInt32s
     layer: Int32s
     visible: Bools
+    shown: Int32s
 
 
 class MenuColumns(NamedTuple):
@@ -59,7 +68,8 @@ class TextDrawer(PooledDrawer):
         self._fonts_version = self._density = 0
         self._contents: dict[int, tuple[object, ...]] = {}
         """What each row's quads were laid out from."""
-        self._sizes = np.zeros((0, 2))
+        self._sizes = np.zeros((0, 3))
+        """By row: width, height, and 1 if its font is filtered."""
 
     def outdated(self, canvas: Canvas) -> bool:
         pages = len(self._atlas.pages)
@@ -78,7 +88,7 @@ class TextDrawer(PooledDrawer):
         texts, menus = self.table.read_as(TextColumns), self._menus.read_as(MenuColumns)
         is_menu, keys = self._menus.has(rows), np.empty((rows.size, KEY_LENGTH))
         _layout_keys(self.batch.pool, layout, texts, menus, is_menu, rows, keys)
-        made: dict[object, tuple[GlyphRun, tuple[int, int]]] = {}
+        made: dict[object, tuple[GlyphRun, tuple[int, int, bool]]] = {}
         # Strings are Python objects, so only Python can compare them.
         for row, key, visible, has_quads in zip(
             rows.tolist(), keys.tolist(), texts.visible[rows], self.batch.pool.first[rows], strict=True
@@ -89,7 +99,7 @@ class TextDrawer(PooledDrawer):
                 if content not in made:
                     face, block = typeset(self.world, text, key[0], layout.entities[row])
                     run = glyph_run(self.world, self._atlas, text, face, block, int(key[1]), self._density)
-                    made[content] = run, (block.width, block.height)
+                    made[content] = run, (block.width, block.height, face.smooth)
                 run, self._sizes[row] = made[content]
                 while not _write_run(self.batch.pool, row, run):
                     self.batch.grow(run.inks.size)
@@ -124,6 +134,7 @@ def _layout_keys(
         keys[index, 2], keys[index, 3], keys[index, 4] = texts.font[row], texts.size[row], texts.align[row]
         keys[index, 5], keys[index, 6] = texts.wrap[row], texts.line_spacing[row]
         keys[index, 7], keys[index, 8] = texts.shadow[row] != 0, texts.outline[row] != 0
+        keys[index, 9] = texts.shown[row]
         if not texts.visible[row]:
             resize_chain(pool, row, 0)
 
@@ -156,6 +167,8 @@ def _write_inks(
             ink, color = pool.links[quad].part, texts.color[row]
             if ink == SELECTED and is_menu[index]:
                 color = menus.color[row]
+            elif ink >= OWN_COLOR:
+                color = own_color(ink, color)
             elif ink in (OUTLINE, SHADOW):
                 color = texts.outline[row] if ink == OUTLINE else texts.shadow[row]
             set_tint(pool, quad, color, texts.alpha[row])
@@ -174,7 +187,7 @@ def _write_poses(
         x, y, z = origin_of(layout, row, pose, True)
         right: Vector = pose.xx, pose.yx, 0.0
         up: Vector = pose.xy, pose.yy, 0.0
-        filtered, on_hud = texts.font[row] != 0, layout.anchors[row] >= 0
+        filtered, on_hud = sizes[row, 2] != 0, layout.anchors[row] >= 0
         if on_hud and filtered:
             # A filtered glyph between two pixels is a blur.
             x, y = math.floor(x + 0.5), math.floor(y + 0.5)

@@ -26,8 +26,9 @@ class PackedGlyph(NamedTuple):
     """As in `pool.Picture`."""
 
 
-class Atlas(dict[tuple[Face, str, int], PackedGlyph]):
-    """Index it by a face, a cluster and the pixels of outline to grow it by. A space has no width.
+class Atlas(dict[tuple[Face, str, int | None], PackedGlyph]):
+    """Index it by a face, a cluster and the pixels of outline to grow its silhouette by, or None for the
+    glyph in its own colours. A space has no width.
 
     It only grows. Its owner replaces it when it has grown too much.
     """
@@ -36,20 +37,25 @@ class Atlas(dict[tuple[Face, str, int], PackedGlyph]):
         self.pages: list[Texture] = []
         self._x = self._y = self._shelf_height = 0
 
-    def __missing__(self, key: tuple[Face, str, int]) -> PackedGlyph:
+    def __missing__(self, key: tuple[Face, str, int | None]) -> PackedGlyph:
         self[key] = self._add(*key)
         return self[key]
 
-    def _add(self, face: Face, cluster: str, outline: int) -> PackedGlyph:
+    def _add(self, face: Face, cluster: str, outline: int | None) -> PackedGlyph:
         glyph = face.glyph(cluster)
         if not glyph.mask.size:
             return PackedGlyph(0, 0, 0, 0, 0, 0)
-        glyph = thickened(glyph, outline)
+        if outline is not None:
+            glyph = thickened(glyph, outline)
+        elif glyph.colors is None:
+            return self[face, cluster, 0]
         mask = np.pad(glyph.mask, MARGIN)
         height, width = mask.shape
         x, y = self._claim(width, height)
         page = self.pages[-1]
         page.pixels[y : y + height, x : x + width, 3] = mask
+        if glyph.colors is not None:
+            page.pixels[y + MARGIN : y + height - MARGIN, x + MARGIN : x + width - MARGIN, :3] = glyph.colors
         page.update(page.pixels)
         source = x | y << 16 | width << 32 | height << 48
         return PackedGlyph(

@@ -63,16 +63,16 @@ def reads_right_to_left(clusters: list[str]) -> bool:
     return next((is_right_to_left(cluster) for cluster in clusters if cluster[0].isalpha()), False)
 
 
-def left_to_right(line: list[str], right_to_left: bool) -> list[str]:
-    """The clusters of a line in the order that they are seen. Runs do not nest."""
+def left_to_right(line: list[str], right_to_left: bool) -> list[tuple[int, str]]:
+    """The clusters of a line, each with its index, in the order that they are seen. Runs do not nest."""
     turned = _turned(line, right_to_left)
     runs = []
-    for is_turned, members in groupby(zip(turned, line, strict=True), key=lambda pair: pair[0]):
-        run = [cluster for _, cluster in members]
-        runs.append(
-            run if is_turned == right_to_left else [cluster.translate(_MIRRORED) for cluster in run[::-1]]
-        )
-    return [cluster for run in (runs[::-1] if right_to_left else runs) for cluster in run]
+    for is_turned, members in groupby(enumerate(line), key=lambda pair: turned[pair[0]]):
+        run = list(members)
+        if is_turned != right_to_left:
+            run = [(index, cluster.translate(_MIRRORED)) for index, cluster in run[::-1]]
+        runs.append(run)
+    return [pair for run in (runs[::-1] if right_to_left else runs) for pair in run]
 
 
 def _turned(line: list[str], right_to_left: bool) -> list[bool]:

@@ -15,12 +15,20 @@ class Glyph(NamedTuple):
     mask: Mask
     left: int
     top: int
+    colors: NDArray[np.uint8] | None = None
+    """RGB for each pixel of the mask, unless all are white."""
 
 
 class Face(Protocol):
     """A cluster is what is drawn as one picture: a letter with its marks, or a word of a joined script."""
 
     line_height: int
+    baseline: int
+    """Pixels from the top of a line."""
+    scale: int
+    """How many times its pixels are enlarged."""
+    smooth: bool
+    """Whether it is drawn filtered, as pixel art is not."""
     stroke: int
     """Pixels: how thick an outline is, and how far a shadow falls."""
 
@@ -42,8 +50,24 @@ def trimmed(mask: Mask, left: int, top: int) -> Glyph:
     return Glyph(picture, left + int(columns[0]), top + int(rows[0]))
 
 
+def glyph_of(pixels: NDArray[np.uint8], left: int, top: int) -> Glyph:
+    """A trimmed glyph from an RGBA picture."""
+    glyph = trimmed(pixels[..., 3], 0, 0)
+    height, width = glyph.mask.shape
+    colors = pixels[glyph.top : glyph.top + height, glyph.left : glyph.left + width, :3]
+    is_white = (colors[glyph.mask > 0] == 255).all()
+    return Glyph(glyph.mask, left + glyph.left, top + glyph.top, None if is_white else colors)
+
+
+def hollow_box(size: int, stroke: int, baseline: int) -> Glyph:
+    """What stands for a character that a font lacks."""
+    hole: Mask = np.zeros((max(size * 3 // 5, 1), max(size * 2 // 5, 1)), np.uint8)
+    box = np.pad(hole, stroke, constant_values=255)
+    return Glyph(box, stroke, baseline - len(box))
+
+
 def thickened(glyph: Glyph, radius: int) -> Glyph:
-    """The glyph grown on all sides, to lie under it as an outline."""
+    """The glyph in white, grown on all sides, to lie under it as an outline."""
     mask = np.pad(glyph.mask, radius)
     for axis in (0, 1):
         mask = np.max([np.roll(mask, shift, axis) for shift in range(-radius, radius + 1)], axis=0)

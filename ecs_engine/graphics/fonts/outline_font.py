@@ -12,7 +12,7 @@ import pygame.font
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.graphics.fonts.clusters import is_right_to_left, joined_script
-from ecs_engine.graphics.fonts.face import Glyph, Mask, trimmed
+from ecs_engine.graphics.fonts.face import Glyph, hollow_box, trimmed
 from ecs_engine.graphics.sdl import FontCoverage
 from ecs_engine.loaders.files import Files
 
@@ -38,6 +38,8 @@ def read_font(path: Path, files: Files) -> FontFile:
 class OutlineFace:
     """A font file at one size, which pygame.font shapes and draws."""
 
+    scale, smooth = 1, True
+
     def __init__(self, file: FontFile, size: int) -> None:
         self._file, self._size = file, size
         try:
@@ -46,6 +48,7 @@ class OutlineFace:
             raise AssetError(f"{file.name} is not a TrueType or OpenType font, or is cut short") from None
         self._open()
         self.line_height = max(self._font.get_linesize(), 1)
+        self.baseline = self._font.get_ascent()
         self.stroke = max(round(size / SIZE_PER_STROKE), 1)
         self._measure = lru_cache(_CACHED_MEASURES)(self._measured)
         self._has = lru_cache(_CACHED_MEASURES)(self._covers)
@@ -102,7 +105,4 @@ class OutlineFace:
         return all(part in self._coverage or unicodedata.category(part) == "Cf" for part in cluster)
 
     def _box(self) -> Glyph:
-        ascent = self._shaping(" ").get_ascent()
-        hole: Mask = np.zeros((max(self._size * 3 // 5, 1), max(self._size * 2 // 5, 1)), np.uint8)
-        box = np.pad(hole, self.stroke, constant_values=255)
-        return Glyph(box, self.stroke, ascent - len(box))
+        return hollow_box(self._size, self.stroke, self.baseline)

@@ -24,9 +24,11 @@ def scale_for(size: float) -> int:
 
 
 class PixelFace:
+    smooth = False
+
     def __init__(self, scale: int) -> None:
-        self.stroke = scale
-        self.line_height = LINE_HEIGHT * self.stroke
+        self.scale = self.stroke = scale
+        self.line_height, self.baseline = LINE_HEIGHT * scale, BASELINE * scale
 
     def glyph(self, cluster: str) -> Glyph:
         return trimmed(_picture(cluster).repeat(self.stroke, 0).repeat(self.stroke, 1), 0, 0)

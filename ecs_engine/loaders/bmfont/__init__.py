@@ -1,0 +1,1 @@
+"""AngelCode's BMFont format, in its text, XML and binary forms."""
