@@ -39,7 +39,7 @@ class Markup:
     spans: tuple[TextSpan, ...]
 
     def __init__(self, template: str, /, **values: object) -> None:
-        object.__setattr__(self, "spans", tuple(_filled(_parsed(template), values)))
+        object.__setattr__(self, "spans", tuple(_merged(_filled(_parsed(template), values))))
 
     def __str__(self) -> str:
         return "".join(span.text for span in self.spans if not span.icon)
@@ -92,7 +92,7 @@ def _merged(spans: Iterable[TextSpan]) -> Iterator[TextSpan]:
             yield TextSpan("".join(span.text for span in group), *style)
 
 
-def _parsed(template: str) -> Iterator[TextSpan]:
+def _parsed(template: str) -> list[TextSpan]:
     spans, opened = [], [("", TextSpan(""))]
     for token in _TOKEN.finditer(template):
         innermost, style = opened[-1]
@@ -116,7 +116,7 @@ def _parsed(template: str) -> Iterator[TextSpan]:
             raise ValueError(f"{template!r} has {token[0]} at place {token.start()}, but {error}") from None
     if len(opened) > 1:
         raise ValueError(f"{template!r} lacks a [/{opened[-1][0]}]")
-    return _merged(spans)
+    return spans
 
 
 def _styled(style: TextSpan, tag: str) -> TextSpan:

@@ -69,7 +69,7 @@ class Emit:
 
 @dataclass(frozen=True, init=False)
 class Spawn:
-    """A step that spawns an entity with copies of these components, or with `target` adds them to that one."""
+    """A step that spawns an entity with copies of these components, or adds them to `target`."""
 
     components: tuple[object, ...]
     target: int
@@ -161,5 +161,7 @@ def _name_of(kind: type) -> str:
 def _require_instances(values: Iterable[object]) -> tuple[object, ...]:
     for value in values:
         if isinstance(value, type):
-            raise TypeError(f"expected an instance, but got the class {value.__name__}: write {value.__name__}()")
+            raise TypeError(
+                f"expected an instance, but got the class {value.__name__}: write {value.__name__}()"
+            )
     return tuple(values)

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ecs_engine.app.transition import Transition
 from ecs_engine.components.audio import Volumes
 from ecs_engine.core.scenes import SceneRequest
 from ecs_engine.core.world import World
@@ -27,6 +28,7 @@ class SceneStack:
         self.feed = feed_of(first.input)
         self.ended = False
         self.changes = 0
+        self.transition = Transition()
         self.listeners: list[Callable[[], None]] = []
         """Called after each change of scene."""
         self._equip = equip
@@ -36,8 +38,22 @@ class SceneStack:
     def top(self) -> World:
         return self.scenes[-1].world
 
+    def step(self, dt: float) -> None:
+        """Step the top scene or, while that fades out, only pass over the step's input."""
+        frozen = self.transition.leaving
+        self.transition.advance(dt / self.top.scenes.time_scale)
+        if frozen:
+            self.feed.advance()
+        else:
+            self.top.step(dt)
+
     def apply_requests(self) -> None:
-        """Push, pop, replace or quit, as the top scene has requested."""
+        """Push, pop, replace or quit, as the top scene has requested, once any fade has hidden it."""
+        if fade := self.top.scenes.fading:
+            self.top.scenes.fading = None
+            self.transition.begin(fade, leaving=bool(self.top.scenes.requests))
+        if self.transition.leaving:
+            return
         requests, self.top.scenes.requests = self.top.scenes.requests, []
         for request in requests:
             if not self.ended:

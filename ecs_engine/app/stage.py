@@ -8,10 +8,14 @@ from ecs_engine.audio.mixer import Mixer
 from ecs_engine.audio.system import AudioSystem
 from ecs_engine.core.system import System
 from ecs_engine.core.world import World
+from ecs_engine.graphics.drawing import Drawing
+from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.spatial.screen import Screen
 
 if TYPE_CHECKING:
     from ecs_engine.graphics.renderer import Renderer
+
+TOP_LAYER = 2**31 - 1
 
 
 class Stage:
@@ -42,9 +46,14 @@ class Stage:
     def draw(self, stack: SceneStack, alpha: float = 1.0, overlay: World | None = None) -> None:
         """Draw every scene from the bottom up. Those under the top are frozen at their last step."""
         assert self._renderer is not None
+        transition = stack.transition
+        if cover := round(255 * transition.cover(alpha)):
+            middle, color = (self.size[0] / 2, self.size[1] / 2), (*transition.color, cover)
+            drawing = stack.top.resource(Drawing)
+            drawing.box(middle, self.size, color, filled=True, draw_pass=DrawPass.HUD, layer=TOP_LAYER)
         with self._renderer.frame():
             for scene in stack.scenes:
-                scene.world.render(alpha if scene.world is stack.top else 1.0)
+                scene.world.render(alpha if scene.world is stack.top and not transition.leaving else 1.0)
             self.draw_calls = self._renderer.draw_calls
             if overlay:
                 overlay.render()

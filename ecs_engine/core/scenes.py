@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
-from typing import TYPE_CHECKING, Literal, ParamSpec
+from typing import TYPE_CHECKING, Literal, NamedTuple, ParamSpec, Self
 
 if TYPE_CHECKING:
     from ecs_engine.core.world import World
@@ -19,6 +19,11 @@ class SceneRequest:
     kwargs: dict[str, object] = field(default_factory=dict)
 
 
+class FadeRequest(NamedTuple):
+    seconds: float
+    color: tuple[int, ...]
+
+
 class Scenes:
     """A scene is a function that returns a World. The app carries out `requests` in order, after the step.
 
@@ -27,7 +32,22 @@ class Scenes:
 
     def __init__(self) -> None:
         self.requests: list[SceneRequest] = []
+        self.fading: FadeRequest | None = None
+        """The fade that was asked for in this step."""
         self._time_scale = 1.0
+
+    def fade(self, seconds: float = 0.5, color: tuple[int, ...] = (0, 0, 0)) -> Self:
+        """Hide this step's changes behind a fade out and in, which takes `seconds` in all.
+
+        Write `scenes.fade().switch(level)`. The scene is frozen while it fades out. With no change asked for,
+        it only fades in, as suits a game's first scene.
+        """
+        if not 0 <= seconds < inf:
+            raise ValueError(f"a fade takes a finite number of seconds, zero or more, not {seconds!r}")
+        if len(color) != 3 or not all(0 <= channel <= 255 for channel in color):
+            raise ValueError(f"a fade's colour is (red, green, blue), each from 0 to 255, not {color!r}")
+        self.fading = FadeRequest(seconds, tuple(color)) if seconds else None
+        return self
 
     def push(self, scene: "Callable[P, World]", /, *args: P.args, **kwargs: P.kwargs) -> None:
         """Freeze this scene, and run `scene(*args, **kwargs)` over its picture."""

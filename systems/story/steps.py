@@ -1,6 +1,7 @@
 """What each kind of step does."""
 
 from collections.abc import Mapping
+from dataclasses import is_dataclass
 from math import inf
 from typing import Any
 
@@ -85,7 +86,10 @@ class Runner:
             if (ended := self._advance(step.steps, progress.inner[0])) is None:
                 return None
             endless = not step.times and ended - progress.inner[0].began < SHORTEST_PASS
-            progress.count, progress.inner = progress.count + 1, [StepProgress(self._now if endless else ended)]
+            progress.count, progress.inner = (
+                progress.count + 1,
+                [StepProgress(self._now if endless else ended)],
+            )
             if endless:
                 return self._ends_if(False, progress)
         return progress.inner[0].began
@@ -185,7 +189,7 @@ _METHODS: dict[type, Any] = {
 
 
 def _count_events(world: World, kind: type, values: tuple[tuple[str, object], ...]) -> int:
-    if not any(field.stored is ENTITY for field in fields_of(kind)):
+    if not (is_dataclass(kind) and any(field.stored is ENTITY for field in fields_of(kind))):
         events: list[object] = world.events(kind)
         return sum(all(getattr(event, name) == value for name, value in values) for event in events)
     # `events` would withhold a `Died` whose entity has been despawned since.

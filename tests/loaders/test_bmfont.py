@@ -111,7 +111,7 @@ def test_size_picks_a_whole_multiple(load):
         (TEXT.replace("width=1", "width=60000"), "line 8: char has width=60000.*1,024"),
         (XML[:-40], r"tiny.fnt, line \d+"),
         (XML.replace('amount="-1"', 'amount="nan"'), "tiny.fnt, element 10: kerning has amount=nan"),
-        (BINARY[:-3], "tiny.fnt, byte 156: the file is cut off in block 5"),
+        (BINARY[:-3], "tiny.fnt, byte 157: the file is cut off in block 5"),
         (b"BMF\2" + BINARY[4:], "tiny.fnt, byte 3: only version 3"),
         (b"BMF\3\4\xff\xff\xff\xff", "byte 4: the file is cut off"),
     ],

@@ -25,8 +25,8 @@ class EmphasizedFace:
             return glyph
         alpha = glyph.mask[..., None] / 255
         colors = np.full(3, 255) if glyph.colors is None else glyph.colors
-        picture = np.pad(np.dstack([colors * alpha, glyph.mask]), ((0, 0), (0, self._weight), (0, 0)))
-        picture = np.max([np.roll(picture, shift, 1) for shift in range(self._weight + 1)], axis=0)
+        picture = np.pad(np.dstack([colors * alpha, glyph.mask]), ((0, 0), (0, 2 * self._weight), (0, 0)))
+        picture = self._thickened(picture)
         picture, shift = self._slanted(picture, glyph.top) if self._italic else (picture, 0)
         picture[..., :3] *= 255 / np.maximum(picture[..., 3:], 1e-9)
         return glyph_of(picture.round().astype(np.uint8), glyph.left + shift, glyph.top)
@@ -37,11 +37,18 @@ class EmphasizedFace:
     def width(self, cluster: str) -> int:
         return self._face.width(cluster) + self._weight
 
+    def _thickened(self, picture: Array) -> Array:
+        """Smear a premultiplied picture to the right. Pixel art keeps its narrowest gaps, or w would be u."""
+        smeared: Array = np.max([np.roll(picture, shift, 1) for shift in range(self._weight + 1)], axis=0)
+        if self.smooth:
+            return smeared
+        return np.where(np.roll(picture[..., 3:], -self._weight, 1) > 0, picture, smeared)
+
     def _slanted(self, picture: Array, top: int) -> tuple[Array, int]:
         """Lean a premultiplied picture about the middle of a small letter. Pixel art moves by its pixels."""
         height, width, _ = picture.shape
         above = (self.baseline - 1 - top - np.arange(height)) // self.scale
-        shifts = (above - self.baseline // self.scale // 5) * SLANT
+        shifts = (above - self.baseline // self.scale // 3) * SLANT
         shifts = (shifts if self.smooth else np.floor(shifts)) * self.scale
         whole = np.floor(shifts).astype(int)
         rest, least = (shifts - whole)[:, None, None], int(whole.min())

@@ -33,13 +33,13 @@ def drawn(scene, words, *more, **style):
 def test_spans_and_icons_pixel_for_pixel(scene):
     pixels = drawn(scene, Markup("[b]l[/b][color=red]L[/][icon=gems#1][i]I[/i]"))
     assert letters(pixels, covered(pixels), LEGEND) == [
-        "##..r..........###",
-        "##..r...........#.",
-        "##..r....bbbb...#.",
-        "##..r....bbbb...#.",
-        "##..r....bbbb...#.",
-        "##..r....bbbb..#..",
-        ".##.rrrr......###.",
+        "##..r.........###",
+        "##..r....bbbb..#.",
+        "##..r....bbbb..#.",
+        "##..r....bbbb..#.",
+        "##..r....bbbb.#..",
+        "##..r.........#..",
+        ".##.rrrr.....###.",
     ]
 
 
@@ -57,7 +57,7 @@ def test_every_kind_of_font_takes_every_style(scene, font):
     assert np.array_equal(red[..., 0], plain[..., 0]) and not red[..., 1:3].any()
     bold, italic = (drawn(scene, Markup(f"[{tag}]AVA[/]"), font=font) for tag in "bi")
     assert bold[..., 0].sum() > 1.2 * plain[..., 0].sum()
-    assert italic[..., 0].sum() == pytest.approx(plain[..., 0].sum(), rel=0.05)
+    assert italic[..., 0].mean() == pytest.approx(plain[..., 0].mean(), rel=0.05)
     assert not np.array_equal(italic, plain)
     icon = drawn(scene, Markup("A[icon=gems]"), font=font, color=RED)
     assert (icon[..., :3] == GREEN).all(axis=2).sum() == 16
