@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass
 class Focus:
-    """A resource: the widget that keys and pads work, or 0, and whose they are. Assign `entity` to move it."""
+    """A resource: the widget that keys and pads work, or 0, and whose those are. A game may assign it."""
 
     entity: int = 0
     player: int = 1

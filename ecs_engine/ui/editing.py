@@ -66,7 +66,7 @@ def select_word(field: TextField) -> None:
 
 
 def displayed(field: TextField) -> tuple[str, int, int, int]:
-    """The text to draw, with any composition in it. Then the start and end of what is marked, and the caret."""
+    """The text to draw, with any composition in it; the start and end of what is marked; and the caret."""
     text, (start, end) = field.text.replace("\n", " "), selection(field)
     if not field._composition:
         return text, start, end, min(field._caret, len(text))

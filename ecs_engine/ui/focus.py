@@ -27,7 +27,9 @@ def is_solid(node: Node) -> bool:
 def is_usable(tree: WidgetTree, node: Node) -> bool:
     """Whether it shows, is enabled, and is not behind a modal."""
     lineage = list(node.lineage())
-    return not node.hidden and all(each.widget.enabled for each in lineage) and tree.modal in (None, lineage[-1])
+    return (
+        not node.hidden and all(each.widget.enabled for each in lineage) and tree.modal in (None, lineage[-1])
+    )
 
 
 def is_focusable(node: Node) -> bool:
@@ -84,11 +86,16 @@ def neighbor(tree: WidgetTree, order: Sequence[Node], node: Node, direction: Dir
             if scope is None or scope in other.lineage()
         }
         if ahead := [other for other, area in areas.items() if area.left >= start.right]:
-            return min(ahead, key=lambda other: _distance(start, areas[other], areas[other].left - start.right))
+            return min(
+                ahead, key=lambda other: _distance(start, areas[other], areas[other].left - start.right)
+            )
     in_line = [other for other, area in areas.items() if area.right <= start.left and _aside(start, area) < 0]
     if in_line:
         places = {other: _turned(tree.on_screen(other), direction) for other in in_line}
-        return min(in_line, key=lambda other: (areas[other].left, _distance(start, places[other], places[other].left)))
+        return min(
+            in_line,
+            key=lambda other: (areas[other].left, _distance(start, places[other], places[other].left)),
+        )
     stays = direction[0] and not isinstance(node.widget, ScrollList)
     return node if stays else next_in_order(order, node, sum(direction))
 

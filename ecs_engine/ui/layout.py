@@ -112,7 +112,9 @@ def _arrange_cells(node: Node, skin: Skin, cells: list[list[Node]]) -> None:
             left, width = across[child]
             fills = (widget.stretch and not child.widget.height) or (is_column and child.widget.grow > 0)
             height = _fit(heights(child, skin, width), cell_height, fills)
-            _arrange(child, skin, Area(left, margin + top + int((cell_height - height) * down), width, height))
+            _arrange(
+                child, skin, Area(left, margin + top + int((cell_height - height) * down), width, height)
+            )
 
 
 def _across(node: Node, skin: Skin, cells: list[list[Node]], width: int) -> dict[Node, tuple[int, int]]:
@@ -171,7 +173,9 @@ def _row_spans(cells: list[list[Node]], skin: Skin, across: dict[Node, tuple[int
 
 
 def _flows(child: Node) -> bool:
-    return child.widget.pin is None and child.parent is not None and isinstance(child.parent.widget, Container)
+    return (
+        child.widget.pin is None and child.parent is not None and isinstance(child.parent.widget, Container)
+    )
 
 
 def _cells(node: Node) -> list[list[Node]]:
@@ -186,7 +190,7 @@ def _columns(cells: list[list[Node]]) -> list[list[Node]]:
 
 
 def _gap(node: Node, skin: Skin) -> int:
-    return skin.gap if node.widget.gap is None else int(round(node.widget.gap))
+    return skin.gap if node.widget.gap is None else round(float(node.widget.gap))
 
 
 def _gutter(node: Node, skin: Skin) -> int:

@@ -18,7 +18,7 @@ from ecs_engine.ui.text import typeset
 
 
 class Part(NamedTuple):
-    """A picture, its size on the screen, and the texels at its left, top, right and bottom that never stretch."""
+    """A picture, its size on the screen, and its borders in texels: left, top, right and bottom."""
 
     texture: Texture
     width: int

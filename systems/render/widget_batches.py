@@ -105,7 +105,9 @@ class WidgetBatches:
             own = joined([*under_children(brush, node, mood)]), joined([*over_children(brush, node, mood)])
         marks = joined([own[0], *([self._paint_children(node)] if node.children else []), own[1]])
         if widget.alpha != 1 or not widget.enabled:
-            marks = _tinted(marks, (255, 255, 255) if widget.enabled else brush.skin.theme.disabled, widget.alpha)
+            marks = _tinted(
+                marks, (255, 255, 255) if widget.enabled else brush.skin.theme.disabled, widget.alpha
+            )
         self._painted[node] = Painted(own_key, own, key, marks)
         return marks
 
@@ -113,7 +115,9 @@ class WidgetBatches:
         children, scrolls = node.children, isinstance(node.widget, ScrollArea)
         top = scrolled(node, self._brush.skin)
         if scrolls:
-            children = [each for each in children if top < each.area.bottom and each.area.top < top + node.area.height]
+            children = [
+                each for each in children if top < each.area.bottom and each.area.top < top + node.area.height
+            ]
         parts = list(map(self._paint, children))
         marks, places = joined(parts), np.array([each.area[:2] * 2 for each in children]).reshape(-1, 4)
         marks[:, EDGES] += places.repeat(list(map(len, parts)), axis=0)
@@ -136,8 +140,14 @@ class WidgetBatches:
         _, batch, (width, height) = self._tooltip
         area, gap = tree.on_screen(node), 2 * skin.scale
         left = max(min(area.centered(width, 0).left, tree.screen[0] - width), 0)
-        top = area.bottom + gap if area.bottom + gap + height <= tree.screen[1] else max(area.top - gap - height, 0)
-        canvas.draw(batch, DrawPass.HUD, layer=tree.roots[-1].widget.layer, offset=(left, tree.screen[1] - top))
+        top = (
+            area.bottom + gap
+            if area.bottom + gap + height <= tree.screen[1]
+            else max(area.top - gap - height, 0)
+        )
+        canvas.draw(
+            batch, DrawPass.HUD, layer=tree.roots[-1].widget.layer, offset=(left, tree.screen[1] - top)
+        )
 
 
 def _tinted(marks: Array, color: tuple[int, ...], alpha: float) -> Array:

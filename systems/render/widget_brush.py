@@ -32,7 +32,9 @@ class Brush:
 
     def fill(self, area: Area, color: tuple[int, ...]) -> Array:
         edges = area.left, area.top, area.right, area.bottom
-        return np.array([(*edges, 0, 0, 1, 1, *pack_color(color).to_bytes(4, "little"), self._number(SOLID), 0)], float)
+        return np.array(
+            [(*edges, 0, 0, 1, 1, *pack_color(color).to_bytes(4, "little"), self._number(SOLID), 0)], float
+        )
 
     def picture(self, part: Part, area: Area) -> Array:
         """Stretch a picture over an area, but for its borders."""
@@ -53,7 +55,12 @@ class Brush:
         return self.picture(part, area.centered(part.width, part.height))
 
     def words(
-        self, words: Words, area: Area, across: float = 0, color: tuple[int, ...] | None = None, **settings: Any
+        self,
+        words: Words,
+        area: Area,
+        across: float = 0,
+        color: tuple[int, ...] | None = None,
+        **settings: Any,
     ) -> Array:
         """Words half-way down an area, and `across` its spare width."""
         theme = self.skin.theme
@@ -116,7 +123,7 @@ def clipped(marks: Array, area: Area) -> Array:
 def _slices(
     start: int, length: int, texels: int, before: int, after: int, scale: int
 ) -> list[tuple[int, int, int, int]]:
-    """The pixels and texels of a picture's slices along one axis. Borders that do not fit lose their inside."""
+    """The pixels and texels of a picture's slices along one axis. Borders that do not fit are cut."""
     if (before + after) * scale > length:
         room = length // scale
         before, after = (kept := room * before // (before + after)), room - kept

@@ -60,11 +60,19 @@ def under_children(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
         case Toggle():
             part = skin.part("toggle_on" if widget.on else "toggle", "_hover" * mood.hovered)
             yield brush.icon(part, area._replace(left=skin.inset_y, width=part.width))
-            yield brush.words(widget.text, area._replace(left=skin.inset_y + part.width + skin.inset_x - skin.scale))
+            yield brush.words(
+                widget.text, area._replace(left=skin.inset_y + part.width + skin.inset_x - skin.scale)
+            )
         case Slider():
             share = min(max((widget.value - widget.low) / (widget.high - widget.low), 0), 1)
-            (start, length), knob = shapes.slider_travel(node, skin), skin.part("knob", "_hover" * mood.hovered)
-            track, middle = area.centered(area.width - 2 * skin.inset_y, skin.bar), start + round(share * length)
+            (start, length), knob = (
+                shapes.slider_travel(node, skin),
+                skin.part("knob", "_hover" * mood.hovered),
+            )
+            track, middle = (
+                area.centered(area.width - 2 * skin.inset_y, skin.bar),
+                start + round(share * length),
+            )
             yield from _gauge(brush, track, (middle - track.left) / max(track.width, 1))
             yield brush.icon(knob, area._replace(left=middle - knob.width // 2, width=knob.width))
         case Choice():
@@ -72,7 +80,9 @@ def under_children(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
             yield brush.icon(skin.part("arrow_left"), arrow)
             yield brush.icon(skin.part("arrow_right"), arrow._replace(left=area.width - arrow.width))
             if 0 <= widget.selected < len(widget.options):
-                yield clipped(brush.words(widget.options[widget.selected], area, 0.5), area.inset(arrow.width, 0))
+                yield clipped(
+                    brush.words(widget.options[widget.selected], area, 0.5), area.inset(arrow.width, 0)
+                )
         case ScrollList():
             yield clipped(joined([*_rows(brush, node)]), shapes.viewport(node, skin))
         case TextField():

@@ -49,7 +49,9 @@ def adjust(world: World, skin: Skin, node: Node, direction: Direction) -> bool:
             _change(world, node, "selected", (widget.selected + right) % len(widget.options))
             return True
         case ScrollList() if down and widget.items:
-            return _change(world, node, "selected", min(max(widget.selected + down, 0), len(widget.items) - 1))
+            return _change(
+                world, node, "selected", min(max(widget.selected + down, 0), len(widget.items) - 1)
+            )
         case ScrollArea() if down:
             return scroll_to(node, skin, shapes.scrolled(node, skin) + down * skin.row_height)
     return False

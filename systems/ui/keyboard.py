@@ -22,7 +22,9 @@ def open_for(world: World, tree: WidgetTree, field: Node) -> None:
     skin, layer = tree.skin, [*field.lineage()][-1].widget.layer
     edge = Pivot.BOTTOM_MIDDLE if tree.on_screen(field).center[1] <= tree.screen[1] / 2 else Pivot.TOP_MIDDLE
     panel = Panel(modal=True, dim=False, gap=skin.scale, layer=layer)
-    keyboard = world.resource(Interaction).keyboard = world.spawn(Parent(field.entity), panel, ScreenAnchor(edge))
+    keyboard = world.resource(Interaction).keyboard = world.spawn(
+        Parent(field.entity), panel, ScreenAnchor(edge)
+    )
     letters = []
     for characters in skin.theme.keyboard:
         row = world.spawn(Parent(keyboard), Row(gap=skin.scale))
@@ -65,7 +67,9 @@ def type_key(world: World, tree: WidgetTree, name: str) -> None:
         world.emit(Submitted(node.entity, node.name, field.text))
         return
     if name != "shift":
-        stroke = Keystroke(key=name) if name == "backspace" else Keystroke(text=" " if name == "space" else name)
+        stroke = (
+            Keystroke(key=name) if name == "backspace" else Keystroke(text=" " if name == "space" else name)
+        )
         editing.apply(field, stroke, world.input)
         state.edited_at = world.time
     if field.text != before:

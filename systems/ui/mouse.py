@@ -23,7 +23,7 @@ class Mouse:
         self._found_for: tuple[object, ...] = ()
 
     def step(self, tree: WidgetTree, state: Interaction, focus: Focus) -> list[str]:
-        """Returns the controls to take from the game. A drag that began outside the widgets stays the game's."""
+        """Returns the controls to take. A drag that began outside the widgets stays the game's."""
         world, (x, y) = self._world, self._world.input.mouse
         pressed = [button for button in BUTTONS if world.input.pressed(button)]
         wheel, y = world.input.wheel, tree.screen[1] - y
@@ -36,7 +36,9 @@ class Mouse:
         if "mouse:left" in pressed:
             target = target or next((node for node in usable if isinstance(node.widget, ScrollArea)), None)
             self._press(tree, state, focus, target)
-        state.hovered = target.entity if target and state.pointing and state.dragged in (0, target.entity) else 0
+        state.hovered = (
+            target.entity if target and state.pointing and state.dragged in (0, target.entity) else 0
+        )
         state.pushed = 0
         if state.dragged:
             self._drag(tree, state, x, y, "mouse:left" in pressed)
@@ -51,7 +53,11 @@ class Mouse:
 
     def _press(self, tree: WidgetTree, state: Interaction, focus: Focus, target: Node | None) -> None:
         state.dragged, state.grip = target.entity if target else 0, None
-        if target and is_control(target, tree.skin) and (is_focusable(target) or isinstance(target.widget, TextField)):
+        if (
+            target
+            and is_control(target, tree.skin)
+            and (is_focusable(target) or isinstance(target.widget, TextField))
+        ):
             focus.entity = target.entity
         elif focus.entity and not is_focusable(tree.nodes[focus.entity]):
             focus.entity = 0
