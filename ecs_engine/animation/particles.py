@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ecs_engine.components.particles import ParticleEffect, Range, as_numbers
+from ecs_engine.components.sprite import Hidden
 from ecs_engine.core.world import World
-from ecs_engine.tables import Array
+from ecs_engine.spatial.visibility import are_hidden
+from ecs_engine.tables import Array, grown
 
 MAX_PARTICLES = 1_000_000
 """Of one effect, about 100 MB. Beyond it new ones are left out, so that a wild rate cannot use up memory."""
@@ -26,6 +28,20 @@ class Swarm:
 
     effect: ParticleEffect
     columns: Array
+    emitters: Array = field(default_factory=lambda: np.zeros(0, np.int64), metadata={"after_hash_1": True})
+    """The entity that gave off each, or 0, or empty if none did. It is negated while that entity is hidden,
+    so that its particles stay hidden once it is gone."""
+
+    def keep(self, which: Array) -> None:
+        self.columns = self.columns.compress(which, axis=1)
+        self.emitters = self.emitters[which] if self.emitters.size else self.emitters
+
+    def hidden(self, world: World) -> Array | None:
+        """Whether each comes from a hidden emitter, or None if none can."""
+        if not self.emitters.size or (not world.table(Hidden) and self.emitters.min() >= 0):
+            return None
+        rows = world.rows_of(abs(self.emitters))
+        return np.where(rows >= 0, are_hidden(world, rows), self.emitters < 0)
 
     def positions(self, age: Array) -> Array:
         """Where each is at an age: a (3, n) array."""
@@ -54,9 +70,18 @@ class Particles:
 
 
 def burst(
-    world: World, effect: ParticleEffect, count: int, position: Sequence[float], *, rotation: float = 0
+    world: World,
+    effect: ParticleEffect,
+    count: int,
+    position: Sequence[float],
+    *,
+    rotation: float = 0,
+    flip_x: bool = False,
 ) -> None:
-    """Give off `count` particles at once, at an (x, y) or (x, y, z) in the world."""
+    """Give off `count` particles at once, at an (x, y) or (x, y, z) in the world.
+
+    `flip_x` mirrors the effect, as a `scale_x` of -1 does for an Emitter.
+    """
     if not isinstance(effect, ParticleEffect):
         raise TypeError(f"burst needs a ParticleEffect, not {effect!r}")
     if np.shape(position) not in ((2,), (3,)) or not np.isfinite([*position, rotation]).all():
@@ -68,11 +93,20 @@ def burst(
         raise ValueError(f"cannot burst {count} particles")
     count = min(count, MAX_PARTICLES)
     if count:
-        launch(world, effect, _vector(position), np.full(count, rotation), np.zeros(count))
+        headings = np.full(count, rotation + 180 if flip_x else rotation)
+        launch(world, effect, _vector(position), headings, np.zeros(count), -1 if flip_x else 1)
 
 
-def launch(world: World, effect: ParticleEffect, origins: Array, headings: Array, ages: Array) -> None:
-    """Add a particle for each of `ages`."""
+def launch(
+    world: World,
+    effect: ParticleEffect,
+    origins: Array,
+    headings: Array,
+    ages: Array,
+    handedness: Array | int = 1,
+    emitters: Array | None = None,
+) -> None:
+    """Add a particle for each of `ages`. Where `handedness` is -1 it is mirrored, so angles run clockwise."""
     particles, count = world.resource(Particles), len(ages)
     particles.launches += 1
     random = np.random.default_rng(particles.launches)
@@ -81,20 +115,23 @@ def launch(world: World, effect: ParticleEffect, origins: Array, headings: Array
         ends = as_numbers(values)
         return np.full(count, ends[0]) if len(ends) == 1 else random.uniform(min(ends), max(ends), count)
 
-    angle, pitch = np.radians(headings + drawn(effect.angle)), np.radians(drawn(effect.pitch))
+    angle, pitch = np.radians(headings + handedness * drawn(effect.angle)), np.radians(drawn(effect.pitch))
     direction = np.array([np.cos(angle) * np.cos(pitch), np.sin(angle) * np.cos(pitch), np.sin(pitch)])
     new = np.empty((COLUMN_COUNT, count))
     new[ORIGIN] = origins + _turned(_vector(effect.area) * random.uniform(-0.5, 0.5, (3, count)), headings)
     new[VELOCITY] = direction * drawn(effect.speed)
     new[AGE], new[LIFE], new[SIZE] = ages, drawn(effect.life), drawn(effect.size)
-    new[ROTATION], new[SPIN] = drawn(effect.rotation), drawn(effect.spin)
+    new[ROTATION], new[SPIN] = handedness * drawn(effect.rotation), handedness * drawn(effect.spin)
     new[FRAME] = np.take(effect.frames, random.integers(len(effect.frames), size=count))
 
     swarm = next((swarm for swarm in particles.swarms if swarm.effect == effect), None)
     if swarm is None:
-        particles.swarms.append(Swarm(effect, new))
-    else:
-        swarm.columns = np.hstack([swarm.columns, new[:, : MAX_PARTICLES - swarm.columns.shape[1]]])
+        particles.swarms.append(swarm := Swarm(effect, new[:, :0]))
+    old = swarm.columns.shape[1]
+    swarm.columns = np.hstack([swarm.columns, new[:, : MAX_PARTICLES - old]])
+    if emitters is not None or swarm.emitters.size:
+        swarm.emitters = grown(swarm.emitters, swarm.columns.shape[1])
+        swarm.emitters[old:] = 0 if emitters is None else emitters[: MAX_PARTICLES - old]
 
 
 def _vector(values: Sequence[float]) -> Array:

@@ -33,6 +33,9 @@ class ParticleSystem(System):
             self._emit(dt)
         if particles.swarms:
             _retire(particles)
+        for swarm in particles.swarms:
+            if (hidden := swarm.hidden(self.world)) is not None:
+                swarm.emitters = abs(swarm.emitters) * np.where(hidden, -1, 1)
 
     def _emit(self, dt: float) -> None:
         table, emitters = self._emitters, self.world.select(Emitter, Transform).rows
@@ -60,7 +63,9 @@ class ParticleSystem(System):
         ages = np.maximum(self._emitters["_owed"][rows][source] + born_later, 0) / rate[source]
         poses = world_poses(self.world, rows)
         headings = np.degrees(np.arctan2(poses.yx, poses.xx))
-        launch(self.world, effect, np.array([poses.x, poses.y, poses.z])[:, source], headings[source], ages)
+        handedness = np.where(poses.xx * poses.yy < poses.xy * poses.yx, -1, 1)
+        origins, emitters = np.array([poses.x, poses.y, poses.z])[:, source], self.world.row_entities[rows]
+        launch(self.world, effect, origins, headings[source], ages, handedness[source], emitters[source])
 
 
 class _EffectGroups:
@@ -114,5 +119,5 @@ def _retire(particles: Particles) -> None:
     for swarm in particles.swarms:
         alive = swarm.columns[AGE] < swarm.columns[LIFE] - TIME_TOLERANCE
         if not alive.all():
-            swarm.columns = swarm.columns.compress(alive, axis=1)
+            swarm.keep(alive)
     particles.swarms = [swarm for swarm in particles.swarms if swarm.columns.size]

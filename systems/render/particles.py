@@ -35,6 +35,8 @@ class ParticleDrawer:
         earlier = (1 - self._world.alpha) * particles.last_dt
         for swarm in particles.swarms:
             quads = self._quads(swarm, swarm.columns[AGE] - earlier, canvas)
+            if (hidden := swarm.hidden(self._world)) is not None:
+                quads.tint[hidden] = 0
             canvas.draw(quads, DrawPass.ENTITIES, layer=swarm.effect.layer, offset=canvas.view.center)
 
     def _quads(self, swarm: Swarm, age: Array, canvas: Canvas) -> Quads:
