@@ -1,10 +1,11 @@
 """Particles: what they look like, and what gives them off."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from ecs_engine.components.color import WHITE, pack_color
 from ecs_engine.core.component import component
+from ecs_engine.graphics.batches import Blend
 
 Range = float | tuple[float, float]
 """One value for all particles, or the lowest and highest of a value that each draws at random."""
@@ -43,6 +44,7 @@ class ParticleEffect:
     clip: str | None = None
     """A clip to stretch over each one's life, in place of `frames`."""
     layer: int = 0
+    blend: Blend = field(default=Blend.NORMAL, metadata={"after_hash_1": True})
 
     def __post_init__(self) -> None:
         for name in ("life", "speed", "angle", "pitch", "size", "rotation", "spin"):
@@ -58,6 +60,8 @@ class ParticleEffect:
             "clip", self.clip is None or self.sheet is not None, "a clip of a sheet, and there is none"
         )
         self._require("colors", _are_colors(self.colors), "a tuple of colours, like ((255, 128, 0),)")
+        self._require("blend", self.blend in list(Blend), "a Blend, such as Blend.ADD")
+        object.__setattr__(self, "blend", Blend(self.blend))
         object.__setattr__(self, "frames", tuple(map(int, self.frames)))
         object.__setattr__(self, "colors", tuple(tuple(map(round, color)) for color in self.colors))
         object.__setattr__(self, "drag", float(self.drag))

@@ -9,6 +9,7 @@ import numpy as np
 from ecs_engine.components.color import WHITE, Color
 from ecs_engine.core.component import component
 from ecs_engine.core.fields import Array, Entity, Int32, Name, Stored
+from ecs_engine.graphics.batches import Blend
 
 
 class Pivot(Enum):
@@ -55,7 +56,8 @@ class Sprite:
 
     `pivot` is a `Pivot`, a point in frame pixels from the top left, or None for the sheet's own. Flips,
     scale and rotation all happen about it. `smooth` filters linearly, where pixel art wants nearest.
-    In 3D a sprite stands upright, unless `face_camera` tilts it to the view.
+    In 3D a sprite stands upright, unless `face_camera` tilts it to the view. `flash` turns it white,
+    wholly at 1.
     """
 
     sheet: Name
@@ -70,6 +72,8 @@ class Sprite:
     visible: bool = True
     smooth: bool = False
     face_camera: bool = False
+    blend: Annotated[Blend, Stored(np.int8, Blend, Blend)] = Blend.NORMAL
+    flash: float = 0
 
 
 @component

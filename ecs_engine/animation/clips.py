@@ -197,9 +197,9 @@ def opening_slots(world: World, rows: Rows) -> Array:
 def opening_frames(world: World, rows: Rows) -> tuple[Rows, Array]:
     """The sprites among `rows` whose Animators have yet to play, and the sheet frames that they start on."""
     animators = world.table(Animator)
-    rows = rows[animators.has(rows)]
     if rows.size:
-        rows = rows[(animators["_playing"][rows] == NO_NAME) & world.table(Sprite).has(rows)]
+        unplayed = animators["_playing"].take(rows, mode="clip") == NO_NAME
+        rows = rows[unplayed & animators.has(rows) & world.table(Sprite).has(rows)]
     if not rows.size:
         return rows, rows
     slots = opening_slots(world, rows)

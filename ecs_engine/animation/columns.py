@@ -17,6 +17,8 @@ class SpriteColumns(NamedTuple):
     visible: Bools
     smooth: Bools
     face_camera: Bools
+    blend: Int8s
+    flash: Floats
 
 
 class AnimatorColumns(NamedTuple):

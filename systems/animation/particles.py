@@ -5,13 +5,16 @@ from itertools import count
 import numpy as np
 
 from ecs_engine.animation.particles import AGE, LIFE, MAX_PARTICLES, Particles, launch
+from ecs_engine.components.animation import Attached
+from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.particles import Emitter, ParticleEffect, as_numbers
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import World
-from ecs_engine.spatial.poses import world_poses
+from ecs_engine.spatial.hierarchy import hierarchy_of
+from ecs_engine.spatial.poses import Poses, world_poses
 from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 
@@ -62,8 +65,9 @@ class ParticleSystem(System):
         born_later = np.cumsum(counts)[source] - 1 - np.arange(len(source))
         ages = np.maximum(self._emitters["_owed"][rows][source] + born_later, 0) / rate[source]
         poses = world_poses(self.world, rows)
-        headings = np.degrees(np.arctan2(poses.yx, poses.xx))
-        handedness = np.where(poses.xx * poses.yy < poses.xy * poses.yx, -1, 1)
+        flip_x, flip_y = _flips_of_riders(self.world, rows)
+        headings = np.degrees(np.arctan2(poses.yx, poses.xx)) + 180 * flip_x
+        handedness = np.where(_mirrored(poses) ^ flip_x ^ flip_y, -1, 1)
         origins, emitters = np.array([poses.x, poses.y, poses.z])[:, source], self.world.row_entities[rows]
         launch(self.world, effect, origins, headings[source], ages, handedness[source], emitters[source])
 
@@ -113,6 +117,24 @@ class _EffectGroups:
                 "but it must be a ParticleEffect"
             )
         return effect
+
+
+def _mirrored(poses: Poses) -> Array:
+    return poses.xx * poses.yy < poses.xy * poses.yx
+
+
+def _flips_of_riders(world: World, rows: Rows) -> Array:
+    """What is Attached takes its holder's mirroring as flips, which its Transform does not hold."""
+    flips, attached, sprites = np.zeros((2, rows.size), bool), world.table(Attached), world.table(Sprite)
+    if attached and (riders := attached.has(rows).nonzero()[0]).size:
+        holders = world.table(Transform).find(attached["entity"][rows[riders]])
+        turning = attached["turn"][rows[riders]] & (holders >= 0)
+        riders, holders = riders[turning], holders[turning]
+        drawn, parents = sprites.has(holders), hierarchy_of(world).links.parent[rows[riders]]
+        flips[:, riders[drawn]] = [sprites[flip][holders[drawn]] for flip in ("flip_x", "flip_y")]
+        flips[0, riders] ^= _mirrored(world_poses(world, holders))
+        flips[0, riders] ^= _mirrored(world_poses(world, parents)) & (parents >= 0)
+    return flips
 
 
 def _retire(particles: Particles) -> None:

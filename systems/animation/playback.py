@@ -21,7 +21,7 @@ class AnimationSystem(System):
     def setup(self) -> None:
         self._animators, self._sprites = self.world.table(Animator), self.world.table(Sprite)
         self._arrivals = self.world.watch(presence=(Animator, Sprite))
-        self._lists = RowLists(NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
+        self._lists = RowLists(*np.zeros((4, 0), np.int32))
         self._fitted_to = (-1, -1)
         """The reload and the restore to whose clips every playhead has been fitted."""
 
@@ -35,7 +35,7 @@ class AnimationSystem(System):
         if self._lists.due.size < rows.size:
             room = rows.size + rows.size // 8
             # A Sprite is listed twice if its clip starts and moves on.
-            self._lists = RowLists(*(np.empty(room * share, np.int64) for share in (1, 1, 2, 1)))
+            self._lists = RowLists(*(np.empty(room * share, np.int32) for share in (1, 1, 2, 1)))
         # Only the kernel knows which rows it writes, so they are declared afterwards.
         heads = self._animators.write_as(AnimatorColumns, NO_ROWS)
         sprites = self._sprites.write_as(SpriteColumns, NO_ROWS)
@@ -46,9 +46,10 @@ class AnimationSystem(System):
             self._fitted_to = version
         finally:
             *_, written, shown, finished = work.item()
-            self._animators.write(selection.unordered if written == rows.size else lists.animators[:written])
+            every = written == rows.size
+            self._animators.write(selection.unordered if every else lists.animators[:written].astype(np.intp))
             if shown:
-                self._sprites.write(lists.sprites[:shown])
+                self._sprites.write(lists.sprites[:shown].astype(np.intp))
             if finished:
                 ended = lists.finished[:finished]
                 world.emit_many(

@@ -7,7 +7,7 @@ from ecs_engine.animation.clips import ClipRecord, Clips, Slots, find_clip
 from ecs_engine.animation.columns import AnimatorColumns, SpriteColumns
 from ecs_engine.components.animation import NO_SEEK
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.kernels import Ints, Record, helper, inline, kernel
+from ecs_engine.core.kernels import Int32s, Ints, Record, helper, inline, kernel
 
 MAX_SPEED = 1e6
 """Times normal speed. Far beyond any use, and low enough that a count of frames never overflows."""
@@ -28,10 +28,10 @@ class Progress(Record):
 class RowLists(NamedTuple):
     """The rows whose frame ran out, whose Animator or Sprite was written, and whose clip finished."""
 
-    due: Ints
-    animators: Ints
-    sprites: Ints
-    finished: Ints
+    due: Int32s
+    animators: Int32s
+    sprites: Int32s
+    finished: Int32s
 
 
 @kernel
@@ -83,7 +83,7 @@ def play(
     work.ticked = len(rows)
 
     for place in range(work.advanced, due):
-        row = out.due[place]
+        row = int(out.due[place])
         number = find_clip(clips, int(heads.sheet[row]), int(heads.playing[row]))
         if number < 0:
             work.advanced = place

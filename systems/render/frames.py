@@ -83,7 +83,7 @@ class Frames:
             np.concatenate([cells.pictures.view(PICTURE), pictures]).view(Picture.dtype),
             np.vstack([cells.sizes, [frame.size for frame in sheet.frames]]),
             np.vstack([cells.pivots, [frame.pivot for frame in sheet.frames]]),
-            np.vstack([cells.borders, np.zeros((len(sheet.frames), 4))]),
+            np.vstack([cells.borders, [frame.borders or (0, 0, 0, 0) for frame in sheet.frames]]),
         )
         self.textures += map(Texture.of, sheet.pages)
 

@@ -9,7 +9,7 @@ from ecs_engine.components.color import pack_color
 from ecs_engine.components.particles import Curve, ParticleEffect, as_numbers
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
-from ecs_engine.graphics.batches import PICTURE, SOLID, Quads
+from ecs_engine.graphics.batches import PICTURE, SOLID, Quads, style_bits
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.loaders.sheet import Sheet
@@ -61,6 +61,8 @@ class ParticleDrawer:
             cells = self._cells(effect.sheet, swarm, lived)
             quads.sections[Quads.PICTURE][:] = self._frames.cells.pictures.view(PICTURE).take(cells)
             quads.textures = self._frames.textures
+        if effect.blend:
+            quads.flip |= style_bits(effect.blend.value, 0)
         return quads
 
     def _cells(self, name: str, swarm: Swarm, lived: Array) -> Array:

@@ -57,10 +57,10 @@ def write_slice(
     """Give a quad one slice's picture. The rectangle's top left is at (left, top) about the quad's origin."""
     picture = cells.pictures[cell]
     across, down = _span(cells, cell, fit, 0), _span(cells, cell, fit, 1)
-    columns = _piece_count(across)
+    columns = max(_piece_count(across), 1)
     x0, x1, u0, u1 = _piece(across, index % columns)
     y0, y1, v0, v1 = _piece(down, index // columns)
-    if u0 == u1 or v0 == v1:
+    if x0 >= x1 or y0 >= y1:
         x1, y1, u0, u1, v0, v1 = x0, y0, 0, 1, 0, 1
     if picture.flip & Flip.DIAGONAL.value:
         height = int(down.stop - down.start)
@@ -112,7 +112,7 @@ def _piece(span: Span, index: int) -> tuple[float, float, int, int]:
         # The borders meet, so the pixel before the seam is stretched.
         first, last = max(first - 1, 0.0), max(last, 1.0)
     kept_first, kept_last = max(first, span.start), min(last, span.stop)
-    if kept_first >= kept_last:
+    if kept_first >= kept_last or low >= high:
         return low, low, 0, 0
     stretch = (high - low) / (last - first)
     low, high = low + (kept_first - first) * stretch, high - (last - kept_last) * stretch

@@ -6,7 +6,7 @@ from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.geometry.vectors import Vector, scale
-from ecs_engine.graphics.batches import Mode
+from ecs_engine.graphics.batches import Mode, style_bits
 from ecs_engine.graphics.order import BLANK, hide, show
 from ecs_engine.graphics.pool import (
     Pool,
@@ -71,7 +71,7 @@ def write_looks(
         style = FLIP_X * int(sprites.flip_x[row]) + FLIP_Y * int(sprites.flip_y[row])
         style += SMOOTH * int(sprites.smooth[row]) + FACE_CAMERA * int(sprites.face_camera[row])
         standing = not layout.flat and layout.anchors[row] < 0
-        if standing and sprites.visible[row] and pool.places[quad].tint >> 24 < 255:
+        if standing and sprites.visible[row] and (pool.places[quad].tint >> 24 < 255 or sprites.blend[row]):
             style += TRANSLUCENT
         if style != pool.links[quad].part & ~UNTURNED or style & TRANSLUCENT:
             pool.links[quad].part, unplaced[listed] = style, row
@@ -102,7 +102,8 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
         right = cells.pivots[cell, 0] - sprites.pivot[row, 1] * (cells.sizes[cell, 0] if fraction else 1.0)
         up = sprites.pivot[row, 2] * (cells.sizes[cell, 1] if fraction else 1.0) - cells.pivots[cell, 1]
     rect = picture.left + right, picture.bottom + up, picture.right + right, picture.top + up
-    set_picture(pool, pool.first[row], rect, picture.source, picture.texture, picture.flip)
+    flip = picture.flip | style_bits(sprites.blend[row], sprites.flash[row])
+    set_picture(pool, pool.first[row], rect, picture.source, picture.texture, flip)
 
 
 @kernel
