@@ -37,6 +37,14 @@ PATCH = 16
 MOST_PATCHES = 256
 """Rectangles. A texture that changed in more places is uploaded whole."""
 
+DEPTH_BITS = 30
+"""What is drawn is sorted by a key: its layer, and then this many bits for its depth within the layer."""
+
+FRONT = (1 << DEPTH_BITS) - 1
+"""The depth of text, bars and particles. Tiles and sprites are at 0, or in between if they are y-sorted."""
+
+DEPTHS_A_UNIT = 256
+
 BLEND_SHIFT, FLASH_SHIFT = 4, 8
 """Where a quad's `flip` holds its Blend, and its flash as a byte."""
 
@@ -137,6 +145,12 @@ def style_bits(blend: int, flash: float) -> int:
     return blend << BLEND_SHIFT | whiteness << FLASH_SHIFT
 
 
+@inline
+def depth_at(distance: float) -> int:
+    """The depth of what is this many world units behind a point near the camera, up to two million."""
+    return int((2.0**21 - min(max(distance, -2e6), 2e6)) * DEPTHS_A_UNIT)
+
+
 class Mode(IntFlag):
     SMOOTH = 1
     """Filter linearly."""
@@ -155,7 +169,7 @@ class Batch:
         self.touched = np.zeros((len(sections), (len(sections[0]) >> BLOCK_BITS) + 1), np.bool_)
         """For each section, which of its blocks must be uploaded again."""
         self.layers: Array | None = None
-        """The layer at each place in the draw order, if they differ. It never falls."""
+        """The key (see DEPTH_BITS) at each place in the draw order, if they differ. It never falls."""
 
     def __len__(self) -> int:
         return len(self.sections[0])
@@ -218,9 +232,12 @@ class Quads(Batch):
         else:
             self.rect[:] = rect
         if layers is not None:
-            layers = np.broadcast_to(layers, length).astype(np.int64)
-            self.order[:] = layers.argsort(kind="stable")
-            self.layers = layers[self.order]
+            self.arrange(np.broadcast_to(layers, length).astype(np.int64) << DEPTH_BITS)
+
+    def arrange(self, keys: Array) -> None:
+        """Before it is first drawn: order the quads by a key each."""
+        self.order[:] = keys.argsort(kind="stable")
+        self.layers = keys[self.order]
 
 
 class Mesh(Batch):
@@ -252,7 +269,7 @@ class Triangles(Batch):
             layers = np.broadcast_to(layers, len(corners)).astype(np.int64)
             self.vertices = self.vertices[layers.argsort(kind="stable")]
         super().__init__([], self.vertices)
-        self.layers = None if layers is None else np.sort(layers)
+        self.layers = None if layers is None else np.sort(layers) << DEPTH_BITS
 
 
 Row = tuple[float, float, float, float]

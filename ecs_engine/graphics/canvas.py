@@ -7,7 +7,7 @@ from math import floor
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_engine.graphics.batches import UNTINTED, Batch, Call, Row, Triangles
+from ecs_engine.graphics.batches import DEPTH_BITS, FRONT, UNTINTED, Batch, Call, Row, Triangles
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.strokes import circle_quads, line_quads
 from ecs_engine.graphics.view import View
@@ -56,6 +56,7 @@ class Canvas:
         draw_pass: DrawPass,
         *,
         layer: int = 0,
+        depth: int | None = None,
         offset: Sequence[float] = (0, 0),
         tint: int = UNTINTED,
         screen: bool = False,
@@ -66,8 +67,8 @@ class Canvas:
         """Add a batch, or the `part` of its draw order from one place up to another.
 
         It is in screen pixels if `screen` is set or the pass is the HUD. Quads with layers of their own have
-        `layer` added to them. In 3D, solid things hide what is `depth_tested`, and a `decal` shows only where
-        it lies on one.
+        `layer` and `depth` added to them; see DEPTH_BITS. In 3D, solid things hide what is `depth_tested`,
+        and a `decal` shows only where it lies on one.
         """
         start, stop = part or (0, batch.sections[0].shape[0])
         bit = draw_pass._value_
@@ -85,7 +86,8 @@ class Canvas:
         call = Call(
             batch, start, stop, matrix, int(tint), deep, deep and decal, draw_pass is _TILES and not screen
         )
-        layer, own = int(layer), batch.layers
+        depth = (0 if draw_pass is _TILES else FRONT) if depth is None else depth
+        layer, own = (int(layer) << DEPTH_BITS) + depth, batch.layers
         first = layer if own is None else layer + int(own[start])
         heappush(self._entries, (0 if in_world else bit, first, (bit, len(self._entries)), call, own, layer))
 

@@ -18,9 +18,12 @@ BLANK = 0
 EDIT_COST = 16
 """What finding a place weighs against the budget, in which shifting one quad weighs 1."""
 
+DIGIT_BITS = 10
+
 
 class SortKey(Record):
     layer: int
+    """With the depth in it: see `batches.DEPTH_BITS`."""
     rank: int
     """Orders the quads of one layer. No two shown quads have the same."""
     place: I32
@@ -68,6 +71,13 @@ def hide(order: Order, quad: int) -> None:
     key.shown = False
 
 
+@inline
+def expect_edits(order: Order, count: int) -> None:
+    """Stop keeping the order now, if this many edits would use up the budget."""
+    if count * EDIT_COST > order.tally.budget:
+        order.tally.budget = -1
+
+
 @kernel
 def first_place(order: Order, layer: int, rank: int) -> int:
     """The first place that does not sort before this layer and rank."""
@@ -93,26 +103,56 @@ def settle(order: Order) -> bool:
 
 def sort(order: Order, by_rank: Array) -> None:
     """Sort anew, with no holes. `by_rank` lists every quad, and is kept because it stays nearly sorted."""
-    keys = order.keys
-    by_rank[:] = by_rank[keys["rank"][by_rank].argsort(kind="stable")]
-    quads = by_rank[keys["shown"][by_rank]]
-    layers = keys["layer"][quads]
-    if (layers[1:] < layers[:-1]).any():
-        layers -= layers.min()
-        # numpy sorts 16-bit keys by radix, several times quicker, so longer ones go 16 bits at a time.
-        for shift in range(0, int(layers.max()).bit_length(), 16):
-            turn = (layers >> shift).astype(np.uint16).argsort(kind="stable")
-            quads, layers = quads[turn], layers[turn]
-    _fill(order, quads)
+    work = np.empty((2, len(by_rank), 2), np.int64)
+    counts = np.empty(1 << DIGIT_BITS, np.int64)
+    if not _sort(order, by_rank, work[0], work[1], counts):
+        by_rank[:] = by_rank[order.keys["rank"][by_rank].argsort(kind="stable")]
+        _sort(order, by_rank, work[0], work[1], counts)
     settle(order)
 
 
 @kernel
-def _fill(order: Order, quads: Ints) -> None:
-    for place in range(len(quads)):
-        key = order.keys[quads[place]]
-        _put(order, place, quads[place], key.layer, key.rank)
-    order.tally.length, order.tally.holes, order.tally.budget = len(quads), 0, 0
+def _sort(order: Order, by_rank: Ints, source: Ints, target: Ints, counts: Ints) -> bool:
+    """A radix sort of (layer, quad) pairs. False, with nothing done, if `by_rank` is out of order."""
+    length, rank, lowest, differing = 0, 0, 0, 0
+    for quad in by_rank:
+        key = order.keys[quad]
+        if key.shown:
+            if length > 0 and key.rank < rank:
+                return False
+            lowest = key.layer if length == 0 else min(lowest, key.layer)
+            source[length, 0], source[length, 1], rank = key.layer, quad, key.rank
+            length += 1
+    for place in range(length):
+        source[place, 0] -= lowest
+        differing |= source[place, 0]
+    shift = 0
+    while shift < 63 and differing >> shift != 0:
+        if differing >> shift & 1:
+            _sort_by_digit(source, target, length, shift, counts)
+            source, target = target, source
+            shift += DIGIT_BITS - 1
+        shift += 1
+    for place in range(length):
+        _put(order, place, source[place, 1], source[place, 0] + lowest, order.keys[source[place, 1]].rank)
+    order.tally.length, order.tally.holes, order.tally.budget = length, 0, 0
+    return True
+
+
+@helper
+def _sort_by_digit(source: Ints, target: Ints, length: int, shift: int, counts: Ints) -> None:
+    mask, start = len(counts) - 1, 0
+    for digit in range(len(counts)):
+        counts[digit] = 0
+    for place in range(length):
+        counts[source[place, 0] >> shift & mask] += 1
+    for digit in range(len(counts)):
+        counts[digit], start = start, start + counts[digit]
+    for place in range(length):
+        layer, quad = source[place, 0], source[place, 1]
+        to = counts[layer >> shift & mask]
+        counts[layer >> shift & mask] = to + 1
+        target[to, 0], target[to, 1] = layer, quad
 
 
 @helper

@@ -6,9 +6,9 @@ import numpy as np
 
 from ecs_engine.animation.particles import AGE, LIFE, MAX_PARTICLES, Particles, launch
 from ecs_engine.components.animation import Attached
-from ecs_engine.components.sprite import Sprite
 from ecs_engine.components.particles import Emitter, ParticleEffect, as_numbers
 from ecs_engine.components.placement import Transform
+from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_engine.components.sprite import Hidden, Parallax, ScreenAnchor
-from ecs_engine.core.kernels import Floats, Int8s, Ints, inline
+from ecs_engine.components.sprite import Hidden, Parallax, ScreenAnchor, YSort
+from ecs_engine.core.kernels import Floats, Int8s, Int32s, Ints, inline
 from ecs_engine.core.world import World
 from ecs_engine.geometry.vectors import Vector
+from ecs_engine.graphics.batches import DEPTH_BITS
 from ecs_engine.graphics.view import View
 from ecs_engine.spatial.anchors import PIVOT_FRACTIONS, anchor_points
 from ecs_engine.spatial.hierarchy import SubtreeWatch, hierarchy_of
 from ecs_engine.spatial.history import DrawnWatch
 from ecs_engine.spatial.poses import Affine
 from ecs_engine.spatial.visibility import are_hidden
-from ecs_engine.tables import NO_ROWS, grown
+from ecs_engine.tables import NO_ROWS, Rows, grown
 
 REGION = 16384
 """World units. Places are sent from the nearest multiple of this to the camera, since 32-bit floats that
@@ -40,6 +41,8 @@ class Layout(NamedTuple):
     up: Vector
     """The world's unit vectors that point right and up on the screen."""
     flat: bool
+    sorters: Int32s
+    """By row: the row of the YSort that it has or inherits, or -1. It may end early."""
 
 
 class Placement:
@@ -49,16 +52,17 @@ class Placement:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._moves = DrawnWatch(world, ScreenAnchor, presence=(Parallax,))
-        self._anchorings = SubtreeWatch(world, ScreenAnchor, presence=(Hidden,))
+        self._moves = DrawnWatch(world, ScreenAnchor, YSort, presence=(Parallax,))
+        self._anchorings = SubtreeWatch(world, ScreenAnchor, presence=(Hidden, YSort))
         self._anchors = np.zeros(0, np.int8)
+        self._y_sorts, self._sorters = world.table(YSort), np.zeros(0, np.int32)
         self._cameras: tuple[int, ...] = (0,)
         self.hidden = np.zeros(0, np.bool_)
         """By row: whether it is Hidden, or anchored to another view."""
         self.frame = 0
         """How many frames have begun. A drawer that misses one must start afresh."""
         self.moved = self.reanchored = NO_ROWS
-        """The rows whose drawn pose, and whose anchor or hiding, may have changed since the frame before."""
+        """The rows whose drawn pose, and whose anchor, hiding or YSort, may have changed since last frame."""
 
     def update(self, view: View, cameras: tuple[int, ...] = (0,)) -> None:
         """`cameras` are the values of `ScreenAnchor.camera` that this view shows."""
@@ -75,6 +79,8 @@ class Placement:
             rows = self.reanchored[self.reanchored < entities.size]
             self._anchors[rows] = anchor_points(world, rows)
             self.hidden[rows] = are_hidden(world, rows)
+            if self._y_sorts or self._sorters.size:
+                self._find_sorters(rows)
             if (rows := rows[self._anchors[rows] >= 0]).size:
                 table = world.table(ScreenAnchor)
                 wanted = table["camera"][hierarchy_of(world).nearest(rows, table.has)]
@@ -82,14 +88,23 @@ class Placement:
         base = round(view.center[0] / REGION) * REGION, round(view.center[1] / REGION) * REGION
         right, up, _ = view.axes.tolist()
         screen, flat = (view.width, view.height), world.dimensions == 2
-        self.layout = Layout(entities, self._anchors, PIVOT_FRACTIONS, screen, base, (*right,), (*up,), flat)
+        self.layout = Layout(
+            entities, self._anchors, PIVOT_FRACTIONS, screen, base, (*right,), (*up,), flat, self._sorters
+        )
+
+    def _find_sorters(self, rows: Rows) -> None:
+        """In a 3D world depth decides, so only the HUD is y-sorted."""
+        if self._sorters.size < self._anchors.size:
+            self._sorters = grown(self._sorters + 1, self._anchors.size) - 1
+        found = hierarchy_of(self._world).nearest(rows, self._y_sorts.has)
+        self._sorters[rows] = np.where((self._anchors[rows] >= 0) | (self._world.dimensions == 2), found, -1)
 
 
 @inline
 def layer_of(layout: Layout, row: int, layer: int) -> int:
-    """The layer to sort a row by: its own, raised by HUD_LAYER if it is on the HUD."""
+    """The key to sort a row by: its own layer, raised by HUD_LAYER if it is on the HUD, at depth 0."""
     hud: int = HUD_LAYER
-    return layer + hud if layout.anchors[row] >= 0 else layer
+    return (layer + hud if layout.anchors[row] >= 0 else layer) * (1 << DEPTH_BITS)
 
 
 @inline

@@ -7,6 +7,7 @@ import numpy as np
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.kernels import Bools, Int8s, Int32s, Ints, kernel
 from ecs_engine.core.world import World
+from ecs_engine.graphics.batches import DEPTH_BITS, FRONT
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.order import BLANK, first_place
 from ecs_engine.graphics.passes import DrawPass
@@ -17,6 +18,7 @@ from ecs_engine.systems.render.placement import HUD_LAYER, Layout, Placement
 from ecs_engine.tables import NO_ROWS, Rows, Table
 
 _PASSES = DrawPass.ENTITIES | DrawPass.HUD
+_HUD_BEGINS, _HUD_ENDS = HUD_LAYER // 2 << DEPTH_BITS, 3 * HUD_LAYER // 2 << DEPTH_BITS
 
 
 class PooledDrawer:
@@ -26,6 +28,8 @@ class PooledDrawer:
     hidden row, which has no quads.
     """
 
+    depth = FRONT
+    """Where it is within a layer. See DEPTH_BITS."""
     depth_tested = False
     """Whether solid things hide it, in a 3D world."""
     faces_camera = True
@@ -61,7 +65,15 @@ class PooledDrawer:
     def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
         quads, on_hud = self.batch.quads, draw_pass is DrawPass.HUD
         layer, offset = (-HUD_LAYER, (0.0, 0.0)) if on_hud else (0, layout.base)
-        canvas.draw(quads, draw_pass, layer=layer, offset=offset, depth_tested=self.depth_tested, part=part)
+        canvas.draw(
+            quads,
+            draw_pass,
+            layer=layer,
+            depth=self.depth,
+            offset=offset,
+            depth_tested=self.depth_tested,
+            part=part,
+        )
 
     def draw(self, canvas: Canvas) -> None:
         if not self.table:
@@ -76,7 +88,7 @@ class PooledDrawer:
         self.batch.finish()
         self._frame = self._placement.frame
         order = self.batch.pool.order
-        hud, end = first_place(order, HUD_LAYER // 2, 0), first_place(order, 2 * HUD_LAYER, 0)
+        hud, end = first_place(order, _HUD_BEGINS, 0), first_place(order, _HUD_ENDS, 0)
         if hud:
             self.submit(canvas, DrawPass.ENTITIES, (0, hud), layout)
         if hud < end:

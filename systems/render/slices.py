@@ -65,17 +65,18 @@ def write_slice(
     if picture.flip & Flip.DIAGONAL.value:
         height = int(down.stop - down.start)
         u0, u1, v0, v1 = height - v1, height - v0, u0, u1
-    source = (picture.source & 0xFFFFFFFF) + u0 + (v0 << 16) + ((u1 - u0) << 32) + ((v1 - v0) << 48)
+    corner: int = 0xFFFFFFFF
+    source = (picture.source & corner) + u0 + (v0 << 16) + ((u1 - u0) << 32) + ((v1 - v0) << 48)
     set_picture(pool, quad, (left + x0, top - y1, left + x1, top - y0), source, picture.texture, picture.flip)
 
 
 @helper
 def _span(cells: Cells, cell: int, fit: Fit, axis: int) -> Span:
     picture = cells.pictures[cell]
-    size, before, after = cells.sizes[cell, axis], cells.borders[cell, axis], cells.borders[cell, axis + 2]
-    if fit.border > 0:
-        before = min(float(fit.border), float(math.floor((size - 1) / 2)))
-        after = before
+    size = cells.sizes[cell, axis]
+    border = float(min(fit.border, int(size - 1) // 2))
+    before = border if fit.border > 0 else cells.borders[cell, axis]
+    after = border if fit.border > 0 else cells.borders[cell, axis + 2]
     start = cells.pivots[cell, 0] + picture.left if axis == 0 else cells.pivots[cell, 1] - picture.top
     stop = cells.pivots[cell, 0] + picture.right if axis == 0 else cells.pivots[cell, 1] - picture.bottom
     length, middle = max(fit.width if axis == 0 else fit.height, 0.0), size - before - after
@@ -91,7 +92,7 @@ def _piece_count(span: Span) -> int:
     room, copies = span.length - span.before - span.after, 1.0
     if span.repeat:
         copies = min((room + span.phase) / (span.size - span.before - span.after), MOST_REPEATS)
-    return int(span.before > 0) + int(span.after > 0) + (math.ceil(copies) if room > 0 else 0)
+    return int(span.before > 0) + int(span.after > 0) + int(math.ceil(copies) if room > 0 else 0.0)
 
 
 @helper

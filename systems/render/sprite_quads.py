@@ -6,7 +6,7 @@ from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.sprite import PIVOT_FRACTION, PIVOT_OF_SHEET
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
 from ecs_engine.geometry.vectors import Vector, scale
-from ecs_engine.graphics.batches import Mode, style_bits
+from ecs_engine.graphics.batches import FRONT, Mode, style_bits
 from ecs_engine.graphics.order import BLANK, hide, show
 from ecs_engine.graphics.pool import (
     Pool,
@@ -26,9 +26,6 @@ FLIP_X, FLIP_Y, SMOOTH, FACE_CAMERA, TRANSLUCENT = 1, 2, 4, 8, 16
 
 UNTURNED = 32
 """One more bit: the quad has the axes of a pose with no rotation or scale."""
-
-LAST_RANK = 1 << 62
-"""Above the rank of any entity."""
 
 STEEPEST_STANDING = 0.5
 """The cosine of a pitch. Up to 60 degrees a sprite that faces the camera stands, stretched to look the same,
@@ -81,9 +78,10 @@ def write_looks(
         if not sprites.visible[row]:
             hide(pool.order, quad)
         elif not pool.links[quad].part & TRANSLUCENT:
-            show(
-                pool.order, quad, layer_of(layout, row, sprites.layer[row]), layout.entities[row] << PART_BITS
-            )
+            layer = layer_of(layout, row, sprites.layer[row])
+            if row < len(layout.sorters) and layout.sorters[row] >= 0:
+                layer += pool.order.keys[quad].layer & FRONT
+            show(pool.order, quad, layer, layout.entities[row] << PART_BITS)
     return done, listed
 
 
@@ -107,19 +105,30 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
 
 
 @kernel
-def slide(pool: Pool, layout: Layout, rows: Ints, moment: Moment, others: Ints) -> int:
-    """Move the quads that keep their axes, as most do. Lists the `others`, and returns how many."""
-    step, count = moment.step, 0
+def slide(pool: Pool, layout: Layout, rows: Ints, moment: Moment, listed: Ints) -> int:
+    """Move the quads that keep their axes, as most do. Returns how many rows that leaves.
+
+    It lists those from the start of `listed`, and the moved ones from its end.
+    """
+    step, count, moved = moment.step, 0, len(listed)
     for row in rows:
         quad: int = pool.first[row] if row < len(layout.entities) else BLANK
-        if pool.links[quad].part & UNTURNED and layout.anchors[row] < 0 and is_unturned_root(step, row):
+        alone = pool.links[quad].following == BLANK
+        if (
+            pool.links[quad].part & UNTURNED
+            and alone
+            and layout.anchors[row] < 0
+            and is_unturned_root(step, row)
+        ):
             x, y = drawn_point(step, row, moment.lag)
             if abs(x) + abs(y) + abs(step.now.z[row]) < 1e15:
                 if moment.snap:
                     x, y = math.floor(x + 0.5), math.floor(y + 0.5)
                 set_point(pool, quad, x - layout.base[0], y - layout.base[1])
+                moved -= 1
+                listed[moved] = row
                 continue
-        others[count] = row
+        listed[count] = row
         count += 1
     return count
 
@@ -158,16 +167,3 @@ def write_poses(pool: Pool, layout: Layout, rows: Ints, moment: Moment, shifts: 
         right, up = scale(right, -1 if style & FLIP_X else 1), scale(up, -1 if style & FLIP_Y else 1)
         set_axes(pool, quad, right, up, mode)
     return -1
-
-
-@kernel
-def sort_translucent(pool: Pool, layout: Layout, rows: Ints, forward: Vector, layer: int) -> None:
-    """Show the translucent ones among `rows`. They write no depth, so they come last, from far to near."""
-    last: int = LAST_RANK
-    for row in rows:
-        quad = pool.first[row]
-        if quad != BLANK and pool.links[quad].part & TRANSLUCENT:
-            place = pool.places[quad]
-            depth = place.x * forward[0] + place.y * forward[1] + place.z * forward[2]
-            nearness = int(min(max(1e6 - depth, 0.0), 2e6) * 256)
-            show(pool.order, quad, layer, last + (nearness << 32) + layout.entities[row])

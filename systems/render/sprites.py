@@ -6,8 +6,9 @@ from ecs_engine.animation.clips import opening_frames
 from ecs_engine.animation.columns import SpriteColumns
 from ecs_engine.components.animation import Animator
 from ecs_engine.components.placement import Transform
-from ecs_engine.components.sprite import Backdrop, Parallax, Sprite
+from ecs_engine.components.sprite import Backdrop, Parallax, Sprite, SpriteSize, YSort
 from ecs_engine.core.world import World
+from ecs_engine.graphics.batches import DEPTH_BITS, FRONT
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.order import BLANK
 from ecs_engine.graphics.passes import DrawPass
@@ -16,14 +17,10 @@ from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames, cell_of
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout
 from ecs_engine.systems.render.pooled import PooledDrawer
-from ecs_engine.systems.render.sprite_quads import (
-    slide,
-    sort_translucent,
-    write_frames,
-    write_looks,
-    write_poses,
-)
-from ecs_engine.tables import NO_ROWS, Rows
+from ecs_engine.systems.render.sprite_order import TranslucentOrder, sort_by_y
+from ecs_engine.systems.render.sprite_quads import slide, write_frames, write_looks, write_poses
+from ecs_engine.systems.render.sprite_slices import cut_sprites, follow_first_quads
+from ecs_engine.tables import NO_ROWS, Array, Rows
 
 MANY = 256
 """For fewer moving sprites than this, the short path saves less than its call costs."""
@@ -32,26 +29,44 @@ _NO_SHIFTS = np.zeros((0, 2))
 
 
 class SpriteDrawer(PooledDrawer):
-    """Reads Sprite, Parallax and Backdrop, and the Animators that have yet to play."""
+    """Reads Sprite, SpriteSize, YSort, Parallax and Backdrop, and the Animators that have yet to play."""
 
-    depth_tested = True
+    depth, depth_tested = 0, True
 
     def __init__(self, world: World) -> None:
-        super().__init__(world, Sprite)
+        super().__init__(world, Sprite, SpriteSize, Backdrop)
         self.faces_camera = world.dimensions == 3
         self._parallaxes, self._backdrops = world.table(Parallax), world.table(Backdrop)
         self._animators, self._frames = world.table(Animator), Frames(world)
         self._newcomers = world.watch(presence=(Animator, Sprite, Transform))
         self._unplayed, self._restores = NO_ROWS, world.restores
-        self._edited, self._top_row, self._top_layer = NO_ROWS, NO_ROWS, 0
+        self._y_sorts, self._translucent = world.table(YSort), TranslucentOrder(world)
+        self._sizes, self._has_cut = world.table(SpriteSize), False
+        self._changed: list[Rows] = []
+        """The rows with a SpriteSize whose first quad this frame has written to."""
 
     def outdated(self, canvas: Canvas) -> bool:
         return self._frames.refresh()
 
     def edit(self, rows: Rows, layout: Layout) -> Rows:
-        sprites, frames = self.table.read_as(SpriteColumns), self._frames
+        unplaced = self._write_looks(rows, layout)
         if not layout.flat:
-            self._edited = np.append(self._edited, rows)
+            self._translucent.note_edits(rows)
+        if self._sizes or self._has_cut:
+            self._cut(rows, self.table["frame"][rows])
+        return unplaced
+
+    def _cut(self, rows: Rows, frames: Array) -> None:
+        self._has_cut = True
+        self._note_changed(rows)
+        cut_sprites(self.world, self.batch, self._frames.cells, rows, frames)
+
+    def _note_changed(self, rows: Rows) -> None:
+        if self._sizes:
+            self._changed.append(rows[self._sizes.has(rows)])
+
+    def _write_looks(self, rows: Rows, layout: Layout) -> Rows:
+        sprites, frames = self.table.read_as(SpriteColumns), self._frames
         animated, unplaced, listed = self._animators.has(rows), np.empty(rows.size, np.intp), 0
         while True:
             done, more = write_looks(
@@ -70,8 +85,11 @@ class SpriteDrawer(PooledDrawer):
     def move_simply(self, rows: Rows, canvas: Canvas, layout: Layout) -> Rows:
         if not layout.flat or rows.size < MANY:
             return rows
-        others, moment = np.empty_like(rows), self.history.moment(NO_ROWS, canvas.view.snap)
-        return others[: slide(self.batch.pool, layout, rows, moment, others)]
+        listed, moment = np.empty_like(rows), self.history.moment(NO_ROWS, canvas.view.snap)
+        others = slide(self.batch.pool, layout, rows, moment, listed)
+        if self._y_sorts:
+            sort_by_y(self.world, self.batch.pool, layout, listed[others:], moment)
+        return listed[:others]
 
     def place(self, rows: Rows, moment: Moment, layout: Layout, canvas: Canvas) -> int:
         view, table, shifts = canvas.view, self._parallaxes, _NO_SHIFTS
@@ -81,16 +99,23 @@ class SpriteDrawer(PooledDrawer):
             shifts[scrolls] = (1 - np.column_stack([table["x"][own], table["y"][own]])) * view.parallax_center
             shifts = np.floor(shifts + 0.5) if view.snap else shifts
         faulty = write_poses(self.batch.pool, layout, rows, moment, shifts, not view.rotation)
-        if faulty < 0 and not layout.flat:
-            self._sort_translucent(rows, canvas, layout)
+        if faulty < 0:
+            self._note_changed(rows)
+            if self._y_sorts:
+                sort_by_y(self.world, self.batch.pool, layout, rows, moment)
+            if not layout.flat:
+                self._translucent.sort(self.batch.pool, layout, rows, view)
         return faulty
 
     def finish(self, canvas: Canvas, layout: Layout) -> None:
         self._show_opening_frames(layout)
         if self._parallaxes:
             self.move(self._parallaxes.rows, canvas, layout)
-        if not layout.flat:
-            self._follow_top_layer(canvas, layout)
+        if not layout.flat and self._translucent.follow_top_layer(self.batch.pool, layout):
+            self._translucent.sort(self.batch.pool, layout, self.table.rows, canvas.view)
+            self._note_changed(self.table.rows)
+        while self._changed:
+            follow_first_quads(self.batch.pool, self._changed.pop())
         self.batch.quads.textures = self._frames.textures
 
     def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
@@ -109,17 +134,17 @@ class SpriteDrawer(PooledDrawer):
         super().submit(canvas, draw_pass, (start, stop), layout)
 
     def _submit_backdrop(
-        self, canvas: Canvas, draw_pass: DrawPass, row: int, layer: int, layout: Layout
+        self, canvas: Canvas, draw_pass: DrawPass, row: int, key: int, layout: Layout
     ) -> None:
         view, cells, backdrop = canvas.view, self._frames.cells, self._backdrops.component(row)
         cell = cell_of(cells, self.table["sheet"][row], self.table["frame"][row], True)
         period = cells.sizes[cell] * (backdrop.repeat_x, backdrop.repeat_y)
-        matrix, offset = view.matrix.copy(), layout.base
+        matrix, offset, layer = view.matrix.copy(), layout.base, key >> DEPTH_BITS
         if draw_pass is DrawPass.HUD:
             matrix, offset, layer = np.eye(3, 4), (0, 0), layer - HUD_LAYER
         matrix[:, 3] += matrix[:, :2] @ offset
         copies = repeated(self.batch.quads, self.batch.pool.first[row], period, matrix, layout.screen)
-        canvas.draw(copies, draw_pass, layer=layer, offset=offset)
+        canvas.draw(copies, draw_pass, layer=layer, depth=key & FRONT, offset=offset)
 
     def _show_opening_frames(self, layout: Layout) -> None:
         """What was spawned since the last step is drawn on its clip's first frame, and left unchanged."""
@@ -137,21 +162,5 @@ class SpriteDrawer(PooledDrawer):
         sprites = self.table.read_as(SpriteColumns)
         shown = self._frames.find(sprites.sheet[self._unplayed], frames, layout.entities[self._unplayed])
         write_frames(self.batch.pool, self._frames.cells, sprites, self._unplayed, shown)
-
-    def _follow_top_layer(self, canvas: Canvas, layout: Layout) -> None:
-        """Keep the translucent sprites in the highest layer that any sprite of the world is shown in."""
-        layers, rows = self.table["layer"], self._shown(np.append(self._top_row, self._edited), layout)
-        if not (rows.size and layers[rows].max() >= self._top_layer):
-            rows = self._shown(self.table.rows, layout)
-        self._edited = NO_ROWS
-        self._top_row = rows[[layers[rows].argmax()]] if rows.size else NO_ROWS
-        if rows.size and (top := int(layers[self._top_row[0]])) != self._top_layer:
-            self._top_layer = top
-            self._sort_translucent(self.table.rows, canvas, layout)
-
-    def _shown(self, rows: Rows, layout: Layout) -> Rows:
-        rows = rows[self.batch.pool.first[rows] != BLANK]
-        return rows[self.table["visible"][rows] & (layout.anchors[rows] < 0)]
-
-    def _sort_translucent(self, rows: Rows, canvas: Canvas, layout: Layout) -> None:
-        sort_translucent(self.batch.pool, layout, rows, (*canvas.view.axes[2].tolist(),), self._top_layer)
+        if self._sizes:
+            self._cut(self._unplayed, frames)
