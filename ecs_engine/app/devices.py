@@ -1,16 +1,17 @@
 """Turns pygame's events into the levels of controls."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from itertools import count
 
 import pygame
 from pygame._sdl2 import controller
 
+from ecs_engine.app.keyboard import Keyboard, Point
+from ecs_engine.graphics.sdl import unfiltered_events
 from ecs_engine.input.controls import CONTROLS, KEYS, MOUSE_BUTTONS, PAD_BUTTONS, STICKS, TRIGGERS
 from ecs_engine.input.feed import Feed
-
-Point = tuple[float, float]
 
 _AXES = (STICKS[0][:2], STICKS[0][2:], STICKS[1][:2], STICKS[1][2:], (None, TRIGGERS[0]), (None, TRIGGERS[1]))
 """For each of SDL's pad axes, the control at its negative end and that at its positive end."""
@@ -26,12 +27,33 @@ class Devices:
         self._to_game = to_game
         self._pads: dict[int, tuple[int, controller.Controller]] = {}
         """The player and the pad, by SDL's instance id."""
+        self._keys_down: set[int] = set()
+        self.keyboard = Keyboard(feed.typing, to_game)
+        self._undo = ExitStack()
+        self._undo.enter_context(unfiltered_events())
+        # SDL would name a Nintendo pad's buttons by their labels, which puts A on the right.
+        os.environ.setdefault("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")
         with suppress(pygame.error):
             controller.init()
             for index in range(controller.get_count()):
                 self._plug(index)
 
+    def events(self) -> Iterator[pygame.Event]:
+        """Yield the events that wait. The repeats of a held key only type, so they are handled here."""
+        for event in pygame.event.get():
+            if event.type == pygame.KEYUP:
+                self._keys_down.discard(event.scancode)
+            elif event.type == pygame.WINDOWFOCUSLOST:
+                self._keys_down.clear()
+            elif event.type == pygame.KEYDOWN:
+                if event.scancode in self._keys_down:
+                    self.keyboard.handle(event)
+                    continue
+                self._keys_down.add(event.scancode)
+            yield event
+
     def handle(self, event: pygame.Event) -> None:
+        self.keyboard.handle(event)
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP if event.scancode in KEYS:
                 self._feed.set((KEYS[event.scancode], 1), float(event.type == pygame.KEYDOWN))
@@ -62,6 +84,7 @@ class Devices:
     def close(self) -> None:
         for instance in list(self._pads):
             self._unplug(instance)
+        self._undo.close()
 
     def _plug(self, index: int) -> None:
         # A pad may be gone again by the time that its arrival is read.

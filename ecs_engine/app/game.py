@@ -36,7 +36,7 @@ class Game:
             self.bot(world)
         self.steps += 1
         try:
-            world.step(self.dt)
+            self.stack.step(self.dt)
         finally:
             if self.recording:
                 self.recording.add_input(self.stack.feed.reading)

@@ -57,6 +57,7 @@ class LivePlay:
                 raise
             if overlay := self.overlay():
                 overlay.render()
+        self._devices.keyboard.serve()
         self._window.present()
 
     def close(self) -> None:
@@ -89,7 +90,7 @@ class LivePlay:
         (self._inspector or self._game).step()
 
     def _read_events(self) -> None:
-        for event in pygame.event.get():
+        for event in self._devices.events():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._closing = True
             elif _toggles_fullscreen(event):

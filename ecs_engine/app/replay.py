@@ -8,16 +8,17 @@ import msgspec
 from ecs_engine.core.container import read_document, write_document
 from ecs_engine.core.errors import SaveError
 from ecs_engine.input.feed import Reading
+from ecs_engine.input.typing import Keystroke
 
 KIND = "replay"
 VERSION = 2
-"""Replays of version N hold state hashes of version N, and otherwise do not differ."""
+"""Replays of version N hold state hashes of version N. Version 1 has no typing."""
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Level = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class _Change(msgspec.Struct):
+class _Change(msgspec.Struct, omit_defaults=True):
     """The whole input from this step until the next change."""
 
     step: Count
@@ -25,6 +26,8 @@ class _Change(msgspec.Struct):
     mouse: tuple[float, float]
     wheel: float
     pads: Count
+    keystrokes: tuple[Keystroke, ...] = ()
+    composition: str = ""
 
 
 class Replay(msgspec.Struct):
@@ -41,8 +44,9 @@ class Replay(msgspec.Struct):
     def add_input(self, reading: Reading) -> None:
         self.steps += 1
         if reading != (_reading(self.inputs[-1]) if self.inputs else Reading()):
-            values = [(*source, level) for source, level in sorted(reading.values.items())]
-            self.inputs.append(_Change(self.steps, values, reading.mouse, reading.wheel, reading.pads))
+            values = [(*source, level) for source, level in reading.values.items()]
+            rest = reading.mouse, reading.wheel, reading.pads, reading.keystrokes, reading.composition
+            self.inputs.append(_Change(self.steps, values, *rest))
 
     def changes(self) -> dict[int, Reading]:
         return {1: Reading()} | {change.step: _reading(change) for change in self.inputs}
@@ -69,4 +73,4 @@ def read_replay(path: str | os.PathLike[str]) -> Replay:
 
 def _reading(change: _Change) -> Reading:
     values = {(name, player): level for name, player, level in change.values}
-    return Reading(values, change.mouse, change.wheel, change.pads)
+    return Reading(values, change.mouse, change.wheel, change.pads, change.keystrokes, change.composition)

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ecs_engine.core.atomic import write_atomically
+from ecs_engine.core.atomic import past_locks, write_atomically
 from ecs_engine.core.errors import SaveError
 
 _OPENING = re.compile(rb"ecs-engine ([a-z]+) (\d{1,9})\b")
@@ -25,7 +25,7 @@ def read_document(path: str | os.PathLike[str], kind: str, newest: int) -> tuple
     """Return the version and the payload. Every failure is a SaveError that names the file."""
     name = os.fspath(path)
     try:
-        data = Path(path).read_bytes()
+        data = past_locks(Path(path).read_bytes)
     except OSError as error:
         raise SaveError(f"{name} could not be read: {error.strerror or error}") from error
     opening, header = _OPENING.match(data), _HEADER.match(data)

@@ -2,7 +2,9 @@
 
 import ctypes
 import sys
-from ctypes import c_char_p, c_int, c_uint32, c_void_p
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import byref, c_char_p, c_int, c_uint32, c_void_p
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -24,7 +26,30 @@ def sdl() -> ctypes.CDLL:
         SDL_GL_MakeCurrent=(c_int, [c_void_p, c_void_p]),
         SDL_GL_GetDrawableSize=(None, [c_void_p, c_void_p, c_void_p]),
         SDL_RWFromConstMem=(c_void_p, [c_char_p, c_int]),
+        SDL_GetEventFilter=(c_int, [c_void_p, c_void_p]),
+        SDL_SetEventFilter=(None, [c_void_p, c_void_p]),
+        SDL_AddEventWatch=(None, [c_void_p, c_void_p]),
+        SDL_DelEventWatch=(None, [c_void_p, c_void_p]),
     )
+
+
+@contextmanager
+def unfiltered_events() -> Iterator[None]:
+    """Let through what pygame's event filter drops: key repeats, and wheel turns of less than a notch.
+
+    The filter runs as a watch instead, so it still adds and adjusts events. Events that wait are lost.
+    """
+    function, data = c_void_p(), c_void_p()
+    if not sdl().SDL_GetEventFilter(byref(function), byref(data)):
+        yield
+        return
+    sdl().SDL_SetEventFilter(None, None)
+    sdl().SDL_AddEventWatch(function, data)
+    try:
+        yield
+    finally:
+        sdl().SDL_DelEventWatch(function, data)
+        sdl().SDL_SetEventFilter(function, data)
 
 
 class FontCoverage:

@@ -82,6 +82,8 @@ def opening_size(game: tuple[int, int], desktop: tuple[int, int]) -> tuple[int, 
 def _start_display() -> None:
     # Without this hint Windows stretches a blurry picture over a HiDPI screen.
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+    # Without this one an input method's list of candidates stays hidden on Windows.
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")
     try:
         pygame.display.init()
     except pygame.error as error:

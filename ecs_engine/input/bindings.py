@@ -41,15 +41,24 @@ class Bindings:
         self.axes = {"move_x": ("left", "right"), "move_y": ("down", "up")}
         self.chosen: dict[tuple[str, int], Controls] = {}
         """What the game bound, by action and player, in place of the defaults."""
+        self.rebound: dict[tuple[str, int], Controls] = {}
+        """What players chose, by action and seat, in place of both."""
 
     @property
     def players(self) -> int:
         return self.chosen_players or 1
 
+    def seat(self, player: int) -> int:
+        """A lone player, who has the whole keyboard, is 0. Others go by their number."""
+        return 0 if self.players == 1 else player
+
     def controls(self, action: str, player: int) -> Controls:
+        seat = self.seat(player)
+        if (action, seat) in self.rebound:
+            return self.rebound[action, seat]
         if (action, player) in self.chosen:
             return self.chosen[action, player]
-        keys = _default_keys(action, 0 if self.players == 1 else player)
+        keys = _default_keys(action, seat)
         if (action, 1) in self.chosen:
             return (*keys, *filter(is_pad, self.chosen[action, 1]))
         return keys + _PADS.get(action, ())
@@ -69,6 +78,7 @@ class Bindings:
         self.actions |= other.actions
         self.axes |= other.axes
         self.chosen = other.chosen | self.chosen
+        self.rebound = other.rebound | self.rebound
         if self.dead_zone == DEAD_ZONE:
             self.dead_zone = other.dead_zone
 

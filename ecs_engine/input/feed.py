@@ -7,6 +7,7 @@ from math import hypot
 
 from ecs_engine.input.bindings import Bindings
 from ecs_engine.input.controls import STICKS, TRIGGERS, is_pad
+from ecs_engine.input.typing import Keystroke, Typing
 
 Source = tuple[str, int]
 """A control or an action, and its player. The keyboard and the mouse count as player 1's."""
@@ -26,10 +27,12 @@ class Reading:
     """All the input of one step."""
 
     values: dict[Source, float] = field(default_factory=dict)
-    """From 0 to 1, without those at 0."""
+    """From 0 to 1, without those at 0. New presses are in the order in which they came."""
     mouse: tuple[float, float] = (0.0, 0.0)
     wheel: float = 0.0
     pads: int = 0
+    keystrokes: tuple[Keystroke, ...] = ()
+    composition: str = ""
 
 
 class Feed:
@@ -40,6 +43,7 @@ class Feed:
         self.mouse = (0.0, 0.0)
         self.wheel = 0.0
         self.pads = 0
+        self.typing = Typing()
         self.scripted: Reading | None = None
         """While this is set, it is read in place of the devices."""
         self.reading = Reading()
@@ -53,6 +57,8 @@ class Feed:
 
     def set(self, source: Source, level: float) -> None:
         waiting = self._waiting.setdefault(source, deque())
+        if level >= PRESS_LEVEL > max(waiting, default=0):
+            self._waiting[source] = self._waiting.pop(source)  # Keep the presses in order.
         if waiting and (waiting[-1] >= PRESS_LEVEL) == (level >= PRESS_LEVEL):
             waiting[-1] = level
         elif len(waiting) == 1 and self._is_down(source) == (waiting[0] >= PRESS_LEVEL):
@@ -76,7 +82,8 @@ class Feed:
 
     def advance(self) -> None:
         self._take_waiting()
-        reading = self.scripted or Reading(self._values(), self.mouse, self.wheel, self.pads)
+        typed = self.typing.advance(), self.typing.composition
+        reading = self.scripted or Reading(self._values(), self.mouse, self.wheel, self.pads, *typed)
         held = frozenset(
             source
             for source, value in reading.values.items()
@@ -99,9 +106,9 @@ class Feed:
                 self._muted.discard(source)
             elif not self._is_down(source):
                 self._just_down.add(source)
-            self._levels[source] = level
-            if not level:
-                del self._levels[source]
+            self._levels.pop(source, None)
+            if level:
+                self._levels[source] = level
 
     def _values(self) -> dict[Source, float]:
         bindings = self.bindings
@@ -113,10 +120,14 @@ class Feed:
         for player in range(1, bindings.players + 1) if values else ():
             for action in bindings.actions:
                 for control in bindings.controls(action, player):
-                    level = values.get((control, player if is_pad(control) else 1), 0.0)
+                    level = values.get(source_of(control, player), 0.0)
                     if level > values.get((action, player), 0.0):
                         values[action, player] = level
         return values
+
+
+def source_of(control: str, player: int) -> Source:
+    return control, player if is_pad(control) else 1
 
 
 def _apply_dead_zone(levels: dict[Source, float], dead_zone: float) -> dict[Source, float]:

@@ -3,12 +3,16 @@
 from math import isfinite
 
 from ecs_engine.core.errors import did_you_mean
-from ecs_engine.input.controls import CONTROLS, check_control, is_pad
-from ecs_engine.input.feed import Feed, Source
+from ecs_engine.input.controls import CONTROLS, check_control
+from ecs_engine.input.feed import Feed, Source, source_of
+from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, checked_text
+from ecs_engine.input.visible import Visible
+
+_DEVICES = ("key:", "mouse:", "pad:")
 
 
 class Input:
-    """Actions and axes, which stay the same for the whole of a step.
+    """Actions and axes, which stay the same for the whole of a step unless a system takes them.
 
     Wherever an action is asked for, a control such as "key:r" will do. Players count from 1. Input comes
     from outside the world, so snapshots, hashes and saves leave it out.
@@ -17,24 +21,24 @@ class Input:
     def __init__(self) -> None:
         self._feed = Feed()
         self._held: frozenset[Source] = frozenset()
-        self._released: frozenset[Source] = frozenset()
+        self._visible = Visible(self._feed)
 
     # Reading
 
     def held(self, action: str, *, player: int = 1) -> bool:
-        return self._source(action, player) in self._held
+        return self._source(action, player) in self._visible.held
 
     def pressed(self, action: str, *, player: int = 1) -> bool:
         """True in the one step in which the action went down."""
-        return self._source(action, player) in self._feed.pressed
+        return self._source(action, player) in self._visible.pressed
 
     def released(self, action: str, *, player: int = 1) -> bool:
         """True in the one step in which the action came up."""
-        return self._source(action, player) in self._released
+        return self._source(action, player) in self._visible.released
 
     def value(self, action: str, *, player: int = 1) -> float:
         """From 0 to 1. Only sticks and triggers give anything between."""
-        return self._feed.reading.values.get(self._source(action, player), 0.0)
+        return self._visible.values.get(self._source(action, player), 0.0)
 
     def axis(self, name: str, *, player: int = 1) -> float:
         """From -1 to 1. "move_x" is positive to the right, and "move_y" upwards."""
@@ -52,8 +56,8 @@ class Input:
 
     @property
     def wheel(self) -> float:
-        """Notches turned in this step, positive away from the player."""
-        return self._feed.reading.wheel
+        """Notches turned in this step, positive away from the player. A trackpad gives fractions."""
+        return self._visible.wheel
 
     @property
     def pads(self) -> int:
@@ -62,8 +66,58 @@ class Input:
 
     @property
     def pressed_controls(self) -> list[str]:
-        """The controls that went down in this step, for a screen that asks which to bind."""
-        return sorted({name for name, _ in self._feed.pressed if name in CONTROLS})
+        """The controls that went down in this step, in order, for a screen that asks which to bind."""
+        values, pressed = self._visible.values, self._visible.pressed
+        return list({source[0]: None for source in values if source in pressed and source[0] in CONTROLS})
+
+    def take(self, *names: str, player: int = 1) -> None:
+        """Hide input from whatever reads it later in this step.
+
+        An action goes with its controls, and a control with its share of every action. "key:", "mouse:"
+        and "pad:" stand for a whole device, typing and the wheel included.
+        """
+        visible, bindings = self._visible, self._feed.bindings
+        sources = {self._source(name, player) for name in names if name not in _DEVICES}
+        if "key:" in names:
+            visible.keystrokes, visible.composition = (), ""
+        if "mouse:" in names:
+            visible.wheel = 0.0
+        if visible.values or visible.released:
+            devices = tuple(name for name in names if name in _DEVICES)
+            controls = [name for name, _ in (*visible.values, *visible.released) if name.startswith(devices)]
+            for name in bindings.actions.keys() & names:
+                controls += bindings.controls(name, player)
+            visible.hide(sources | {source_of(control, player) for control in controls}, bindings)
+
+    # Typing. The keyboard types only for a game that asks for it in every step, by any of the first four.
+
+    @property
+    def text(self) -> str:
+        """The characters that were typed or pasted in this step."""
+        return "".join(keystroke.text for keystroke in self.keystrokes)
+
+    @property
+    def keystrokes(self) -> tuple[Keystroke, ...]:
+        """This step's text and editing keys, in order. A key that is held repeats."""
+        self._feed.typing.ask()
+        return self._visible.keystrokes
+
+    @property
+    def composition(self) -> str:
+        """What an input method shows of a word that is not finished."""
+        self._feed.typing.ask()
+        return self._visible.composition
+
+    def want_text(self, area: Area) -> None:
+        """Say where text is being typed, as (left, bottom, width, height), for an input method's list."""
+        if len(area) != 4 or not all(map(isfinite, area)):
+            raise ValueError(f"the area must be four finite numbers, not {area!r}")
+        self._feed.typing.ask()
+        self._feed.typing.area = area
+
+    def copy(self, text: str) -> None:
+        """Put text on the clipboard. With no window, it is kept for an injected paste."""
+        self._feed.typing.clipboard, self._feed.typing.copied = checked_text(text), True
 
     # Binding
 
@@ -77,6 +131,23 @@ class Input:
         self._feed.bindings.actions[action] = None
         self._feed.bindings.chosen[action, player] = controls
         self._feed.mute_new_presses(lambda name: name in controls)
+
+    def rebind(self, action: str, *controls: str, player: int = 1) -> None:
+        """Set the player's own controls for an action. They win over `bind`, and last between runs."""
+        if action not in self._feed.bindings.actions:
+            raise ValueError(f"there is no action {action!r} to rebind. Make one with bind.")
+        for control in controls:
+            check_control(control)
+        self._check_player(player)
+        self._feed.bindings.rebound[action, self._feed.bindings.seat(player)] = controls
+        self._feed.mute_new_presses(lambda name: name in controls)
+
+    def reset_bindings(self, *, player: int = 1) -> None:
+        """Undo every `rebind`."""
+        self._check_player(player)
+        bindings = self._feed.bindings
+        seat = bindings.seat(player)
+        bindings.rebound = {key: controls for key, controls in bindings.rebound.items() if key[1] != seat}
 
     def bind_axis(self, name: str, negative: str, positive: str) -> None:
         """Make an axis out of two actions."""
@@ -140,9 +211,34 @@ class Input:
             raise ValueError(f"the mouse cannot be at ({x}, {y}): both must be finite numbers")
         self._feed.mouse = float(x), float(y)
 
+    def scroll(self, notches: float) -> None:
+        """Turn the wheel."""
+        if not isfinite(notches):
+            raise ValueError(f"the wheel cannot turn by {notches}: it must be a finite number")
+        self._feed.wheel += notches
+
+    def type(self, text: str) -> None:
+        """Type characters, which also ends a composition. It presses no key."""
+        self._feed.typing.add_text(checked_text(text))
+
+    def type_key(self, key: str, *, shift: bool = False, ctrl: bool = False) -> None:
+        """Type an editing key, such as "backspace", or a letter with ctrl. Ctrl+V pastes what was copied."""
+        if key not in EDITING_KEYS and not (ctrl and len(key) == 1 and "a" <= key <= "z"):
+            raise ValueError(f"{key!r} is not a letter with ctrl, nor one of: {', '.join(EDITING_KEYS)}")
+        typing, keystroke = self._feed.typing, Keystroke(key, shift=bool(shift), ctrl=bool(ctrl))
+        if keystroke.pastes:
+            typing.add_text(typing.clipboard)
+        else:
+            typing.keystrokes.append(keystroke)
+
+    def compose(self, text: str) -> None:
+        """Show an input method's unfinished text, until the next `type` or `compose`."""
+        self._feed.typing.composition = checked_text(text)
+
     def _begin_step(self) -> None:
         self._feed.advance()
-        self._held, self._released = self._feed.held, self._held - self._feed.held
+        self._visible = Visible(self._feed, self._held - self._feed.held)
+        self._held = self._feed.held
 
     def _source(self, name: str, player: int) -> Source:
         self._check_player(player)
@@ -155,7 +251,7 @@ class Input:
                 f"there is no action {name!r}, only: {', '.join(actions)}. Make one with bind.{hint}"
             )
         check_control(name)
-        return name, player if is_pad(name) else 1
+        return source_of(name, player)
 
     def _axis(self, name: str) -> tuple[str, str]:
         axes = self._feed.bindings.axes
