@@ -39,3 +39,21 @@ class Say:
         for words in (self.text, self.speaker, *self.choices):
             if not isinstance(words, str | Markup):
                 raise TypeError(f"a Say shows strings and Markup, not {words!r}")
+
+
+@component
+class DialogueBox:
+    """On the root of the widgets that show a Say. Its first four fields are entities."""
+
+    say: int
+    header: int
+    label: int
+    arrow: int
+    rest: str | Markup | None
+    """What is left for later pages."""
+    letters: str | None = None
+    """A character for each cluster of the page on show, once there is one."""
+    credit: float = 0
+    """How many characters' time has yet to be spent on typing."""
+    controls: tuple[int, ...] = ()
+    """The choices' buttons, or the field and its button, once they are offered."""

@@ -82,13 +82,19 @@ def runs_of(world: World, markup: Markup, face: Face, density: int = 1) -> list[
     return [_run_of(world, span, face, density) for span in markup.spans]
 
 
+def frame_named(world: World, picture: str) -> tuple[Sheet, int]:
+    """The frame that "sheet" or "sheet#frame" means. That is an index, a frame's name or a clip's."""
+    name, _, frame = picture.partition("#")
+    sheet = world.assets.sheet(name)
+    if frame in sheet.clips:
+        return sheet, sheet.clips[frame].frames[0]
+    return sheet, int(frame or 0) if not frame or frame.isdecimal() else sheet.frame_index(frame)
+
+
 def _run_of(world: World, span: TextSpan, face: Face, density: int) -> Run:
     if not span.icon:
         return Run(span.text, _emphasized(face, span.bold, span.italic) if span.bold or span.italic else face)
-    name, _, frame = span.icon.partition("#")
-    sheet = world.assets.sheet(name)
-    index = int(frame or 0) if not frame or frame.isdecimal() else sheet.frame_index(frame)
-    icon = _icon_face(face, sheet, index, face.scale * density)
+    icon = _icon_face(face, *frame_named(world, span.icon), face.scale * density)
     return Run(span.text, icon, max(-icon.top, 0), max(icon.top + icon.height - face.line_height, 0))
 
 
