@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 import esper
 
+from ecs_engine.components.focus import Focus
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
@@ -17,10 +18,13 @@ from ecs_engine.graphics.renderer import Backend
 from ecs_engine.input.state import feed_of
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.sheet import Pixels, Sheet
+from ecs_engine.testing import widgets
 from ecs_engine.testing.levels import Legend, spawn_level
 from ecs_engine.testing.sheets import FramePicture, strip_sheet
+from ecs_engine.ui.finding import find_widget
 
 Event = TypeVar("Event")
+Kind = TypeVar("Kind")
 Actions = str | Iterable[str]
 
 
@@ -103,6 +107,38 @@ class Sandbox(World):
         raise AssertionError(
             f"after {within:g} s ({limit} steps), {_describe_wait(condition)}\nEvents so far: {seen}"
         )
+
+    # Widgets, each given by its name, its text or its entity
+
+    def widget(self, name: str, kind: type[Kind]) -> Kind:
+        """The component of the widget with this name or text."""
+        return self.get(find_widget(self, name), kind)
+
+    def hover(self, target: str | int, *, across: float = 0.5, row: int | None = None) -> None:
+        """Move the mouse onto a widget, so far `across` it, or onto a list's `row`. It scrolls there first."""
+        __tracebackhide__ = True
+        widgets.hover(self, target, across, row)
+
+    def click(self, target: str | int, *, across: float = 0.5, row: int | None = None) -> None:
+        """`hover`, and then press and release the left button. The test fails if a player could not."""
+        __tracebackhide__ = True
+        widgets.click(self, target, across, row)
+
+    def focus(self, target: str | int) -> None:
+        """Press the d-pad until a widget has the focus. The test fails if no presses lead there."""
+        __tracebackhide__ = True
+        widgets.focus(self, target)
+
+    def choose(self, target: str | int) -> None:
+        """`focus`, and then press the pad's A."""
+        __tracebackhide__ = True
+        self.focus(target)
+        self.tap("pad:a", player=self.resource(Focus).player)
+
+    def tap(self, *actions: str, player: int = 1) -> None:
+        """Press and release each action or control in turn, in two steps."""
+        for action in actions:
+            widgets.tap(self, action, player)
 
     # Events
 

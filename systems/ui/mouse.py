@@ -9,7 +9,7 @@ from ecs_engine.ui.focus import is_control, is_focusable, is_solid, is_usable, u
 from ecs_engine.ui.node import Node
 from ecs_engine.ui.tree import WidgetTree
 
-BUTTONS = "mouse:left", "mouse:middle", "mouse:right"
+BUTTONS = "mouse:left", "mouse:middle", "mouse:right", "mouse:back", "mouse:forward"
 WHEEL = "mouse:wheel_up", "mouse:wheel_down"
 
 ROWS_PER_NOTCH = 3

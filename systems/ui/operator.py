@@ -70,6 +70,9 @@ class Operator:
     def _is_pressed(self, name: str) -> bool:
         return self._world.input.pressed(name, player=self._focus.player)
 
+    def _repeats(self, name: str) -> bool:
+        return self._is_held(name) and not self._is_pressed(name)
+
     def _take(self, names: list[str]) -> None:
         if names:
             self._state.taken += tuple(n for n in names if n not in self._state.taken and self._is_held(n))
@@ -184,6 +187,8 @@ class Operator:
         self._begin_editing(node)
         for stroke in world.input.keystrokes:
             state.edited_at = world.time
+            if stroke.key in ("enter", "escape") and self._repeats(f"key:{stroke.key}"):
+                continue  # It is still down from opening this field's dialog.
             if stroke.key in ("enter", "escape", "tab", "up", "down"):
                 leaves = not field._composition
                 break
@@ -203,8 +208,6 @@ class Operator:
             self._tab(node, stroke.shift)
         elif leaves and stroke.key in DOWN:
             self._go(node, (0, 1 if stroke.key == "down" else -1))
-        area = self._tree.on_screen(node)
-        world.input.want_text((area.left, self._tree.screen[1] - area.bottom, area.width, area.height))
         is_games = self._tree.modal is None and is_focusable(node) and self._is_pressed("key:escape")
         world.input.take(*(KEYS_BUT_ESCAPE if is_games else ("key:",)))
 
@@ -227,6 +230,8 @@ class Operator:
         edited = edited if edited and isinstance(edited.widget, TextField) else None
         self._begin_editing(edited)
         if edited:
+            area = tree.on_screen(edited)
+            world.input.want_text((area.left, tree.screen[1] - area.bottom, area.width, area.height))
             editing.scroll_to_caret(edited.widget, tree.skin, shapes.text_area(edited, tree.skin).width)
         if (rows := self._list_edits.poll()).size:
             for entity in world.row_entities[rows[self._lists.has(rows)]].tolist():
