@@ -115,7 +115,7 @@ class Sandbox(World):
         return self.get(find_widget(self, name), kind)
 
     def hover(self, target: str | int, *, across: float = 0.5, row: int | None = None) -> None:
-        """Move the mouse onto a widget, so far `across` it, or onto a list's `row`. It scrolls there first."""
+        """Put the mouse on a widget, so far `across` it, or on a list's `row`, scrolling if need be."""
         __tracebackhide__ = True
         widgets.hover(self, target, across, row)
 

@@ -34,7 +34,7 @@ class Area(NamedTuple):
         return Area(self.left + across, self.top + down, width, height)
 
     def centered(self, width: int, height: int) -> "Area":
-        left, top = self.left + (self.width - width) // 2, self.top + (self.height - height) // 2
+        left, top = self.left + (self.width - width) // 2, self.top + (self.height - height + 1) // 2
         return Area(left, top, width, height)
 
 

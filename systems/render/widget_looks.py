@@ -52,7 +52,7 @@ def under_children(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
             fit = fit if widget.width or widget.height or widget.grow else min(fit, 1)
             yield brush.picture(part, area.centered(round(part.width * fit), round(part.height * fit)))
         case Button() if all(child.widget.pin for child in node.children):
-            marks = brush.words(widget.text, area._replace(top=skin.scale * (mood.pushed - 1)), 0.5)
+            marks = brush.words(widget.text, area._replace(top=skin.scale * mood.pushed), 0.5)
             yield clipped(marks, area)
         case ProgressBar():
             track = area if widget.height else area.centered(area.width, skin.line * 2 // 3)
