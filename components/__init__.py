@@ -8,8 +8,12 @@ from ecs_engine.components.camera import Camera
 from ecs_engine.components.combat import Health, HitSphere, HitStop, Invulnerability, Knockback, Team
 from ecs_engine.components.controller import Controller, Heading, Intent, MarkerBox
 from ecs_engine.components.crowd import Separation
+from ecs_engine.components.dialogue import Say
+from ecs_engine.components.fade import Fade
+from ecs_engine.components.focus import Focus
 from ecs_engine.components.lifetime import Lifetime
 from ecs_engine.components.light import Ambient, Light
+from ecs_engine.components.markup import Markup
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.navigation import NavBody, PathFollower, PathStatus
 from ecs_engine.components.particles import Emitter, ParticleEffect
@@ -27,6 +31,17 @@ from ecs_engine.components.planet import (
 from ecs_engine.components.player import PlayerInput
 from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
+from ecs_engine.components.sequence import (
+    Emit,
+    Play,
+    Repeat,
+    Sequence,
+    Spawn,
+    Together,
+    Wait,
+    WaitFor,
+    WaitForNone,
+)
 from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
 from ecs_engine.components.sprite import (
     Backdrop,
@@ -39,9 +54,27 @@ from ecs_engine.components.sprite import (
     YSort,
 )
 from ecs_engine.components.text import Align, Text
+from ecs_engine.components.theme import Theme
 from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
 from ecs_engine.components.timer import Timer
 from ecs_engine.components.tween import Ease, Tween
+from ecs_engine.components.widgets import (
+    Button,
+    Choice,
+    Column,
+    Grid,
+    Image,
+    Label,
+    Panel,
+    ProgressBar,
+    Row,
+    ScrollArea,
+    ScrollList,
+    Slider,
+    TextField,
+    Toggle,
+    Tooltip,
+)
 from ecs_engine.graphics.batches import Blend
 
 __all__ = [
@@ -56,34 +89,45 @@ __all__ = [
     "Blend",
     "Block",
     "Body",
+    "Button",
     "Camera",
     "Capsule",
+    "Choice",
     "ClickToWalk",
+    "Column",
     "Controller",
     "Ease",
+    "Emit",
     "Emitter",
+    "Fade",
     "Floor",
+    "Focus",
     "FromMap",
     "Gesture",
     "Gravity",
+    "Grid",
     "Heading",
     "Health",
     "Hidden",
     "HitSphere",
     "HitStop",
+    "Image",
     "Intent",
     "Interactable",
     "Invulnerability",
     "KeepOnTop",
     "Knockback",
+    "Label",
     "Lifetime",
     "Light",
     "MapSensor",
     "MarkerBox",
     "Markers",
+    "Markup",
     "Menu",
     "Music",
     "NavBody",
+    "Panel",
     "Parallax",
     "Parent",
     "ParticleEffect",
@@ -91,29 +135,47 @@ __all__ = [
     "PathStatus",
     "Pivot",
     "Planet",
+    "Play",
     "PlayerInput",
     "Polar",
     "Polygon",
     "Pose",
+    "ProgressBar",
+    "Repeat",
     "Response",
     "RigPart",
+    "Row",
+    "Say",
     "ScreenAnchor",
+    "ScrollArea",
+    "ScrollList",
     "Separation",
+    "Sequence",
     "Shadow",
     "Shape",
+    "Slider",
+    "Spawn",
     "Sphere",
     "Spin",
     "Sprite",
     "SpriteSize",
     "Team",
     "Text",
+    "TextField",
+    "Theme",
     "TileMap",
     "Timer",
+    "Together",
+    "Toggle",
+    "Tooltip",
     "Transform",
     "TriggerSounds",
     "Tween",
     "Velocity",
     "Volumes",
+    "Wait",
+    "WaitFor",
+    "WaitForNone",
     "WalkCycle",
     "WalkTo",
     "Walker",

@@ -51,12 +51,16 @@ from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.spatial.hierarchy import HierarchySystem
 from ecs_engine.systems.standard import standard_systems
+from ecs_engine.systems.story.dialogue import DialogueSystem
+from ecs_engine.systems.story.sequence import SequenceSystem
 from ecs_engine.systems.tilemap.objects import object_sprite, register_object
 from ecs_engine.systems.tilemap.system import TileMapSystem
 from ecs_engine.systems.tilemap.tiles import Tiles
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem
+from ecs_engine.systems.ui.widgets import WidgetSystem
+from ecs_engine.ui.finding import find_widget, widget_rect
 from ecs_engine.ui.text import measure_text
 
 __all__ = [
@@ -69,6 +73,7 @@ __all__ = [
     "ClickToWalkSystem",
     "CollisionSystem",
     "ControllerSystem",
+    "DialogueSystem",
     "GestureSystem",
     "HealthSystem",
     "HierarchySystem",
@@ -94,6 +99,7 @@ __all__ = [
     "RenderSystem",
     "RigSystem",
     "SensorSystem",
+    "SequenceSystem",
     "TileMapSystem",
     "Tiles",
     "TimerSystem",
@@ -101,10 +107,12 @@ __all__ = [
     "TweenSystem",
     "WalkCycleSystem",
     "WalkerSystem",
+    "WidgetSystem",
     "arrive",
     "burst",
     "define_gesture",
     "drawn_position",
+    "find_widget",
     "flee",
     "ground_distance",
     "measure_text",
@@ -129,6 +137,7 @@ __all__ = [
     "teleport",
     "to_local",
     "to_world",
+    "widget_rect",
     "within",
     "within_many",
     "world_position",

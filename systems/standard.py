@@ -28,19 +28,25 @@ from ecs_engine.systems.planet.turning import TurningSystem
 from ecs_engine.systems.planet.walker import WalkerSystem
 from ecs_engine.systems.render.camera import CameraSystem
 from ecs_engine.systems.spatial.hierarchy import HierarchySystem
+from ecs_engine.systems.story.dialogue import DialogueSystem
+from ecs_engine.systems.story.sequence import SequenceSystem
 from ecs_engine.systems.tilemap.system import TileMapSystem
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem
+from ecs_engine.systems.ui.widgets import WidgetSystem
 
 
 def standard_systems() -> list[System]:
     """A new instance of every simulation system, without rendering."""
     return [
+        WidgetSystem(),
+        DialogueSystem(),
         PlayerInputSystem(),
         ClickToWalkSystem(),
         MenuSystem(),
         TimerSystem(),
+        SequenceSystem(),
         AnimationSystem(),
         GestureSystem(),
         TweenSystem(),

@@ -8,14 +8,19 @@ from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
 from ecs_engine.events.rig import Footstep, GestureCue, GestureFinished
+from ecs_engine.events.story import Said, SequenceFinished
 from ecs_engine.events.tween import TweenFinished
+from ecs_engine.events.widgets import Cancelled, Clicked, FocusMoved, Submitted, ValueChanged
 
 __all__ = [
     "AnimationFinished",
     "Blocked",
+    "Cancelled",
+    "Clicked",
     "Collision",
     "Crushed",
     "Died",
+    "FocusMoved",
     "Footstep",
     "GestureCue",
     "GestureFinished",
@@ -25,10 +30,14 @@ __all__ = [
     "MenuChosen",
     "MenuMoved",
     "PlaySound",
+    "Said",
     "SensorEntered",
     "SensorExited",
+    "SequenceFinished",
     "Side",
+    "Submitted",
     "TimerFired",
     "TweenFinished",
+    "ValueChanged",
     "WalkFinished",
 ]
