@@ -1,4 +1,4 @@
-"""`ecs-engine view`: plays a sheet, with its clips, markers and triggers."""
+"""`ecs-engine view`: plays a sheet, with its clips, markers, triggers and borders."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ STAGE_CENTRE, STAGE_SIZE = (390, 190), (470, 260)
 TIMELINE_Y = 36
 LISTED_CLIPS = 23
 BACKGROUND, PANEL, DIM, PAPER = (24, 20, 37), (58, 68, 102), (139, 155, 180), (255, 255, 255)
-MARKER, TRIGGER = (44, 232, 245), (254, 231, 97)
+MARKER, TRIGGER, BORDER = (44, 232, 245), (254, 231, 97), (99, 199, 77)
 KEYS = "↑↓ clip    ←→ frame    Space play or pause    X flip    Esc quit"
 
 
@@ -112,6 +112,7 @@ class Viewer(System):
         drawing, x, y = self.world.resource(Drawing), self.place.x, self.place.y
         drawing.line((x - 5, y), (x + 5, y), PAPER)
         drawing.line((x, y - 5), (x, y + 5), PAPER)
+        self._draw_borders()
         for corners in self.markers.rects.values():
             for number, corner in enumerate(corners):
                 drawing.line(corners[number - 1], corner, MARKER, layer=1)
@@ -121,6 +122,20 @@ class Viewer(System):
             drawing.circle((x, y), 2.5, MARKER, filled=True, layer=1)
             tag = Text(name, color=MARKER, outline=BACKGROUND, pivot=Pivot.MIDDLE_LEFT, layer=2)
             self.tags.append(self.world.spawn(Transform(x + 6, y), tag))
+
+    def _draw_borders(self) -> None:
+        """The four lines along which a nine-patch is cut."""
+        frame = self.sheet.frames[self.sheet.clip(self.animator.clip).frames[self.animator.frame]]
+        if not frame.borders:
+            return
+        (width, height), (left, top, right, bottom) = frame.size, frame.borders
+        place, across = self.place, self.place.scale_x * (-1 if self.sprite.flip_x else 1)
+        xs = [place.x + (x - frame.pivot[0]) * across for x in (0, left, width - right, width)]
+        ys = [place.y - (y - frame.pivot[1]) * place.scale_y for y in (0, top, height - bottom, height)]
+        drawing = self.world.resource(Drawing)
+        for cut in 1, 2:
+            drawing.line((xs[cut], ys[0]), (xs[cut], ys[3]), BORDER, layer=1)
+            drawing.line((xs[0], ys[cut]), (xs[3], ys[cut]), BORDER, layer=1)
 
     def _draw_timeline(self) -> None:
         """A cell for each frame, as wide as its duration, with a dot under those that have triggers."""
@@ -144,6 +159,7 @@ class Viewer(System):
         self.heading.text = f"{self.name}    frames: {len(sheet.frames)}    clips: {len(sheet.clips)}"
         clip, at = sheet.clip(playing), self.animator.frame
         frame = sheet.frames[clip.frames[at]]
+        self.heading.text += f"    {frame.name}" if frame.name else ""
         parts = [trigger.name for trigger in clip.triggers[at]]
         parts += [f"frame {at} of {len(clip.frames)}", f"sheet frame {clip.frames[at]}"]
         parts += [f"{frame.size[0]}x{frame.size[1]}", f"{clip.durations[at] * 1000:.0f} ms"]

@@ -1,6 +1,5 @@
 """Reading files as people save them, and noticing when they are saved again."""
 
-import codecs
 import glob
 import json
 import os
@@ -22,13 +21,9 @@ from ecs_engine.loaders.sheet import Pixels
 _DATE_RESOLUTION = 2_000_000_000
 """Nanoseconds. Two saves this close may carry one date (FAT), so a file so fresh is compared by content."""
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_PADDING = "\x00\x1a"
+"""What old tools leave at the end of a text file."""
 
 
 class _Stamp(NamedTuple):
@@ -177,11 +172,17 @@ class Files:
 
 def decode_text(data: bytes, name: str) -> str:
     """Return the text of the file `name`, with "\\n" line ends and without a byte order mark or padding."""
+    import chardet
+
+    length = len(data.rstrip(_PADDING.encode("ascii")))
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=max(length, 1))["encoding"]
     try:
-        text = data.decode(_guess_encoding(data))
-    except UnicodeDecodeError as error:
-        raise AssetError(f"{name} is cut off or is not text. Save it as UTF-8.") from error
-    return text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(str(encoding))
+    except (UnicodeDecodeError, LookupError) as error:  # Binary data has the encoding None.
+        raise AssetError(
+            f"{name} is cut off or is not text. Save it as UTF-8 with a byte order mark."
+        ) from error
+    return text.lstrip("\ufeff").rstrip(_PADDING).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(
@@ -246,17 +247,3 @@ def _describe_absence(path: Path) -> str:
     if not os.path.isdir(path.parent):
         return f"no such file, for there is no folder {path.parent}"
     return f"no such file in {path.parent}.{did_you_mean(path.name, _names_in(path.parent))}"
-
-
-def _guess_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Each format starts with an ASCII character, which UTF-16 pairs with a zero byte.
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"

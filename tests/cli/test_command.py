@@ -8,7 +8,7 @@ import pytest
 from ecs_engine import Assets
 from ecs_engine.assets import FOLDER
 from ecs_engine.cli import DEMOS, main
-from ecs_engine.cli.viewer import MARKER, Viewer
+from ecs_engine.cli.viewer import BORDER, MARKER, Viewer
 from ecs_engine.components import Text
 from ecs_engine.systems import standard_systems
 
@@ -63,6 +63,16 @@ def test_view_draws_markers(tmp_path):
     assert MARKER in colours(tmp_path / "shot.png")
 
 
+def test_view_draws_the_borders_of_a_pattern_of_nine_patches(tmp_path):
+    shutil.copy(FOLDER / "platformer" / "coin.png", tmp_path / "coin1.png")
+    (tmp_path / "a.sheet.toml").write_text('source = "coin*.png"\nborders = 3', "utf-8")
+    flags = ["--headless", "--frames", "3", "--screenshot", str(tmp_path / "shot.png")]
+    main(["view", str(tmp_path / "a.sheet.toml"), *flags])
+    assert BORDER in colours(tmp_path / "shot.png")
+    main(["view", str(tmp_path / "coin*.png"), *flags])
+    assert BORDER not in colours(tmp_path / "shot.png")
+
+
 def test_view_names_a_file_that_it_cannot_read(tmp_path):
     with pytest.raises(SystemExit, match=r"nothing\.png"):
         main(["view", str(tmp_path / "nothing.png"), "--headless", "--frames", "1"])
@@ -82,7 +92,8 @@ def test_the_viewer_shows_triggers_and_follows_a_save_that_renames_its_clip(ecs_
 
 
 def test_the_viewer_plays_every_public_sheet(ecs_sandbox, corpus):
-    files = [path for path in corpus.rglob("*") if path.suffix in (".ase", ".aseprite")]
+    files = [path for path in corpus.rglob("*") if path.suffix in (".ase", ".aseprite", ".atlas", ".gif")]
+    files += [*corpus.glob("starling/*/*.xml"), corpus / "aseprite/asefile/layers_and_tags_*.png"]
     for path in files:
         world = ecs_sandbox([*standard_systems(), viewer := Viewer(path.name)], Assets(path.parent))
         for _ in range(len(viewer.sheet.clips) + 1):

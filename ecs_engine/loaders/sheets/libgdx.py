@@ -1,6 +1,6 @@
 """libGDX texture atlases, in the syntax before and since version 1.9.13. Spine writes the same."""
 
-import io
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -68,8 +68,8 @@ def _pages(text: str, file: str) -> Iterator[list[_Block]]:
     """Yield each page followed by its regions. A blank line ends a page."""
     blocks: list[_Block] = []
     pages = regions = 0
-    for number, raw in enumerate(io.StringIO(text), 1):
-        line = raw.strip()
+    for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), 1):
+        line = found[0].strip()
         key, colon, value = (part.strip().lower() for part in line.partition(":"))
         if not line:
             if blocks:

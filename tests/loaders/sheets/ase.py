@@ -93,10 +93,10 @@ def tags(*listed):
     return chunk(0x2018, struct.pack("<H8x", len(listed)) + body)
 
 
-def piece(name, keys, *, nine_patch=False, pivot=None):
+def piece(name, keys, *, centre=None, pivot=None):
     """A slice. Each key is (frame, x, y, width, height)."""
-    tail = (bytes(16) if nine_patch else b"") + (struct.pack("<ii", *pivot) if pivot else b"")
-    head = struct.pack("<II4x", len(keys), nine_patch + 2 * bool(pivot)) + string(name)
+    tail = (struct.pack("<iiII", *centre) if centre else b"") + (struct.pack("<ii", *pivot) if pivot else b"")
+    head = struct.pack("<II4x", len(keys), bool(centre) + 2 * bool(pivot)) + string(name)
     return chunk(0x2022, head + b"".join(struct.pack("<IiiII", *key) + tail for key in keys))
 
 
@@ -116,7 +116,7 @@ def everything():
             layer("shade", level=1, mode=12, opacity=128),
             tile_layer(),
             tags(("walk", 0, 1, 2, 3)),
-            piece("foot", [(0, 1, 1, 2, 2)], nine_patch=True, pivot=(1, 1)),
+            piece("foot", [(0, 1, 1, 2, 2)], centre=(1, 1, 1, 1), pivot=(1, 1)),
             cel(1, [[1, 2], [3, 0]], x=1),
             user_data("footstep@foot"),
             cel(2, [[2, 2]], raw=True),

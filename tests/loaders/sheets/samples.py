@@ -77,3 +77,79 @@ def as_bytes(content):
     if isinstance(content, dict | list):
         content = json.dumps(content, indent=1)
     return content.encode() if isinstance(content, str) else content
+
+
+STARLING = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<TextureAtlas imagePath="hero.png">
+  <SubTexture name="walk_10.png" x="0" y="0" width="4" height="4"/>
+  <SubTexture name="walk_2.png" x="4" y="0" width="2" height="3" rotated="true"
+              frameX="-1" frameY="-2" frameWidth="6" frameHeight="5" pivotX="3" pivotY="5"/>
+  <SubTexture name="épée" x="8" y="0" width="4" height="4"/>
+</TextureAtlas>"""
+
+LIBGDX = """\
+hero.png
+size:16,8
+repeat:none
+walk
+index:10
+bounds:0,0,4,4
+walk
+index:2
+bounds:4,0,3,2
+offsets:1,2,6,5
+rotate:90
+épée
+bounds:8,0,8,8
+split:1,2,3,4
+pad:-1,-1,0,0
+"""
+
+OLD_LIBGDX = """
+hero.png
+format: RGBA8888
+filter: Nearest,Nearest
+repeat: none
+walk
+  rotate: false
+  xy: 0, 0
+  size: 4, 4
+  orig: 4, 4
+  offset: 0, 0
+  index: 10
+walk
+  rotate: true
+  xy: 4, 0
+  size: 3, 2
+  orig: 6, 5
+  offset: 1, 2
+  index: 2
+épée
+  rotate: false
+  xy: 8, 0
+  size: 8, 8
+  split: 1, 2, 3, 4
+  orig: 8, 8
+  offset: 0, 0
+  index: -1
+"""
+
+
+def gif(size, *frames):
+    """Each frame is (left, top, rows of indices, hundredths of a second, disposal).
+
+    The indices are clear, red, green and blue.
+    """
+    data = b"GIF89a" + struct.pack("<HHB2x", *size, 0x81) + bytes([0, 0, 0, *RED[:3], *GREEN[:3], *BLUE[:3]])
+    for left, top, rows, delay, disposal in frames:
+        # Codes of eight bits, with the table cleared before each so that they never grow.
+        codes = bytes([*(code for row in rows for index in row for code in (128, index)), 129])
+        data += b"!\xf9\4" + struct.pack("<BH2x", disposal << 2 | 1, delay)
+        data += (
+            b"," + struct.pack("<4HxBB", left, top, len(rows[0]), len(rows), 7, len(codes)) + codes + b"\0"
+        )
+    return data + b";"
+
+
+BLINK = gif((2, 1), (0, 0, [[1, 0]], 5, 1), (1, 0, [[2]], 25, 1))

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 
 import numpy as np
@@ -12,9 +13,15 @@ from PIL import Image
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.assets import Assets
+from ecs_engine.loaders.files import decode_text
 from tests.loaders.sheets import ase
 from tests.loaders.sheets.samples import (
+    BLINK,
     DESCRIPTION,
+    LIBGDX,
+    OLD_LIBGDX,
+    STARLING,
+    as_bytes,
     atlas,
     numbered,
     png,
@@ -33,6 +40,58 @@ def test_text_in_any_common_encoding_and_line_end(load, encoding, line_end):
     }
     for name, text in texts.items():
         assert list(load(name, text.replace("\n", line_end).encode(encoding)).clips) == ["épée"]
+
+
+@pytest.mark.parametrize("word", ["ÅÄÖ", "£5", "a–b", "°", "µ", "€", "a +AGE- b"])  # noqa: RUF001
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_lone_accent_or_sign_is_kept_wherever_it_is(encoding, word):
+    for text in f"{word}\n", f'image = "{word}.png"', "1," * 200_000 + f'"{word}"\n':
+        assert decode_text(text.encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize("padding", [b"\x1a", bytes(500)])
+def test_padding_after_the_text_is_dropped(padding):
+    assert decode_text(b"a = 1" + padding, "a.txt") == "a = 1"
+
+
+@pytest.mark.parametrize("text", ["OTTO: Hello.", "BMX.png", "\x1b[31mred"])
+def test_a_byte_order_mark_settles_text_that_looks_like_binary_data(text):
+    assert decode_text(text.encode("utf-8-sig"), "a.txt") == text
+
+
+def test_a_picture_is_not_text():
+    with pytest.raises(AssetError, match=r"^a\.json is cut off or is not text"):
+        decode_text(png(numbered(4, 4)), "a.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("A.XML", STARLING), ("B.ATLAS", LIBGDX), ("c.atlas", OLD_LIBGDX)], ids=list("abc")
+)
+def test_an_atlas_is_the_same_however_it_was_saved(load, name, text):
+    expected = load(name, text)
+    shouted = re.sub(r"\w+(?=[:=])|SubTexture|TextureAtlas|true", lambda word: word[0].upper(), text)
+    for content in [
+        text.replace("\n", "\r\n").encode("utf-8-sig"),
+        text.replace("\n", " \r").encode("cp1252"),
+        text.encode("utf-16"),
+        text.encode("utf-16-be"),
+        text.replace("hero.png", r"C:\art\HERO.png"),
+        shouted.replace("VERSION", "version").replace("ENCODING", "encoding"),
+    ]:
+        sheet = load(name, content)
+        assert (sheet.frames, sheet.clips) == (expected.frames, expected.clips)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.xml", STARLING), ("a.atlas", LIBGDX), ("a.gif", BLINK)], ids=list("abc")
+)
+def test_a_description_adds_to_any_format_and_follows_its_saves(save, tmp_path, name, content):
+    save(name, content)
+    save("a.sheet.toml", f'source = "{name}"\nmarkers = [{{ name = "foot", frame = 1, at = [1, 1] }}]')
+    assets = Assets(tmp_path)
+    assert [list(frame.markers) for frame in assets.sheet("a.sheet.toml").frames[:2]] == [[], ["foot"]]
+    save(name, as_bytes(content) + b"\n")
+    assert assets.reload_changed() == ["a.sheet.toml"]
 
 
 def test_extensions_in_upper_case(load):

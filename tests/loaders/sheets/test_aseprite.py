@@ -157,7 +157,7 @@ def test_tags_play_in_four_directions_with_repeats_and_repeated_names(sheet):
 
 def test_a_slice_is_a_marker_from_each_key_to_the_next(sheet):
     keys = [(1, -2, 0, 4, 2), (3, 0, 0, 0, 0)]
-    pieces = [ase.piece("box", keys), ase.piece("hand", [(0, 1, 2, 3, 4)], nine_patch=True, pivot=(1, 0))]
+    pieces = [ase.piece("box", keys), ase.piece("hand", [(0, 1, 2, 3, 4)], centre=(0, 0, 1, 1), pivot=(1, 0))]
     frames = sheet(pieces, [], [], []).frames
     box = Marker(0, 1, (-2, 0, 4, 2))
     assert [each.markers.get("box") for each in frames] == [None, box, box, None]
@@ -202,3 +202,40 @@ def test_an_error_names_the_file_and_the_place(sheet, chunks, message):
 def test_another_format_with_the_same_extension_is_told_apart(load):
     with pytest.raises(AssetError, match=r"swatches\.ase is not an Aseprite file"):
         load("swatches.ase", b"ASEF\0\1\0\0" + bytes(200))
+
+
+def test_no_z_index_puts_a_cel_behind_the_background(picture):
+    layers = ase.layer(flags=ase.VISIBLE | ase.BACKGROUND), ase.layer()
+    assert picture(*layers, ase.cel(0, [[BLUE]]), ase.cel(1, [[RED]], z=-5)) == [[RED]]
+
+
+@pytest.mark.parametrize("mode", range(12, 16))
+def test_the_color_modes_are_normal_in_greyscale(picture, mode):
+    cels = ase.cel(0, [[[50, 255]]]), ase.cel(1, [[[200, 255]]])
+    assert picture(ase.layer(), ase.layer(mode=mode), *cels, depth=16) == [[[200, 200, 200, 255]]]
+
+
+PANELS = ase.document(
+    [
+        ase.layer(),
+        ase.cel(0, numbered(12, 8)),
+        ase.piece("icon", [(0, -1, 6, 3, 3)], pivot=(1, 3)),
+        ase.piece("panel", [(0, 2, 1, 8, 6)], centre=(1, 2, 4, 3)),
+    ],
+    size=(12, 8),
+)
+
+
+def test_the_centre_of_a_slice_gives_the_frame_its_borders(load):
+    assert load("a.aseprite", PANELS).frames[0].borders == (3, 3, 5, 2)
+
+
+def test_a_description_can_make_a_frame_of_each_slice(load, save):
+    save("a.aseprite", PANELS)
+    sheet = load("a.sheet.toml", 'source = "a.aseprite"\nslices = true')
+    facts = [(frame.name, frame.pivot, frame.borders) for frame in sheet.frames]
+    assert facts == [("icon", (1, 3), None), ("panel", (4, 3), (1, 2, 3, 1))]
+    assert np.array_equal(sheet.image(0), np.pad(numbered(12, 8)[6:, :2], [(0, 1), (1, 0), (0, 0)]))
+    assert np.array_equal(sheet.image(1), numbered(12, 8)[1:7, 2:10])
+    with pytest.raises(AssetError, match=r"slices is true, but hero\.png has no Aseprite slices"):
+        load("a.sheet.toml", 'source = "hero.png"\nslices = true')

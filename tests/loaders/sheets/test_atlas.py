@@ -107,6 +107,20 @@ def test_aseprites_inner_padding_is_taken_off(load):
     assert np.array_equal(load("hero.json", packed(a=frame)).image(0), PAGE[1:4, 1:5])
 
 
+def test_split_grid_gives_cells_of_one_size(load):
+    cell = at(4, 0, spriteSourceSize=box(6, 2, 2, 2), sourceSize={"w": 2, "h": 2}, duration=100)
+    assert np.array_equal(load("hero.json", packed(a=cell)).image(0), PAGE[:2, 4:6])
+
+
+def test_nine_patches_from_texturepacker_and_from_a_slice(load):
+    phaser = at(0, 0, 8, 8, scale9Borders=box(1, 2, 4, 2))
+    pixi = at(0, 0, 8, 8, borders={"left": 1, "top": 2, "right": 3, "bottom": 4})
+    assert [frame.borders for frame in load("a.json", packed(a=phaser, b=pixi)).frames] == [(1, 2, 3, 4)] * 2
+    key = {"frame": 1, "bounds": box(0, 0, 4, 4), "center": box(1, 2, 1, 1)}
+    sheet = load("a.json", atlas(2, slices=[{"name": "panel", "keys": [key]}]))
+    assert [frame.borders for frame in sheet.frames] == [None, (1, 2, 2, 1)]
+
+
 def test_a_trim_between_pixels_is_rounded_and_the_frame_grows_to_hold_it(load):
     frame = at(0, 0, spriteSourceSize={"x": 0.75, "y": 2.25}, sourceSize={"w": 4.8, "h": 3})
     [loaded] = load("hero.json", packed(a=frame)).frames

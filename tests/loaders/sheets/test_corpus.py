@@ -74,3 +74,31 @@ def test_rotated_trimmed_frames_look_like_the_same_art_packed_upright(corpus):
         halved = visible(upright.image(upright.frame_index(name))).reshape(32, 2, 32, 2, 4).mean(axis=(1, 3))
         errors = [np.abs(np.rot90(found, turns) - halved).mean() for turns in range(4)]
         assert np.argmin(errors) == 0, name
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "clip", "length"),
+    [
+        ("gif/arcade/anim.gif", 8, "", 8),
+        ("gif/image-gif/anim-gr.gif", 2, "", 2),
+        ("libgdx/flame_texturepacker/FlameAtlasMap.atlas", 12, "robot_walk", 8),
+        ("libgdx/gdx-ai/uiskin.atlas", 30, "", 30),
+        ("libgdx/libgdx-demo-pax-britannica/pack.atlas", 71, "", 71),
+        ("starling/kenney-enemies/spritesheet_enemies.xml", 24, "enemyFloating", 4),
+        ("starling/kenney-robot/character_robot_sheet.xml", 45, "walk", 8),
+        ("starling/starling-framework/atlas.xml", 23, "flight", 14),
+        ("aseprite/asefile/layers_and_tags_*.png", 4, "layers_and_tags", 4),
+    ],
+)
+def test_other_formats_have_their_frames_and_clips(corpus, name, frames, clip, length):
+    sheet = Assets(corpus).sheet(name)
+    assert (len(sheet.frames), len(sheet.clip(clip).frames)) == (frames, length)
+
+
+def test_the_robot_that_libgdx_turned_looks_like_the_robot_in_xml(corpus):
+    packed = Assets(corpus).sheet("libgdx/flame_texturepacker/FlameAtlasMap.atlas")
+    upright = Assets(corpus).sheet("starling/kenney-robot/character_robot_sheet.xml")
+    assert any(packed.frames[index].rotated for index in packed.clips["robot_walk"].frames)
+    for large, small in zip(packed.clips["robot_walk"].frames, upright.clips["walk"].frames, strict=True):
+        halved = packed.image(large)[..., 3].reshape(128, 2, 96, 2).mean(axis=(1, 3))
+        assert np.abs(halved - upright.image(small)[..., 3]).mean() < 3

@@ -11,14 +11,33 @@ import pytest
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.sheets import make_sheet
 from tests.loaders.sheets import ase
-from tests.loaders.sheets.samples import DESCRIPTION, as_bytes, atlas, box, numbered, png, tag
+from tests.loaders.sheets.samples import (
+    BLINK,
+    DESCRIPTION,
+    LIBGDX,
+    OLD_LIBGDX,
+    STARLING,
+    as_bytes,
+    atlas,
+    box,
+    numbered,
+    png,
+    tag,
+)
 
 TRIALS = 300
 
 EXPORT = atlas(
     2,
-    frameTags=[tag("walk", 0, 1, "pingpong", repeat="2")],
-    slices=[{"name": "foot", "keys": [{"frame": 0, "bounds": box(0, 0, 2, 2), "pivot": {"x": 1, "y": 1}}]}],
+    frameTags=[tag("walk", 0, 1, "pingpong", repeat="2"), tag("hold", 1, 1, repeat=2)],
+    slices=[
+        {
+            "name": "foot",
+            "keys": [
+                {"frame": 0, "bounds": box(0, 0, 2, 2), "pivot": {"x": 1, "y": 1}, "center": box(0, 0, 1, 1)}
+            ],
+        }
+    ],
     layers=[{"name": "art", "cels": [{"frame": 1, "data": "step"}]}],
 )
 PACKED = {
@@ -37,6 +56,10 @@ PACKED = {
 FILES = {
     "plain.png": png(numbered(4, 4)),
     "hero.aseprite": ase.everything(),
+    "blink.gif": BLINK,
+    "hero.xml": as_bytes(STARLING),
+    "new.atlas": as_bytes(LIBGDX),
+    "old.atlas": as_bytes(OLD_LIBGDX),
     "export.json": as_bytes(EXPORT),
     "packed.json": as_bytes(PACKED),
     "hero.sheet.toml": as_bytes(DESCRIPTION),
@@ -69,6 +92,8 @@ def use_unless_refused(make, *arguments, **options):
         return False
     for index, frame in enumerate(sheet.frames):
         assert sheet.image(index).shape == (frame.size[1], frame.size[0], 4)
+        left, top, right, bottom = frame.borders or (0, 0, 0, 0)
+        assert 0 <= left <= frame.size[0] - right and 0 <= top <= frame.size[1] - bottom
     for clip in [*sheet.clips.values(), sheet.clip("")]:
         assert 0 < len(clip.frames) == len(clip.durations) == len(clip.markers) == len(clip.triggers)
         assert all(0 <= index < len(sheet.frames) for index in clip.frames)
@@ -96,8 +121,10 @@ def test_a_cut_file_is_refused(load, name):
     whole = FILES[name]
     assert use_unless_refused(load, name, whole)
     loaded = [whole[:end] for end in range(len(whole)) if use_unless_refused(load, name, whole[:end])]
-    # TOML has no closing mark, so a cut after a whole value leaves a shorter, sound file.
-    assert not loaded or name.endswith(".toml")
+    # TOML and libGDX have no closing mark, so a cut after a whole value leaves a shorter, sound file.
+    # A GIF with one whole frame is a picture.
+    assert all(len(load(name, cut).frames) == 1 for cut in loaded if name.endswith(".gif"))
+    assert not loaded or name.endswith((".toml", ".atlas", ".gif"))
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -120,6 +147,7 @@ def test_a_wrong_value_anywhere_in_an_atlas(load, content):
 
 def test_a_wrong_value_anywhere_in_a_description():
     keys = {key: value for key, value in tomllib.loads(DESCRIPTION).items() if key != "image"}
+    keys |= {"borders": {"0": [1, 1, 1, 1]}, "color_key": [255, 0, 255]}
     outcomes = {
         use_unless_refused(make_sheet, numbered(16, 8), **each) for each in with_each_value_wrong(keys)
     }

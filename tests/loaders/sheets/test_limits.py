@@ -32,6 +32,8 @@ TOO_LARGE = {
     "links.aseprite": ase.document([ase.layer(), claimed_cel(8192, 8192)], *[[ase.link(0, 0)]] * 8),
     "groups.aseprite": ase.document([ase.group(level=level) for level in range(2000)]),
     "layers.aseprite": ase.document([ase.layer()] * 1025, *[[]] * 1024),
+    "frames.xml": "<TextureAtlas>" + "<SubTexture/>" * (MAX_FRAMES + 1),
+    "frames.atlas": "hero.png\n" + "a\n" * (MAX_FRAMES + 1),
     "frames.json": {"frames": [{}] * (MAX_FRAMES + 1)},
 }
 
