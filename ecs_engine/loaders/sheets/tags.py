@@ -44,19 +44,29 @@ def add_exported_tags(draft: Draft, spans: Sequence[Span]) -> None:
 
     Ignore Empty, Split Tags and several sprites in a sheet make the two differ. Only the frames' names tell.
     """
-    runs, count = _runs(draft), len(draft.frames)
-    if not spans or not runs:
-        return add_tags(draft, _checked(draft, spans, count))
-    if all(by_tag := _runs_by_tag(runs, spans)) and all(0 in run for run in by_tag):
+    runs = _runs(draft)
+    by_tag = _runs_by_tag(runs, spans)
+    if all(0 in run for run in by_tag):
         for span, run in zip(spans, by_tag, strict=True):
-            whole = {span.first + number: index for number, index in run.items()}
-            add_tags(draft, [span], whole)
-        return None
-    last, numbered = max(span.last for span in spans), max(map(max, runs.values()))
-    covers_list = min(span.first for span in spans) == 0 and last == count - 1
-    numbered_in_order = all(number == index for run in runs.values() for number, index in run.items())
-    if covers_list or last > numbered or numbered_in_order:
-        return add_tags(draft, _checked(draft, spans, count))
+            add_tags(draft, [span], {span.first + number: index for number, index in run.items()})
+    elif _count_in_list(spans, runs, len(draft.frames)):
+        _check_ends(draft, spans)
+        add_tags(draft, spans)
+    else:
+        _add_by_sprite(draft, spans, runs)
+
+
+def _count_in_list(spans: Sequence[Span], runs: dict[str, Timeline], count: int) -> bool:
+    """Say whether the tags' numbers are the sheet's indices, as they are unless the names say otherwise."""
+    first, last = min(span.first for span in spans), max(span.last for span in spans)
+    shifts = {number - index for run in runs.values() for number, index in run.items()}
+    if not runs or shifts == {0} or last > max(map(max, runs.values())):
+        return True
+    # Names may count from 1, and some versions of Aseprite renumber the tags themselves.
+    return first == 0 and (last == count - 1 or (shifts == {1} and last < count))
+
+
+def _add_by_sprite(draft: Draft, spans: Sequence[Span], runs: dict[str, Timeline]) -> None:
     # With Split Layers, a tag shows the first layer.
     sprites = {title.partition(" (")[0]: run for title, run in reversed(runs.items())}
     timelines = sorted(sprites.values(), key=lambda run: min(run.values()))
@@ -70,17 +80,16 @@ def add_exported_tags(draft: Draft, spans: Sequence[Span]) -> None:
         )
     for group, timeline in zip(groups, timelines, strict=True):
         add_tags(draft, group, timeline)
-    return None
 
 
-def _checked(draft: Draft, spans: Sequence[Span], count: int) -> Sequence[Span]:
+def _check_ends(draft: Draft, spans: Sequence[Span]) -> None:
+    count = len(draft.frames)
     for index, (name, first, last, _, _) in enumerate(spans):
         if last >= count:
             raise AssetError(
                 f"{draft.label}: meta.frameTags[{index}] ({name!r}) runs from frame {first} to {last}, but "
                 f'the file has frames 0 to {count - 1}. Export all frames, with "Ignore Empty" off.'
             )
-    return spans
 
 
 def _runs(draft: Draft) -> dict[str, Timeline]:
