@@ -32,6 +32,31 @@ class TileMap:
 
 
 @component
+class TileWorld:
+    """The levels of a Tiled .world file or an LDtk world, each a TileMap while it is near a camera's view.
+
+    A level is spawned within `margin` pixels of a view, and dropped beyond twice that. It keeps its edited
+    tiles, and its objects whose entities were gone stay gone. Only LDtk's levels of one `depth` are loaded.
+    The other fields are those of every level.
+    """
+
+    name: Name
+    layer: Int32 = 0
+    _: KW_ONLY
+    margin: float = 64
+    depth: Int32 = 0
+    tint: Color = WHITE
+    visible: bool = True
+    smooth: bool = False
+    solid: Names = ()
+    _levels: dict[str, int] = field(default_factory=dict)
+    """The entity of each level that is loaded."""
+    _dropped: dict[str, tuple[dict[str, bytes], dict[str, int]]] = field(default_factory=dict)
+    """The `_edits` and `_spawned` with which each level that was dropped comes back."""
+    _levels_of: OptionalName = None
+
+
+@component
 class FromMap:
     """Marks an entity that was spawned for the object `id` of a map. It lives no longer than either."""
 

@@ -12,7 +12,7 @@ import numpy as np
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders import limits
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.images import decode_image
+from ecs_engine.loaders.images import decode_image, with_color_key
 from ecs_engine.loaders.limits import Allowance
 from ecs_engine.loaders.sheet import Pixels
 from ecs_engine.loaders.tilemap import Color
@@ -95,7 +95,7 @@ def _decode(data: bytes, name: str, clear: Color | None) -> Pixels:
     is_aseprite = name.lower().endswith((".aseprite", ".ase"))
     pixels = _first_frame(data, name) if is_aseprite else decode_image(data, name)
     if clear is not None:
-        pixels = np.where((pixels[..., :3] == clear[:3]).all(axis=2, keepdims=True), np.uint8(0), pixels)
+        pixels = with_color_key(pixels, clear[:3])
     pixels.flags.writeable = False
     return pixels
 

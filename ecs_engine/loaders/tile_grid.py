@@ -1,4 +1,4 @@
-"""Where the cells of a tile map lie, in each of Tiled's four orientations."""
+"""Where the cells of a tile map lie, in each of Tiled's orientations."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Orientation = Literal["orthogonal", "isometric", "staggered", "hexagonal"]
+Orientation = Literal["orthogonal", "isometric", "staggered", "hexagonal", "oblique"]
 RenderOrder = Literal["right-down", "right-up", "left-down", "left-up"]
 Cell = tuple[int, int]
 Point = tuple[float, float]
@@ -33,6 +33,8 @@ class Grid:
     stagger_axis: Literal["x", "y"] = "y"
     stagger_index: Literal["odd", "even"] = "odd"
     render_order: RenderOrder = "right-down"
+    skew: tuple[int, int] = (0, 0)
+    """On an oblique map, the pixels by which each row is further right, and each column further down."""
     extent: Point | None = None
     """The size in pixels, if the map's right or bottom edge may cut through its cells."""
 
@@ -42,8 +44,9 @@ class Grid:
         if self.extent:
             return self.extent
         across, down = self._pitch
-        if self.orientation == "orthogonal":
-            return self.columns * across, self.rows * down
+        if self._is_square:
+            skew_x, skew_y = map(abs, self.skew)
+            return self.columns * across + self.rows * skew_x, self.rows * down + self.columns * skew_y
         if self.orientation == "isometric":
             return (self.columns + self.rows) * across, (self.columns + self.rows) * down
         width, height = self._box
@@ -51,12 +54,24 @@ class Grid:
             return (self.columns - 1) * across + width, (self.rows + (self.columns > 1) / 2) * down
         return (self.columns + (self.rows > 1) / 2) * across, (self.rows - 1) * down + height
 
+    @property
+    def inset(self) -> Point:
+        """How far right and down Tiled's origin is from the top left of an oblique map that leans back."""
+        return max(-self.rows * self.skew[0], 0), max(-self.columns * self.skew[1], 0)
+
+    def skewed(self, x: float, y: float) -> Point:
+        """A vector of Tiled's, which has +y down, as an oblique map shows it."""
+        return x + y * self.skew[0] / self.tile_height, y + x * self.skew[1] / self.tile_width
+
     def corners(self, columns: Indices, rows: Indices) -> tuple[Floats, Floats]:
         """The lower left corner of the box around each cell, where its tile is anchored."""
         across, down = self._pitch
         x, y = columns.astype(np.float64), rows.astype(np.float64)
         if self.orientation == "isometric":
             x, y = x - y + self.rows - 1, x + y
+        elif self.orientation == "oblique":
+            (skew_x, skew_y), (left, top) = self.skew, self.inset
+            return left + x * across + (y + 1) * skew_x, self.size[1] - top - (y + 1) * down - x * skew_y
         elif self.orientation != "orthogonal":
             if self.stagger_axis == "x":
                 y += self._shifted(columns) / 2
@@ -66,6 +81,8 @@ class Grid:
 
     def center(self, cell: Cell) -> Point:
         """The middle of a cell."""
+        if self.orientation == "oblique":
+            return self.project((cell[0] + 0.5) * self.tile_width, (cell[1] + 0.5) * self.tile_height)
         x, y = self.corners(np.array([cell[0]]), np.array([cell[1]]))
         return float(x[0]) + self._box[0] / 2, float(y[0]) + self._box[1] / 2
 
@@ -76,7 +93,7 @@ class Grid:
             y += self.rows * self.tile_height - self.size[1]
             return math.floor(x / self.tile_width), self.rows - 1 - math.floor(y / self.tile_height)
         column, row = (math.floor(index) for index in self._roughly(x, y))
-        if self.orientation == "isometric":
+        if self.orientation in ("isometric", "oblique"):
             return column, row
         near = [(column + i, row + j) for j in (-1, 0, 1) for i in (-1, 0, 1)]
         return min(near, key=lambda cell: self._reach(cell, x, y))
@@ -87,6 +104,8 @@ class Grid:
             width, height, full = self.tile_width, self.tile_height, self.size[1]
             first = int(left // width), int((full - top) // height)
             return first, (int(right // width), int((full - bottom) // height))
+        if self.orientation == "oblique":
+            left, bottom = left - self.tile_width, bottom - self.tile_height
         columns, rows = zip(*(self._roughly(x, y) for x in (left, right) for y in (bottom, top)), strict=True)
         return (
             (math.floor(min(columns)) - 1, math.floor(min(rows)) - 1),
@@ -95,7 +114,7 @@ class Grid:
 
     def draw_order(self, columns: Indices, rows: Indices) -> NDArray[np.intp]:
         """The order in which Tiled paints these cells."""
-        if self.orientation == "orthogonal":
+        if self._is_square:
             across = columns if self.render_order.startswith("right") else -columns
             return np.lexsort((across, rows if self.render_order.endswith("down") else -rows))
         x, y = self.corners(columns, rows)
@@ -105,14 +124,23 @@ class Grid:
         """The position of a point given in the coordinates that Tiled stores for objects."""
         if self.orientation == "isometric":
             x, y = (self.rows + (x - y) / self.tile_height) * self.tile_width / 2, (x + y) / 2
+        elif self.orientation == "oblique":
+            x, y = self.skewed(x, y)
+            x, y = x + self.inset[0], y + self.inset[1]
         return x, self.size[1] - y
 
     @property
+    def _is_square(self) -> bool:
+        return self.orientation in ("orthogonal", "oblique")
+
+    @property
     def _box(self) -> tuple[int, int]:
-        if self.orientation in ("orthogonal", "isometric"):
+        if self.orientation not in ("staggered", "hexagonal"):
             return self.tile_width, self.tile_height
-        # Tiled rounds staggered cells down to even sizes, so that half a cell is whole pixels.
-        return max(self.tile_width & ~1, 2), max(self.tile_height & ~1, 2)
+        # Tiled rounds a cell down, so that the slopes on either side of a hexagon's side are whole pixels.
+        side_x, side_y = (self._side, 0) if self.stagger_axis == "x" else (0, self._side)
+        width = self.tile_width - (self.tile_width - side_x) % 2
+        return max(width, 2), max(self.tile_height - (self.tile_height - side_y) % 2, 2)
 
     @property
     def _side(self) -> int:
@@ -122,7 +150,7 @@ class Grid:
     def _pitch(self) -> Point:
         """The pixels from one column to the next, and from one row to the next."""
         width, height = self._box
-        if self.orientation == "orthogonal":
+        if self._is_square:
             return width, height
         if self.orientation == "isometric":
             return width / 2, height / 2
@@ -137,6 +165,10 @@ class Grid:
     def _roughly(self, x: float, y: float) -> Point:
         """The fractional column and row of a point, ignoring any stagger."""
         across, down = self._pitch
+        if self.orientation == "oblique":
+            (skew_x, skew_y), x, y = self.skew, x - self.inset[0], self.size[1] - y - self.inset[1]
+            area = across * down - skew_x * skew_y
+            return (x * down - y * skew_x) / area, (y * across - x * skew_y) / area
         x, y = x / across, (self.size[1] - y) / down
         if self.orientation == "isometric":
             return (y + x - self.rows) / 2, (y - x + self.rows) / 2

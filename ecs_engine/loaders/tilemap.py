@@ -131,6 +131,8 @@ class Tileset:
     keeps_aspect: bool = False
     scale: Point | None = None
     """The scale at which its tiles are drawn in the middle of an object, if they are not fitted to it."""
+    missing: Mapping[int | None, str] = field(default_factory=dict, repr=False)
+    """The error for each tile that is left out since its picture is missing. None stands for every id."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -212,6 +214,8 @@ class Tilemap:
     """The names of the LDtk levels that touch this one, by direction."""
     references: Mapping[int, str] = field(default_factory=dict, repr=False)
     """The name of the LDtk level that holds each object to which a property here refers, by its id."""
+    written_objects: tuple[MapObject, ...] = field(default=(), repr=False)
+    """If classes have given `objects` defaults, the objects without them: saves know an object by these."""
 
     @property
     def tile_layers(self) -> list[TileLayer]:
@@ -235,6 +239,10 @@ class Tilemap:
                 f"{self.name} has no layer {name!r}; it has: {listed}.{did_you_mean(name, known)}"
             )
         return found[0]
+
+    def layers_named(self, name: str) -> list[Layer]:
+        """Every layer with this name or path, and those in a group of that path."""
+        return [each for each in self.layers if name == each.name or f"{each.path}/".startswith(f"{name}/")]
 
     def find_object(self, key: int | str) -> MapObject:
         """The object with this id, such as an object property holds, or the first with this name or iid."""
@@ -349,6 +357,9 @@ def no_such_gid(tilesets: Sequence[Tileset], gid: int) -> str:
     """Explain that no tileset has this tile."""
     spans = [f"{s.name!r} has {s.first_gid} to {s.first_gid + max(s.tiles)}" for s in tilesets if s.tiles]
     number = gid & WITHOUT_FLAGS if 0 < gid < 2**32 else gid
+    for tileset in [each for each in tilesets if each.first_gid <= number][-1:]:
+        if error := tileset.missing.get(number - tileset.first_gid) or tileset.missing.get(None):
+            return f"the picture of gid {number} is missing: {error}"
     return f"no tileset has a tile with gid {number} ({', '.join(spans) or 'the map has no tiles'})"
 
 

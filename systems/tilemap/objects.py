@@ -51,7 +51,9 @@ def object_sprite(tilemap: Tilemap, item: MapObject) -> tuple[Transform, Sprite]
 
 def checksums(tilemap: Tilemap) -> dict[str, int]:
     """A checksum of each object, by id, which changes when the object is edited."""
-    return {str(item.id): zlib.crc32(ascii(item).encode()) for item in tilemap.objects}
+    return {
+        str(item.id): zlib.crc32(ascii(item).encode()) for item in tilemap.written_objects or tilemap.objects
+    }
 
 
 def match_objects(

@@ -70,9 +70,9 @@ def filled_layers(tilemap: Tilemap, solid: Iterable[str]) -> dict[int, set[str]]
     picked: dict[int, set[str]] = {}
     for name in solid:
         path, _, kind = name.rpartition("/")
-        if layers := _layers_named(tilemap, name):
+        if layers := tilemap.layers_named(name):
             kind = ""
-        elif layers := _layers_named(tilemap, path):
+        elif layers := tilemap.layers_named(path):
             known = {k for tileset in tilemap.tilesets for t in tileset.tiles.values() for k in _kinds(t)}
             if kind not in known | {item.class_name for item in tilemap.objects}:
                 raise AssetError(f"{tilemap.name} has no tile of class {kind!r}.{did_you_mean(kind, known)}")
@@ -138,13 +138,6 @@ def _tile_surfaces(
             yield shape, surface
     if not tile.shapes and (is_filled or _is_switched_on(outer)) and (surface := _surface(outer)):
         yield None, surface
-
-
-def _layers_named(tilemap: Tilemap, name: str) -> list[Layer]:
-    """The layers with this name or path, and those in a group of that path."""
-    return [
-        layer for layer in tilemap.layers if name == layer.name or f"{layer.path}/".startswith(f"{name}/")
-    ]
 
 
 def _kinds(tile: Tile) -> set[str]:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from ecs_engine.components.placement import Transform
-from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
+from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap, TileWorld
 from ecs_engine.core.system import Phase, System
 from ecs_engine.physics.level_shapes import LevelShapes
 from ecs_engine.spatial.hierarchy import SubtreeWatch
 from ecs_engine.systems.tilemap.collision import MapCollision
 from ecs_engine.systems.tilemap.members import Members
 from ecs_engine.systems.tilemap.objects import checksums, match_objects
+from ecs_engine.systems.tilemap.streaming import stream_levels
 from ecs_engine.tilemap.maps import ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import warn_of_unreadable_settings
 
@@ -28,9 +29,9 @@ class _Built:
 class TileMapSystem(System):
     """Spawns the objects of each map, and gives physics the shapes of those that are orthogonal.
 
-    Reads TileMap, Transform and the functions from `register_object`. Writes LevelShapes, and spawns and
-    despawns entities with FromMap and MapSensor. Objects spawn as a step begins. Shapes are
-    brought up to date then, and again before anything moves.
+    Reads TileMap, TileWorld, Transform, Camera and the functions from `register_object`. Writes LevelShapes,
+    and spawns and despawns a world's levels and entities with FromMap and MapSensor. Levels and objects spawn
+    as a step begins. Shapes are brought up to date then, and again before anything moves.
     """
 
     phase = Phase.MOTION
@@ -39,6 +40,7 @@ class TileMapSystem(System):
         world = self.world
         self._built: dict[int, _Built] = {}
         self._maps, self._watch = world.table(TileMap), world.watch(TileMap)
+        self._worlds = world.table(TileWorld)
         self._transforms, self._moves = world.table(Transform), SubtreeWatch(world, Transform)
         self._objects, self._sensors = Members(world, FromMap), Members(world, MapSensor, self._note_change)
         self._assets = world.assets if world.has_assets else None
@@ -54,6 +56,8 @@ class TileMapSystem(System):
         self._unsubscribe = [
             world.on_add(TileMap, self._on_add),
             world.on_remove(TileMap, lambda entity, _: self._despawn_from(entity)),
+            world.on_add(TileWorld, _forget_levels),
+            world.on_remove(TileWorld, lambda _, gone: world.despawn_many(list(gone._levels.values()))),
         ]
         world.resource(LevelShapes).refreshers.append(self._refresh_shapes)
 
@@ -65,6 +69,8 @@ class TileMapSystem(System):
             self._built.popitem()[1].collision.clear()
 
     def before_step(self) -> None:
+        if len(self._worlds):
+            stream_levels(self.world, self._objects)
         if not len(self._maps) and not self._built:
             return
         self._poll()
@@ -159,3 +165,8 @@ class TileMapSystem(System):
 
     def _despawn_from(self, entity: int) -> None:
         self.world.despawn_many([*self._objects.of(entity), *self._sensors.of(entity)])
+
+
+def _forget_levels(entity: int, component: TileWorld) -> None:
+    """A copy of a world that is in play must not take the original's levels for its own."""
+    component._levels, component._dropped = {}, {}

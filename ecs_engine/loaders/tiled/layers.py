@@ -7,12 +7,12 @@ import numpy as np
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_DEPTH
-from ecs_engine.loaders.map_source import read_color
+from ecs_engine.loaders.map_source import MissingFile, read_color
 from ecs_engine.loaders.tile_grid import Cell
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.cells import read_chunks
 from ecs_engine.loaders.tiled.objects import ObjectReader
-from ecs_engine.loaders.tiled.properties import read_properties
+from ecs_engine.loaders.tiled.properties import class_defaults, read_properties
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import (
     CHUNK,
@@ -68,7 +68,12 @@ class LayerReader:
                 grid, used = self.objects.grid, self._used(chunks, where)
                 yield TileLayer(**shared, grid=grid, chunks=chunks, tile_count=count, used_gids=used)
             elif raw.type == "imagelayer":
-                image = self.source.image(raw, where)
+                try:
+                    image = self.source.image(raw, where)
+                except MissingFile:
+                    if layer.visible and layer.opacity:
+                        raise
+                    image = None
                 yield ImageLayer(**shared, image=image, repeat_x=raw.repeatx, repeat_y=raw.repeaty)
             else:
                 found = [self.objects.read(item, where, layer.path, layer.offset) for item in raw.objects]
@@ -89,6 +94,9 @@ class LayerReader:
         red, green, blue, alpha = (round(a * b / 255) for a, b in zip(outer.tint, tint, strict=True))
         # Image layers were placed by x and y before layers had offsets.
         x, y = (raw.x, raw.y) if raw.type == "imagelayer" and not (raw.offsetx or raw.offsety) else (0, 0)
+        if raw.type == "imagelayer":
+            x, y = x + self.objects.grid.inset[0], y + self.objects.grid.inset[1]
+        defaults = class_defaults("layer", raw.class_name, self.source)
         self.source.load.parts.spend(len(outer.properties), where)
         return Layer(
             id=self._layer_ids.claim(raw.id),
@@ -100,7 +108,7 @@ class LayerReader:
             tint=(red, green, blue, alpha),
             offset=(outer.offset[0] + raw.offsetx + x, outer.offset[1] - raw.offsety - y),
             parallax=(outer.parallax[0] * raw.parallaxx, outer.parallax[1] * raw.parallaxy),
-            properties={**outer.properties, **read_properties(raw, self.source, where)},
+            properties={**outer.properties, **defaults, **read_properties(raw, self.source, where)},
         )
 
     def _used(self, chunks: dict[Cell, Gids], where: str) -> frozenset[int]:

@@ -1,5 +1,6 @@
 """Reads a whole map."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ecs_engine.loaders.files import Files
@@ -8,7 +9,7 @@ from ecs_engine.loaders.tile_grid import Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.layers import LayerReader
 from ecs_engine.loaders.tiled.objects import ObjectReader
-from ecs_engine.loaders.tiled.properties import read_properties
+from ecs_engine.loaders.tiled.properties import class_defaults, read_properties, with_classes
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tiled.tilesets import Tilesets
 from ecs_engine.loaders.tilemap import Tilemap
@@ -16,9 +17,17 @@ from ecs_engine.loaders.tilemap import Tilemap
 
 def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
     """Read a map with its tilesets, templates and images. Any fault is an AssetError that says where."""
-    source = Source(path, Load(files))
+    plain = Source(path, Load(files))
+    raw = schema.parse(plain.read("map"), schema.Map, f"{plain.label}: map")
+    source = with_classes(Source(path, Load(files)))
+    tilemap = _read_map(name, raw, source)
+    if source.classes and tilemap.objects:
+        return replace(tilemap, written_objects=tuple(_read_map(name, raw, plain).objects))
+    return tilemap
+
+
+def _read_map(name: str, raw: schema.Map, source: Source) -> Tilemap:
     where = f"{source.label}: map"
-    raw = schema.parse(source.read("map"), schema.Map, where)
     grid = Grid(
         orientation=raw.orientation,
         columns=raw.width,
@@ -29,7 +38,10 @@ def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
         stagger_axis=raw.staggeraxis,
         stagger_index=raw.staggerindex,
         render_order=raw.renderorder,
+        skew=(raw.skewx, raw.skewy) if raw.orientation == "oblique" else (0, 0),
     )
+    if grid.skew[0] * grid.skew[1] == grid.tile_width * grid.tile_height:
+        raise AssetError(f"{where}: its skewx and skewy flatten it to a line")
     tilesets = Tilesets(raw.tilesets, source)
     reader = LayerReader(source, ObjectReader(source, grid, tilesets.all, tilesets.include))
     layers = tuple(reader.read(raw.layers))
@@ -39,8 +51,11 @@ def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
         grid=grid,
         infinite=raw.infinite,
         background=read_color(raw.backgroundcolor, f"{where}: backgroundcolor"),
-        parallax_origin=(raw.parallaxoriginx, grid.size[1] - raw.parallaxoriginy),
-        properties=read_properties(raw, source, where),
+        parallax_origin=(
+            raw.parallaxoriginx + grid.inset[0],
+            grid.size[1] - raw.parallaxoriginy - grid.inset[1],
+        ),
+        properties={**class_defaults("map", raw.class_name, source), **read_properties(raw, source, where)},
         tilesets=tuple(tilesets.all),
         layers=layers,
     )

@@ -12,7 +12,7 @@ from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.map_source import read_color
 from ecs_engine.loaders.tile_grid import Grid, Point
 from ecs_engine.loaders.tiled import schema
-from ecs_engine.loaders.tiled.properties import read_properties
+from ecs_engine.loaders.tiled.properties import class_defaults, read_properties
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import (
     WITHOUT_FLAGS,
@@ -59,7 +59,12 @@ class ObjectReader:
 
         if shape == "tile":
             tileset, tile = self._tile(raw.gid, where)
-            class_name, properties = class_name or tile.class_name, {**tile.properties, **properties}
+            class_name, inherited = class_name or tile.class_name, tile.properties
+            if class_name != tile.class_name and (
+                left := class_defaults("tile", tile.class_name, self.source)
+            ):
+                inherited = {k: value for k, value in inherited.items() if k not in left or value != left[k]}
+            properties = {**inherited, **properties}
             width, height = width or tile.rect[2], height or tile.rect[3]
             across, down = self._alignment(tileset)
             middle = (0.5 - across) * width, (down - 0.5) * height
@@ -70,9 +75,10 @@ class ObjectReader:
             middle = width / 2, -height / 2
         else:
             middle = (0, 0) if shape == "point" else self._vector(width / 2, height / 2)
-            if self.grid.orientation == "isometric" and shape != "point":
+            if self.grid.orientation in ("isometric", "oblique") and shape != "point":
                 points = tuple(self._vector(x, -y) for x, y in box_outline(shape, width, height))
 
+        properties = {**class_defaults("object", class_name, self.source), **properties}
         self.source.load.parts.spend(len(points) + len(properties), where)
         rotation = math.fmod(-raw.rotation, 360) + 0.0
         cos, sin = direction(rotation)
@@ -123,7 +129,8 @@ class ObjectReader:
             tileset = self.include(source.follow(template.tileset.source, f"{source.label}: tileset"))
             number = (raw.gid & WITHOUT_FLAGS) - template.tileset.firstgid
             if number not in tileset.tiles:
-                raise AssetError(f"{where}: tileset {tileset.name!r} has no tile {number}")
+                error = tileset.missing.get(number) or tileset.missing.get(None)
+                raise AssetError(f"{where}: " + (error or f"tileset {tileset.name!r} has no tile {number}"))
             gid = raw.gid & ~WITHOUT_FLAGS | tileset.first_gid + number
         # Where an object is, and its id, are never inherited.
         own = {"id": 0, "x": 0, "y": 0, "gid": gid, "type": raw.type or raw.class_name, "properties": []}
@@ -148,6 +155,8 @@ class ObjectReader:
     def _vector(self, x: float, y: float) -> Point:
         if self.grid.orientation == "isometric":
             x, y = (x - y) * self.grid.tile_width / self.grid.tile_height / 2, (x + y) / 2
+        elif self.grid.orientation == "oblique":
+            x, y = self.grid.skewed(x, y)
         return x, 0.0 - y
 
 

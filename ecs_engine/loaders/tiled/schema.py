@@ -55,6 +55,44 @@ class Property(Struct):
     name: str = ""
     type: str = "string"
     value: object = None
+    propertytype: str = ""
+    property_type: str = field(default="", name="propertyType")
+    """The same, as a project spells it."""
+
+
+class PropertyType(Struct, rename="camel"):
+    name: str = ""
+    type: str = "enum"
+    use_as: list[str] = field(default_factory=lambda: ["property"])
+    members: list[Property] = []
+
+
+class Project(Struct, rename="camel"):
+    property_types: list[PropertyType] = []
+
+
+class WorldMap(Struct, rename="camel"):
+    file_name: str
+    x: Whole = 0
+    y: Whole = 0
+    width: Count = 0
+    height: Count = 0
+
+
+class WorldPattern(Struct, rename="camel"):
+    regexp: str
+    multiplier_x: Whole = 1
+    multiplier_y: Whole = 1
+    offset_x: Whole = 0
+    offset_y: Whole = 0
+    map_width: Count = 0
+    map_height: Count = 0
+
+
+class World(Struct):
+    type: str = "world"
+    maps: list[WorldMap] = []
+    patterns: list[WorldPattern] = []
 
 
 class Vertex(Struct):
@@ -72,6 +110,8 @@ class Map(Element, kw_only=True):
     hexsidelength: Count = 0
     staggeraxis: Literal["x", "y"] = "y"
     staggerindex: Literal["odd", "even"] = "odd"
+    skewx: Whole = 0
+    skewy: Whole = 0
     parallaxoriginx: Number = 0
     parallaxoriginy: Number = 0
     backgroundcolor: str = ""

@@ -1,7 +1,7 @@
 """A map, tileset or template file of Tiled's."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import parse_json
@@ -9,11 +9,24 @@ from ecs_engine.loaders.map_source import MapSource, read_color
 from ecs_engine.loaders.sheet import Pixels
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.tmx import read_xml
+from ecs_engine.loaders.tilemap import Properties
+
+
+@dataclass(slots=True)
+class CustomClass:
+    """A class that a project defines. Its defaults are worked out when it is first used."""
+
+    project: "Source"
+    members: dict[str, schema.Property]
+    defaults: Properties | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Source(MapSource):
     """A file in XML or JSON."""
+
+    classes: dict[tuple[str, str], CustomClass] = field(default_factory=dict)
+    """By what a class may be used for, such as "object", and its name."""
 
     def read(self, kind: str) -> schema.Node:
         """The file's root, which must be a `kind`. The content decides between XML and JSON, not the name."""

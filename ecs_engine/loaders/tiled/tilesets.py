@@ -1,14 +1,16 @@
 """Tilesets: cut from one image or collected from many, inline or in files of their own."""
 
 import os
+from collections import defaultdict
 from dataclasses import replace
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.map_source import MissingFile
 from ecs_engine.loaders.sheet import Pixels
 from ecs_engine.loaders.tile_grid import Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.objects import ObjectReader
-from ecs_engine.loaders.tiled.properties import read_properties
+from ecs_engine.loaders.tiled.properties import class_defaults, read_properties
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tilemap import WITHOUT_FLAGS, Tile, Tileset
 
@@ -34,7 +36,8 @@ class Tilesets:
     def include(self, source: Source) -> Tileset:
         """The tileset in a file, added after the others if only a template uses it."""
         known = self._by_file.get(os.path.realpath(source.path))
-        free = self.all[-1].first_gid + max(self.all[-1].tiles, default=0) + 1 if self.all else 1
+        last = self.all[-1] if self.all else None
+        free = last.first_gid + max([0, *last.tiles, *filter(None, last.missing)]) + 1 if last else 1
         return known or self._add_file(source, free)
 
     def _add_file(self, source: Source, first_gid: int) -> Tileset:
@@ -47,20 +50,25 @@ class Tilesets:
 def _read_tileset(node: schema.Node, first_gid: int, source: Source, where: str) -> Tileset:
     raw = schema.parse(node, schema.Tileset, where)
     source.load.tiles.spend(1, where)
-    image = source.image(raw, where)
-    tiles = {} if image is None else _cut(raw, image, source, where)
+    # A tile whose picture is missing is left out, and is an error only where the map uses it.
+    tiles: dict[int, Tile] = {}
+    missing: dict[int | None, str] = {}
+    try:
+        if (image := source.image(raw, where)) is not None:
+            tiles = _cut(raw, image, source, where)
+    except MissingFile as error:
+        missing[None] = str(error)
     for entry in _entries(raw):
         place = f"{where}: {schema.describe('tile', entry)}"
         details = schema.parse(entry, schema.Tile, place)
+        try:
+            tile = _collected(details, source, place) or tiles.get(details.id)
+        except MissingFile as error:
+            tile, missing[details.id] = None, str(error)
         # What is said of a tile that a smaller image no longer has stays in the file, and does no harm.
-        if tile := _collected(details, source, place) or tiles.get(details.id):
+        if tile:
             tiles[tile.id] = _with_details(tile, details, source, place)
-    for tile in tiles.values():
-        for number, _ in tile.frames:
-            if number not in tiles:
-                raise AssetError(
-                    f"{where}: tile {tile.id}: its animation shows tile {number}, which is missing"
-                )
+    _check_animations(tiles, missing, where)
     if first_gid + max(tiles, default=0) > WITHOUT_FLAGS:
         raise AssetError(f"{where}: its gids go past {WITHOUT_FLAGS:,}, the last that Tiled has")
     return Tileset(
@@ -68,12 +76,34 @@ def _read_tileset(node: schema.Node, first_gid: int, source: Source, where: str)
         class_name=raw.class_name,
         first_gid=first_gid,
         tiles=tiles,
-        properties=read_properties(raw, source, where),
+        properties={
+            **class_defaults("tileset", raw.class_name, source),
+            **read_properties(raw, source, where),
+        },
+        missing=missing,
         offset=(raw.tileoffset.x, 0.0 - raw.tileoffset.y),
         object_alignment=raw.objectalignment,
         fits_grid=raw.tilerendersize == "grid",
         keeps_aspect=raw.fillmode == "preserve-aspect-fit",
     )
+
+
+def _check_animations(tiles: dict[int, Tile], missing: dict[int | None, str], where: str) -> None:
+    """Refuse a frame that is no tile. A tile that shows one without a picture joins the missing."""
+    shown_by = defaultdict(list)
+    for tile in tiles.values():
+        for number, _ in tile.frames:
+            shown_by[number].append(tile.id)
+            if number not in tiles and number not in missing:
+                raise AssetError(
+                    f"{where}: tile {tile.id}: its animation shows tile {number}, which is missing"
+                )
+    lost = [number for number in missing if number is not None]
+    for frame in lost:
+        for number in shown_by[frame]:
+            if tiles.pop(number, None):
+                missing[number] = missing[frame]
+                lost.append(number)
 
 
 def _cut(raw: schema.Tileset, image: Pixels, source: Source, where: str) -> dict[int, Tile]:
@@ -125,10 +155,11 @@ def _collected(raw: schema.Tile, source: Source, where: str) -> Tile | None:
 
 def _with_details(tile: Tile, raw: schema.Tile, source: Source, where: str) -> Tile:
     reader = ObjectReader(source, Grid("orthogonal", 1, 1, *tile.rect[2:]))
+    class_name = raw.type or raw.class_name
     return replace(
         tile,
-        class_name=raw.type or raw.class_name,
-        properties=read_properties(raw, source, where),
+        class_name=class_name,
+        properties={**class_defaults("tile", class_name, source), **read_properties(raw, source, where)},
         shapes=tuple(reader.read(node, where)[0] for node in (raw.objectgroup or schema.Shapes()).objects),
         frames=_frames(raw.animation),
     )

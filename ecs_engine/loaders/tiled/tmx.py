@@ -1,10 +1,8 @@
 """Rewrites Tiled's XML files into the shape of its JSON files, so that everything else is written once."""
 
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
-from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.limits import MAX_DEPTH
+from ecs_engine.loaders.markup import parse_xml
 from ecs_engine.loaders.tiled.schema import Node
 
 LAYER_TYPES = {
@@ -17,45 +15,9 @@ LAYER_TYPES = {
 
 def read_xml(text: str, name: str) -> Node:
     """The map, tileset or template in an XML document. Its "type" is the root's tag."""
-    root = _parse(text, name)
+    root = parse_xml(text, name)
     convert = {"map": _map, "tileset": _tileset, "template": _template}.get(root.tag, _node)
     return convert(root) | {"type": root.tag}
-
-
-def _parse(text: str, name: str) -> Element:
-    builder, parser = TreeBuilder(), expat.ParserCreate()
-    body = text.lstrip()
-    first_line = text.count("\n", 0, len(text) - len(body))
-    depth = 0
-
-    def refuse(problem: str) -> AssetError:
-        return AssetError(f"{name}, line {first_line + parser.CurrentLineNumber}: {problem}")
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > MAX_DEPTH:
-            raise refuse(f"<{tag}> is nested more than {MAX_DEPTH} deep")
-        builder.start(tag.rpartition(":")[2], attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag.rpartition(":")[2])
-
-    def doctype(root: str, system: str | None, public: str | None, has_declarations: bool) -> None:
-        # Old maps name a DTD, which is never fetched. Declarations are where entities that expand are made.
-        if has_declarations:
-            raise refuse("<!DOCTYPE> declares entities or defaults, which Tiled never writes. Remove it.")
-
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = builder.data, doctype
-    try:
-        parser.Parse(body, True)
-    except expat.ExpatError as error:
-        raise refuse(f"the XML is cut short or damaged ({expat.ErrorString(error.code)})") from None
-    return builder.close()
 
 
 def _node(element: Element) -> Node:
