@@ -29,6 +29,8 @@ class TileMap:
     _spawned: dict[str, int] = field(default_factory=dict)
     """A checksum of each object that has been spawned. Its identity tells whether it has changed."""
     _spawned_of: OptionalName = None
+    _in_world: bool = False
+    """Whether it is a level of a TileWorld, and so need not have every layer that `solid` names."""
 
 
 @component

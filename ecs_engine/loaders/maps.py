@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.map_layout import MapLayout
 from ecs_engine.loaders.tilemap import Tilemap
@@ -16,6 +17,12 @@ def load_map(name: str, path: Path, files: Files) -> Tilemap:
         from ecs_engine.loaders.ldtk.levels import load_level
 
         return load_level(name, *project, files)
+    if path.suffix.lower() == ".ldtkl":
+        raise AssetError(
+            f'{files.label(path)} is a part of an LDtk project. Load "project.ldtk#{path.stem}".'
+        )
+    if path.suffix.lower() == ".world":
+        raise AssetError(f"{files.label(path)} is a world of several maps. Give it to a TileWorld.")
     from ecs_engine.loaders.tiled.maps import load_tilemap
 
     return load_tilemap(name, path, files)

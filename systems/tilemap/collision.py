@@ -1,11 +1,12 @@
 """Keeps one map's part of LevelShapes up to date, a chunk at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.tile_grid import Cell, Floats, Point
 from ecs_engine.loaders.tilemap import Layer, ObjectLayer, TileLayer
@@ -54,10 +55,11 @@ class _Part(NamedTuple):
 class MapCollision:
     """The shapes of one entity's map."""
 
-    def __init__(self, level: LevelShapes, entity: int, live: LiveMap, solid: Sequence[str]) -> None:
-        self._level, self._entity, self.live, self.solid, tilemap = level, entity, live, solid, live.file
+    def __init__(self, level: LevelShapes, entity: int, live: LiveMap, component: TileMap) -> None:
+        self._level, self._entity, self.live, tilemap = level, entity, live, live.file
+        self.solid, strict = component.solid, not component._in_world
         try:
-            filled = self._filled = defaultdict(set, filled_layers(tilemap, solid))
+            filled = self._filled = defaultdict(set, filled_layers(tilemap, self.solid, strict=strict))
         except AssetError as error:
             raise AssetError(f"entity {entity}'s TileMap.solid: {error}") from None
         layers = [layer for layer in tilemap.layers if collides(tilemap, layer)]

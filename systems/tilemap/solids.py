@@ -65,18 +65,20 @@ def collides(tilemap: Tilemap, layer: Layer) -> bool:
     return is_in_place and setting(layer.properties, "solid") != 0
 
 
-def filled_layers(tilemap: Tilemap, solid: Iterable[str]) -> dict[int, set[str]]:
+def filled_layers(tilemap: Tilemap, solid: Iterable[str], *, strict: bool) -> dict[int, set[str]]:
     """What `TileMap.solid` picks: by the id of each layer, the classes and tags of tile, with "" for all."""
     picked: dict[int, set[str]] = {}
     for name in solid:
         path, _, kind = name.rpartition("/")
         if layers := tilemap.layers_named(name):
             kind = ""
-        elif layers := tilemap.layers_named(path):
+        elif not path or not (layers := tilemap.layers_named(path)):
+            layers = [tilemap.layer(name)] if strict else []
+        elif strict:
             known = {k for tileset in tilemap.tilesets for t in tileset.tiles.values() for k in _kinds(t)}
             if kind not in known | {item.class_name for item in tilemap.objects}:
                 raise AssetError(f"{tilemap.name} has no tile of class {kind!r}.{did_you_mean(kind, known)}")
-        for layer in layers or [tilemap.layer(name)]:
+        for layer in layers:
             picked.setdefault(layer.id, set()).add(kind)
     return picked
 

@@ -1,11 +1,13 @@
 """Loads and drops the levels of each TileWorld around the cameras."""
 
+from collections.abc import Sequence
 from dataclasses import fields
+from itertools import chain
 
 import numpy as np
 
 from ecs_engine.components.camera import Camera
-from ecs_engine.components.placement import Transform
+from ecs_engine.components.placement import Parent, Transform
 from ecs_engine.components.tilemap import FromMap, TileMap, TileWorld
 from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
@@ -17,6 +19,10 @@ from ecs_engine.spatial.coordinates import world_position
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.screen import Screen
 from ecs_engine.systems.tilemap.members import Members
+from ecs_engine.systems.tilemap.solids import filled_layers
+
+Memory = tuple[dict[str, bytes], dict[str, int]]
+"""What is kept of a level that is dropped."""
 
 _PASSED_ON = [f.name for f in fields(TileMap) if f.name in TileWorld.__annotations__ and f.name != "name"]
 """The settings that a world gives each of its levels."""
@@ -53,22 +59,46 @@ def _stream(world: World, entity: int, owner: TileWorld, views: list[Rectangle],
             world.despawn(level)
         if not component or key not in kept:
             del owner._levels[key]
-    settings = {name: getattr(owner, name) for name in _PASSED_ON}
     if kept.keys() - owner._levels.keys():
         for key, placed in _levels_in(layout, near, owner.depth).items():
             if key not in owner._levels:
-                left, _, _, top = placed.bounds
-                place = Transform(x + left, y + top - world.assets.tilemap(placed.name).grid.size[1])
-                owner._levels[key] = level = world.spawn(TileMap(placed.name, **settings), place)
-                if key in owner._dropped:
-                    component = world.get(level, TileMap)
-                    component._edits, component._spawned = owner._dropped.pop(key)
-                    component._edits_of = component._spawned_of = placed.name
+                _check_solid(world, layout, placed, owner.solid)
+                owner._levels[key] = _spawn(world, entity, placed, owner._dropped.get(key))
+                owner._dropped.pop(key, None)
+    settings = [(name, getattr(owner, name)) for name in _PASSED_ON]
     for level in owner._levels.values():
         component = world.get(level, TileMap)
-        for name, value in settings.items():
+        for name, value in settings:
             if getattr(component, name) != value:
                 setattr(component, name, value)
+
+
+def _spawn(world: World, owner: int, placed: PlacedMap, earlier: Memory | None) -> int:
+    """The editors place a map by its top left corner, whatever size the world gives it."""
+    (left, _, _, top), (_, height) = placed.bounds, world.assets.tilemap(placed.name).grid.size
+    parent = [Parent(owner)] if world.try_get(owner, Transform) else []
+    level = world.spawn(TileMap(placed.name), Transform(left, top - height), *parent)
+    component = world.get(level, TileMap)
+    component._in_world = True
+    if earlier:
+        component._edits, component._spawned = earlier
+        component._edits_of = component._spawned_of = placed.name
+    return level
+
+
+def _check_solid(world: World, layout: MapLayout, placed: PlacedMap, solid: Sequence[str]) -> None:
+    """Refuse a name that no level has. Other levels are read only if this one lacks it."""
+    for name in solid:
+        errors = []
+        for level in chain([placed], layout.levels):
+            tilemap = world.assets.tilemap(level.name)
+            try:
+                filled_layers(tilemap, [name], strict=True)
+                break
+            except AssetError as error:
+                errors.append(error)
+        else:
+            raise errors[0]
 
 
 def _levels_in(layout: MapLayout, areas: list[Rectangle], depth: int) -> dict[str, PlacedMap]:
@@ -94,7 +124,7 @@ def _any_in(world: World, entities: list[int], areas: list[Rectangle], x: float,
     return any(((a <= across) & (across <= c) & (b <= up) & (up <= d)).any() for a, b, c, d in areas)
 
 
-def _remembered(world: World, level: TileMap, entities: list[int]) -> tuple[dict[str, bytes], dict[str, int]]:
+def _remembered(world: World, level: TileMap, entities: list[int]) -> Memory:
     """A level's edited tiles, and the objects that are not to spawn again since their entities are gone."""
     living = {str(world.get(entity, FromMap).id) for entity in entities}
     edits = level._edits if level._edits_of == level.name else {}

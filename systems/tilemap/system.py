@@ -149,7 +149,7 @@ class TileMapSystem(System):
     def _build(self, entity: int, component: TileMap) -> _Built:
         built, live, solid = self._built.get(entity), live_map(self.world, entity, component), component.solid
         if built is None or built.collision.live is not live or built.collision.solid != solid:
-            collision = MapCollision(self.world.resource(LevelShapes), entity, live, solid)
+            collision = MapCollision(self.world.resource(LevelShapes), entity, live, component)
             warn_of_unreadable_settings(live.file)
             if built:
                 built.collision.clear()

@@ -25,7 +25,7 @@ def load_sheet(name: str, path: Path, files: Files) -> Sheet:
     if ".ldtk#" not in name.lower():
         with suppress(IsMap):
             return read_art(path, files).finish(name)
-    from ecs_engine.loaders.tiled.sheet import load_tile_sheet
+    from ecs_engine.loaders.map_sheet import load_tile_sheet
 
     return load_tile_sheet(name, path, files)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.map_source import Load, read_color
 from ecs_engine.loaders.tile_grid import Grid

@@ -9,7 +9,7 @@ from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.limits import MAX_TILES
 from ecs_engine.loaders.maps import load_map
 from ecs_engine.loaders.sheet import NO_MARKERS, Clip, Pixels, Rect, Sheet
-from ecs_engine.loaders.sheets.draft import plain_frame
+from ecs_engine.loaders.sheets.frames import plain_frame
 from ecs_engine.loaders.tilemap import Tile
 
 
