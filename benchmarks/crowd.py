@@ -1,6 +1,7 @@
-"""Discs that bounce off each other in a box: the engine against pymunk."""
+"""Discs that bounce off each other in a box: the engine against pymunk and Box2D."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -66,4 +67,14 @@ CROWD = Race(
     check=check,
     must=2.5,
     goal=5,
+)
+CROWD_BOX2D = replace(
+    CROWD,
+    name="crowd-box2d",
+    peer_name="Box2D 3",
+    peer=Side("benchmarks.peers.in_box2d:crowd", "pyb2d3"),
+    must=None,
+    goal=None,
+    # Its discs lose energy, and would fail the check after many more steps.
+    samples=120,
 )

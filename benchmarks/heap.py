@@ -1,4 +1,6 @@
-"""Discs that have come to rest in a heap: the engine against pymunk."""
+"""Discs that have come to rest in a heap: the engine against pymunk and Box2D."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,4 +59,19 @@ HEAP = Race(
     check=check,
     must=1.5,
     goal=3,
+)
+HEAP_BOX2D = replace(
+    HEAP,
+    name="heap-box2d",
+    peer_name="Box2D 3, kept awake",
+    peer=Side("benchmarks.peers.in_box2d:heap", "pyb2d3"),
+    must=None,
+    goal=None,
+    samples=300,
+)
+HEAP_ASLEEP = replace(
+    HEAP_BOX2D,
+    name="heap-asleep",
+    peer_name="Box2D 3, asleep",
+    peer=Side("benchmarks.peers.in_box2d:sleeping_heap", "pyb2d3"),
 )

@@ -12,6 +12,8 @@ from benchmarks.report import Row, Study
 from benchmarks.workers import python_with
 from ecs_engine import Renderer
 
+PEERS = "arcade", "pybevy", "pyb2d3", "pymunk", "xecs"
+
 
 def _processor() -> str:
     with suppress(OSError):
@@ -41,7 +43,7 @@ def rows(effort: float) -> list[Row]:
             "Libraries",
             ", ".join(f"{name} {version(name)}" for name in ("esper", "numpy", "pygame-ce")),
         ),
-        ("Peers", ", ".join(f"{name} {_peer_version(name)}" for name in ("arcade", "pymunk"))),
+        ("Peers", ", ".join(f"{name} {_peer_version(name)}" for name in PEERS)),
     ]
 
 

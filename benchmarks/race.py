@@ -24,7 +24,7 @@ class Race:
     peer: Side
     check: Callable[[Scene, int, Any], None]
     """Raises unless an outcome is what the scene should come to after so many steps."""
-    must: float
+    must: float | None
     """How many times quicker than the peer the engine has to be."""
     goal: float | None = None
     samples: int = 1000
@@ -45,8 +45,8 @@ class Race:
                 milliseconds(ours.seconds),
                 self.peer_name,
                 milliseconds(theirs.seconds),
-                marked(_times(speed, figure), holds=speed >= self.must),
-                _times(self.must),
+                marked(_times(speed, figure), holds=speed >= (self.must or 0)),
+                _times(self.must) if self.must else "",
                 f"{_times(self.goal)}, {'met' if speed >= self.goal else 'not met'}" if self.goal else "",
             )
         ]

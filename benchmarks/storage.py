@@ -50,12 +50,13 @@ def check_turnover(scene: Scene, steps: int, outcome: tuple[int, Numbers]) -> No
     np.testing.assert_equal(positions, np.array(scene["movers"])[:, :2])
 
 
-def check(scene: Scene, steps: int, positions: Numbers) -> None:
+def check(scene: Scene, steps: int, positions: Numbers, tolerance: float = 1e-6) -> None:
+    """A peer that keeps 32-bit floats needs a wider tolerance."""
     movers, victims = np.array(scene["movers"]), scene["victims"]
     ages = np.full(len(movers), steps)
     for step in range(steps):
         ages[victims[step % len(victims)]] = steps - step
-    np.testing.assert_allclose(positions, movers[:, :2] + movers[:, 2:] * ages[:, None] * DT, atol=1e-6)
+    np.testing.assert_allclose(positions, movers[:, :2] + movers[:, 2:] * ages[:, None] * DT, atol=tolerance)
 
 
 class MoveColumns(System):
@@ -160,9 +161,25 @@ MOVE = Race(
     peer_name="esper",
     peer=Side(with_esper),
     check=check,
-    must=30,
+    must=73,
     goal=100,
     samples=500,
+)
+MOVE_PYBEVY = replace(
+    MOVE,
+    name="move-pybevy",
+    peer_name="PyBevy",
+    peer=Side("benchmarks.peers.in_pybevy:move", "pybevy"),
+    must=None,
+    goal=None,
+)
+MOVE_XECS = replace(
+    MOVE_PYBEVY,
+    name="move-xecs",
+    peer_name="xecs",
+    peer=Side("benchmarks.peers.in_xecs:move", "xecs"),
+    peer_work=replace(MOVE, check=partial(check, tolerance=0.05)),
+    samples=200,
 )
 CHURN = replace(
     MOVE,

@@ -54,10 +54,10 @@ WALKERS = Race(
     peer_name="Arcade",
     peer=Side("benchmarks.peers.in_arcade:walkers", "arcade"),
     check=check,
-    must=40,
+    must=150,
     goal=200,
     samples=200,
 )
 FEW_WALKERS = replace(
-    WALKERS, name="few-walkers", title="The same with {} walkers", size=20, must=4, goal=10, samples=1000
+    WALKERS, name="few-walkers", title="The same with {} walkers", size=20, must=15, goal=25, samples=1000
 )

@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-import venv
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -45,8 +44,10 @@ def python_with(package: str | None) -> Path:
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     if not (folder / "ready").exists():
         print(f"Installing {package} in {folder}", file=sys.stderr)
-        venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
-        subprocess.run([python, "-m", "pip", "install", "--quiet", package], stdout=sys.stderr, check=True)
+        base = "python3.12" if package == "pybevy" and sys.version_info < (3, 12) else sys.executable
+        subprocess.run([base, "-m", "venv", "--clear", folder], check=True)
+        install = [python, "-m", "pip", "install", "--quiet", package, "numpy"]
+        subprocess.run(install, stdout=sys.stderr, check=True)
         (folder / "ready").touch()
     return python
 
