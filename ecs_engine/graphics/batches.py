@@ -7,7 +7,7 @@ when the last reference to it goes.
 from collections.abc import Sequence
 from enum import IntEnum, IntFlag
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -15,6 +15,9 @@ from numpy.typing import ArrayLike
 
 from ecs_engine.core.kernels import inline
 from ecs_engine.tables import Array
+
+if TYPE_CHECKING:
+    from ecs_engine.graphics.materials import Materials
 
 UNTINTED = 0xFFFFFFFF
 
@@ -170,6 +173,7 @@ class Batch:
         """For each section, which of its blocks must be uploaded again."""
         self.layers: Array | None = None
         """The key (see DEPTH_BITS) at each place in the draw order, if they differ. It never falls."""
+        self.materials: Materials | None = None
 
     def __len__(self) -> int:
         return len(self.sections[0])

@@ -1,39 +1,55 @@
 """Collects what one world shows in one frame, and puts it in order."""
 
-from collections.abc import Sequence
-from heapq import heappop, heappush
+from collections.abc import Iterable, Sequence
+from heapq import heapify, heappop, heappush
 from math import floor
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ecs_engine.graphics.batches import DEPTH_BITS, FRONT, UNTINTED, Batch, Call, Row, Triangles
+from ecs_engine.graphics.lighting import Lighting
 from ecs_engine.graphics.passes import DrawPass
+from ecs_engine.graphics.steps import Effect, Inset, Step
 from ecs_engine.graphics.strokes import circle_quads, line_quads
 from ecs_engine.graphics.view import View
 from ecs_engine.tables import Array
 
 _TILES, _ENTITIES, _HUD = DrawPass.TILES, DrawPass.ENTITIES, DrawPass.HUD
 
-_Entry = tuple[int, int, tuple[int, int], Call, Array | None, int]
-"""What sorts a call: its stage, its first layer and its rank. Then the call, its own layers, and their base.
+_LIGHT, _EFFECTS, _INSETS, _LAST_EFFECTS = 0.25, 0.5, _HUD.value - 0.5, _HUD.value + 0.5
 
-Stages never mix: the world, each overlay, the HUD.
+_ALWAYS_SHOWN = (-(1 << 32), -(1 << 31)), (1 << 30, 1 << 31)
+"""Layers: those of backgrounds and scenery, and the one that a game's own drawing has unless it chooses."""
+
+_Entry = tuple[float, int, tuple[int, int], Step, Array | None, int]
+"""What sorts a step: its stage, its first layer and its rank. Then the step, its own layers, and their base.
+
+Stages never mix: the world, its light, its effects, each overlay, other views, the HUD, the last effects.
 """
 
 
 class Canvas:
-    """What drawers draw on. `scale` is the target's pixels to a screen pixel, across and up."""
+    """What drawers draw on. `scale` is the target's pixels to a screen pixel, across and up.
+
+    Of the world, it keeps only `layers`, which are as a Camera's.
+    """
 
     def __init__(
-        self, view: View, passes: DrawPass, *, scale: tuple[float, float] = (1, 1), has_depth: bool = False
+        self,
+        view: View,
+        passes: DrawPass,
+        *,
+        scale: tuple[float, float] = (1, 1),
+        has_depth: bool = False,
+        layers: Iterable[int | tuple[int, int]] | None = None,
     ) -> None:
         self.view = view
         self.scale = scale
         self.is_screen = True
         """False for the view of a camera with a viewport or a picture."""
         self._passes = passes.value
-        self._has_depth = has_depth
+        self._has_depth, self._layers = has_depth, layers
         self._entries: list[_Entry] = []
         self._screen = (scale[0], 0.0, 0.0, 0.0), (0.0, scale[1], 0.0, 0.0), (0.0, 0.0, 0.0, 0.0)
         self._world: Sequence[Row] = (view.matrix * ((scale[0],), (scale[1],), (1,))).tolist()
@@ -112,12 +128,23 @@ class Canvas:
             )
             self.draw(quads, draw_pass, screen=True)
 
-    def calls(self) -> list[Call]:
+    def light(self, lighting: Lighting) -> None:
+        self._add(_LIGHT, lighting)
+
+    def add_effect(self, effect: Effect, *, over_hud: bool) -> None:
+        self._add(_LAST_EFFECTS if over_hud else _EFFECTS, effect)
+
+    def add_inset(self, inset: Inset) -> None:
+        self._add(_INSETS, inset)
+
+    def calls(self) -> list[Step]:
         """Take everything, first to last. A batch is cut only where another lies between its layers."""
+        if self._layers is not None:
+            self._keep_layers(self._layers)
         entries, calls = self._entries, []
         while entries:
             stage, _, rank, call, own, base = heappop(entries)
-            if own is not None and entries and entries[0][0] == stage:
+            if own is not None and entries and entries[0][0] == stage and type(call) is Call:
                 _, next_layer, next_rank, *_ = entries[0]
                 cut = int(own[: call.stop].searchsorted(next_layer - base + (rank < next_rank)))
                 if cut < call.stop:
@@ -127,3 +154,28 @@ class Canvas:
                     call = call._replace(stop=cut)
             calls.append(call)
         return calls
+
+    def _add(self, stage: float, step: Step) -> None:
+        heappush(self._entries, (stage, 0, (0, len(self._entries)), step, None, 0))
+
+    def _keep_layers(self, layers: Iterable[int | tuple[int, int]]) -> None:
+        below, above = _ALWAYS_SHOWN
+        chosen = (run if isinstance(run, tuple) else (run, run) for run in layers)
+        runs = [below, *((max(low, below[1] + 1), min(high, above[0] - 1)) for low, high in chosen), above]
+        spans = [(low << DEPTH_BITS, high + 1 << DEPTH_BITS) for low, high in runs]
+        kept: list[_Entry] = []
+        for entry in self._entries:
+            stage, first, rank, call, own, base = entry
+            if stage or not isinstance(call, Call):
+                kept.append(entry)
+            elif own is None:
+                kept += [entry] * any(low <= first < end for low, end in spans)
+            else:
+                cuts = own[call.start : call.stop].searchsorted(np.subtract(spans, base)) + call.start
+                kept += [
+                    (stage, base + int(own[start]), rank, call._replace(start=start, stop=stop), own, base)
+                    for start, stop in cuts.tolist()
+                    if start < stop
+                ]
+        heapify(kept)
+        self._entries = kept

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_engine.graphics.batches import Call
+from ecs_engine.graphics.steps import Step
 from ecs_engine.graphics.viewport import Size, Viewport
 
 if TYPE_CHECKING:
@@ -176,8 +176,8 @@ def begin_world(renderer: Renderer, background: tuple[int, ...]) -> tuple[float,
     return renderer._size[0] / renderer.width, renderer._size[1] / renderer.height
 
 
-def draw_calls(renderer: Renderer, calls: list[Call]) -> None:
-    renderer._device.draw(calls)
+def draw_calls(renderer: Renderer, steps: list[Step]) -> None:
+    renderer._device.draw(steps)
 
 
 def free_unused(renderer: Renderer) -> None:

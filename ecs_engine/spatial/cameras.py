@@ -6,7 +6,7 @@ from typing import Any
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
-from ecs_engine.core.errors import EntityError
+from ecs_engine.core.errors import AssetError, EntityError
 from ecs_engine.core.world import World
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.spatial.history import history_of
@@ -45,6 +45,40 @@ def check_camera(world: World, entity: int, camera: Camera) -> Transform:
     raise EntityError(f"entity {entity} has Camera.{field} = {getattr(camera, field)}, but {rule}")
 
 
+def cameras_of(world: World) -> tuple[int, list[int]]:
+    """The main camera, or 0, and the active ones that have a viewport or a picture, in spawn order."""
+    main, others = 0, []
+    for entity, (camera,) in world.query(Camera):
+        if not camera.active:
+            continue
+        if camera.viewport is None and camera.picture is None:
+            main = entity
+        else:
+            others.append(entity)
+    return main, others
+
+
+def area_of(world: World, entity: int, camera: Camera) -> tuple[int, int, int, int]:
+    """The left, bottom, width and height of what a camera draws on, in whole pixels."""
+    viewport, picture = camera.viewport, camera.picture
+    if picture is not None:
+        if viewport is not None:
+            raise EntityError(
+                f"entity {entity} has a Camera with a viewport and a picture: use one or the other"
+            )
+        try:
+            return 0, 0, *world.assets.picture(picture).size
+        except AssetError as error:
+            raise AssetError(f"the Camera of entity {entity} draws into {picture!r}: {error}") from error
+    if viewport is None:
+        screen = world.resource(Screen)
+        return 0, 0, screen.width, screen.height
+    # Edges are rounded, and not sizes, so that viewports that meet leave no gap.
+    x, y, width, height = viewport
+    left, bottom, right, top = (math.floor(edge + 0.5) for edge in (x, y, x + width, y + height))
+    return left, bottom, right - left, top - bottom
+
+
 def _has_length(value: Any, length: int) -> bool:
     return hasattr(value, "__len__") and len(value) == length
 
@@ -68,18 +102,20 @@ def aim(camera: Camera, target: Sequence[float]) -> Vector:
     return target[0] + across, target[1] + along, target[2] + up
 
 
-def confine(world: World, camera: Camera, center: Vector, zoom: float, rotation: float) -> Vector:
+def confine(
+    world: World, camera: Camera, size: Sequence[int], center: Vector, zoom: float, rotation: float
+) -> Vector:
     """The nearest centre whose view is in bounds. In 3D, where walls rise, they hold just the centre."""
     if camera.bounds is None:
         return center
     left, bottom, right, top = camera.bounds
     across = up = 0.0
     if world.dimensions == 2:
-        screen, half = world.resource(Screen), 0.5 / zoom
+        (width, height), half = size, 0.5 / zoom
         radians = math.radians(rotation)
         cos, sin = (abs(math.cos(radians)), abs(math.sin(radians))) if rotation else (1.0, 0.0)
-        across = (screen.width * cos + screen.height * sin) * half
-        up = (screen.width * sin + screen.height * cos) * half
+        across = (width * cos + height * sin) * half
+        up = (width * sin + height * cos) * half
     x, y, z = center
     return _between(x, left + across, right - across), _between(y, bottom + up, top - up), z
 

@@ -9,10 +9,11 @@ from ecs_engine.components.camera import Camera
 from ecs_engine.core.world import World
 from ecs_engine.graphics.drawing import in_space
 from ecs_engine.graphics.view import STRAIGHT_DOWN, View, whole
-from ecs_engine.spatial.cameras import aim, check_camera, confine, has_target, poses_of
+from ecs_engine.spatial.cameras import aim, area_of, cameras_of, check_camera, confine, has_target, poses_of
 from ecs_engine.spatial.history import history_of
 from ecs_engine.spatial.scenery import ground_along
 from ecs_engine.spatial.screen import Screen
+from ecs_engine.tables import Array
 
 SHAKE_RATES = (83.0, 131.0, 97.0, 149.0)
 """Radians a second, two for each axis. They share no factor, so the path never settles into a line."""
@@ -25,15 +26,18 @@ _view = lru_cache(maxsize=8)(View)
 """A view that stays the same keeps the matrices that it has worked out."""
 
 
-def view_of(world: World, *, shaken: bool = False) -> View:
-    """With no camera a unit is a pixel from the lower left, and a 3D world is seen level along +y."""
-    screen, flat = world.resource(Screen), world.dimensions == 2
-    width, height = screen.width, screen.height
-    active = [(entity, camera) for entity, (camera,) in world.query(Camera) if camera.active]
-    if not active:
-        x, y = width / 2, height / 2
+def view_of(world: World, entity: int | None = None, *, shaken: bool = False) -> View:
+    """What the main camera sees, or another, in pixels from the lower left of its own area.
+
+    With no camera, or entity 0, a unit is a pixel from the lower left, and a 3D world is seen level along +y.
+    """
+    entity, flat = cameras_of(world)[0] if entity is None else entity, world.dimensions == 2
+    if not entity:
+        screen = world.resource(Screen)
+        width, height, x, y = screen.width, screen.height, screen.width / 2, screen.height / 2
         return _view(width, height, (x, y, 0)) if flat else _view(width, height, (x, 0, y), pitch=0)
-    entity, camera = active[-1]
+    camera = world.get(entity, Camera)
+    _, _, width, height = area_of(world, entity, camera)
     check_camera(world, entity, camera)
     zoom, yaw, pitch = history_of(world).lens(entity, camera)
     following = (camera.pixel_snap or not camera._settled) and has_target(world, camera)
@@ -41,7 +45,7 @@ def view_of(world: World, *, shaken: bool = False) -> View:
     # Of a mirrored pose, the up axis is the one that still tells which way up it is.
     rotation = math.degrees(math.atan2(yx, xx) if xx * yy > xy * yx else math.atan2(-xy, yy))
     center = aim(camera, targets[0]) if following and not camera._settled else (x, y, z)
-    center = confine(world, camera, center, zoom, rotation)
+    center = confine(world, camera, (width, height), center, zoom, rotation)
     snap = camera.pixel_snap and not rotation
     if snap:
         origin = _snap_origin(world, entity, camera.follow, targets[0]) if following else (0, 0, 0)
@@ -53,27 +57,58 @@ def view_of(world: World, *, shaken: bool = False) -> View:
     return _shaken(view, camera.shake, world.time) if shaken and camera.shake else view
 
 
-def screen_to_world(world: World, point: Sequence[float]) -> tuple[float, float]:
-    """The point of a 2D world under a point of the screen, such as the mouse. A shake does not move it."""
+def camera_at(world: World, point: Sequence[float]) -> int | None:
+    """The camera whose view is on top at a point of the screen, or None if no camera draws there."""
+    (x, y), (main, others) = _on_screen(point), cameras_of(world)
+    for entity in reversed(others):
+        if (camera := world.get(entity, Camera)).picture is None:
+            left, bottom, width, height = area_of(world, entity, camera)
+            if left <= x < left + width and bottom <= y < bottom + height:
+                return entity
+    return main or None
+
+
+def screen_to_world(
+    world: World, point: Sequence[float], *, camera: int | None = None
+) -> tuple[float, float]:
+    """The point of a 2D world under a point of the screen, such as the mouse. A shake does not move it.
+
+    It is seen through `camera`, or else through the view that is on top at that point.
+    """
     if world.dimensions == 3:
         raise ValueError("a point of the screen is a whole ray of a 3D world: use screen_to_floor")
-    across, up, _ = view_of(world).to_world(_on_screen(point)).tolist()
+    across, up, _ = _ray(world, point, camera)[0].tolist()
     return across, up
 
 
-def world_to_screen(world: World, point: Sequence[float]) -> tuple[float, float]:
-    """Where a world point is on the screen, in pixels from the lower left."""
-    across, up = view_of(world).to_screen(in_space(point)).tolist()
+def world_to_screen(
+    world: World, point: Sequence[float], *, camera: int | None = None
+) -> tuple[float, float]:
+    """Where the main view, or that of `camera`, shows a world point: in screen pixels from the lower left."""
+    across, up = (view_of(world, camera).to_screen(in_space(point)) + _corner(world, camera)).tolist()
     return across, up
 
 
-def screen_to_floor(world: World, point: Sequence[float]) -> tuple[float, float, float] | None:
+def screen_to_floor(
+    world: World, point: Sequence[float], *, camera: int | None = None
+) -> tuple[float, float, float] | None:
     """The nearest point of a Floor or of a Block's top under a point of the screen, or None if there is none.
 
-    A world with neither has its floor at z=0.
+    A world with neither has its floor at z=0. The view is chosen as by `screen_to_world`.
     """
-    view = view_of(world)
-    return ground_along(world, view.to_world(_on_screen(point)), view.axes[2])
+    return ground_along(world, *_ray(world, point, camera))
+
+
+def _ray(world: World, point: Sequence[float], camera: int | None) -> tuple[Array, Array]:
+    """A world point under a point of the screen, and the direction into the screen."""
+    x, y = _on_screen(point)
+    camera = camera_at(world, point) if camera is None else camera
+    view, (left, bottom) = view_of(world, camera), _corner(world, camera)
+    return view.to_world((x - left, y - bottom)), view.axes[2]
+
+
+def _corner(world: World, camera: int | None) -> tuple[int, int]:
+    return area_of(world, camera, world.get(camera, Camera))[:2] if camera else (0, 0)
 
 
 def _on_screen(point: Sequence[float]) -> Sequence[float]:

@@ -27,6 +27,8 @@ def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tup
     # Moving the rect and not the origin gives neighbours the very same edge, so no crack can open.
     copies.rect[:, 0::2] += np.tile(across, len(up))[:, None]
     copies.rect[:, 1::2] += np.repeat(up, len(across))[:, None]
+    if quads.materials is not None:
+        copies.materials = quads.materials.of_copies(index, len(copies))
     return copies
 
 

@@ -5,7 +5,7 @@ import math
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.core.system import Phase, System
-from ecs_engine.spatial.cameras import aim, check_camera, confine, has_target, poses_of
+from ecs_engine.spatial.cameras import aim, area_of, check_camera, confine, has_target, poses_of
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 
 STILL = 0.05
@@ -51,7 +51,8 @@ class CameraSystem(System):
         else:
             camera._settled = True
             announce_teleport(self.world, entity)
-        place.x, place.y, place.z = confine(self.world, camera, goal, camera.zoom, place.rotation)
+        size = area_of(self.world, entity, camera)[2:]
+        place.x, place.y, place.z = confine(self.world, camera, size, goal, camera.zoom, place.rotation)
 
     def _unsettle(self, entity: int) -> None:
         if self._cameras:

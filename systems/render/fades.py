@@ -18,7 +18,7 @@ class FadeDrawer:
 
     def draw(self, canvas: Canvas) -> None:
         fades = self._fades
-        if not fades or not canvas.shows(DrawPass.HUD):
+        if not fades or not canvas.is_screen or not canvas.shows(DrawPass.HUD):
             return
         fades.require_finite(fades.rows, "alpha")
         rows = fades.rows[(fades["alpha"][fades.rows] > 0) & ~are_hidden(self._world, fades.rows)]

@@ -17,6 +17,7 @@ from ecs_engine.systems.render.backdrops import repeated
 from ecs_engine.systems.render.frames import Frames, cell_of
 from ecs_engine.systems.render.placement import HUD_LAYER, Layout
 from ecs_engine.systems.render.pooled import PooledDrawer
+from ecs_engine.systems.render.shaders import MaterialBinder
 from ecs_engine.systems.render.sprite_order import TranslucentOrder, sort_by_y
 from ecs_engine.systems.render.sprite_quads import slide, write_frames, write_looks, write_poses
 from ecs_engine.systems.render.sprite_slices import cut_sprites, follow_first_quads
@@ -38,6 +39,7 @@ class SpriteDrawer(PooledDrawer):
         self.faces_camera = world.dimensions == 3
         self._parallaxes, self._backdrops = world.table(Parallax), world.table(Backdrop)
         self._animators, self._frames = world.table(Animator), Frames(world)
+        self._materials = MaterialBinder(world)
         self._newcomers = world.watch(presence=(Animator, Sprite, Transform))
         self._unplayed, self._restores = NO_ROWS, world.restores
         self._y_sorts, self._translucent = world.table(YSort), TranslucentOrder(world)
@@ -117,6 +119,7 @@ class SpriteDrawer(PooledDrawer):
         while self._changed:
             follow_first_quads(self.batch.pool, self._changed.pop())
         self.batch.quads.textures = self._frames.textures
+        self._materials.bind(self.batch)
 
     def submit(self, canvas: Canvas, draw_pass: DrawPass, part: tuple[int, int], layout: Layout) -> None:
         """Submit a part of the batch, with each backdrop's copies in the place of its one quad."""

@@ -17,7 +17,7 @@ from ecs_engine.graphics.batches import Flip, Quads, Texture
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.renderer import Renderer, open_renderer, present
 from ecs_engine.graphics.viewport import Viewport
-from ecs_engine.systems.render import system
+from ecs_engine.systems.render import views
 from tests.drawing import BLUE, GREEN, RED, Stage, covered, offscreen, solid
 
 only_gl = pytest.mark.parametrize("backend", ["gl"])
@@ -173,7 +173,7 @@ def test_streamed_quads_take_all_eight_flips_from_a_texture_that_grows(stage, mo
             origins = [(4 * n, 0) for n in range(8)]
             canvas.draw(Quads([texture], origins, (0, 0, 4, 4), flip=range(8)), DrawPass.TILES)
 
-    monkeypatch.setattr(system, "DRAWERS", (Flips,))
+    monkeypatch.setattr(views, "DRAWERS", (Flips,))
     s = stage(32, 4)
     assert s.draw().min() == 255
     objects = s.renderer.gl_objects
@@ -187,7 +187,7 @@ def test_streamed_quads_take_all_eight_flips_from_a_texture_that_grows(stage, mo
 def test_tiles_do_not_part_under_a_turned_camera(stage, monkeypatch):
     tiles = Quads([Texture(solid(8, 8))], np.mgrid[-9:9, -9:9].reshape(2, -1).T * 8, (0, 0, 8, 8))
     drawer = SimpleNamespace(draw=lambda canvas: canvas.draw(tiles, DrawPass.TILES))
-    monkeypatch.setattr(system, "DRAWERS", (lambda world: drawer,))
+    monkeypatch.setattr(views, "DRAWERS", (lambda world: drawer,))
     s, place = stage(), Transform(0.3, 0.6)
     s.world.spawn(place, Camera(1.3))
     for place.rotation in range(1, 90, 7):

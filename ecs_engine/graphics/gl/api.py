@@ -47,17 +47,27 @@ def limit(name: int) -> int:
 
 
 class Objects:
-    """Makes and deletes one context's objects, and counts what is alive and what was sent to it."""
+    """Makes and deletes one context's objects, and counts what is alive and what a frame sent to it."""
 
     def __init__(self) -> None:
         self.alive = 0
-        self.uploaded_bytes = 0
+        self.uploaded_bytes = self.draw_calls = 0
 
     def make(self, generate: Any) -> int:
         name = c_uint()
         generate(1, byref(name))
         self.alive += 1
         return name.value
+
+    def sampler(self, filtering: int, wrapping: int, *units: int) -> None:
+        """Decide how these texture units are read, whatever texture they hold."""
+        sampler = self.make(gl.glGenSamplers)
+        for parameter in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+            gl.glSamplerParameteri(sampler, parameter, filtering)
+        for parameter in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+            gl.glSamplerParameteri(sampler, parameter, wrapping)
+        for unit in units:
+            gl.glBindSampler(unit, sampler)
 
     def delete(self, delete: Any, name: int) -> None:
         delete(1, byref(c_uint(name)))

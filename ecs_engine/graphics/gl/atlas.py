@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from ecs_engine.core.errors import AssetError
 from ecs_engine.graphics.batches import Texture, premultiplied
 from ecs_engine.graphics.gl.api import Objects, gl, limit, pointer
+from ecs_engine.graphics.gl.framebuffer import Framebuffer
 from ecs_engine.graphics.gl.shaders import ATLAS_UNIT, UNFILTERED_ATLAS_UNIT
 from ecs_engine.graphics.gl.shelves import SMALLEST_PAGE, Slot, pack
 
@@ -23,14 +24,13 @@ class Atlas:
         """Rises when any picture moves."""
         self.slots: WeakKeyDictionary[Texture, Slot] = WeakKeyDictionary()
         self._stamps: set[int] = set()
-        self._objects = objects
+        self._drawn: WeakKeyDictionary[Texture, tuple[int, Framebuffer]] = WeakKeyDictionary()
+        """What a camera drew in place of a texture's pixels, and the stamp that those had."""
+        self._objects, self._copies = objects, objects.make(gl.glGenFramebuffers)
         self._largest = limit(gl.GL_MAX_TEXTURE_SIZE)
         self._name = objects.make(gl.glGenTextures)
         for unit, filtering in ((ATLAS_UNIT, gl.GL_LINEAR), (UNFILTERED_ATLAS_UNIT, gl.GL_NEAREST)):
-            sampler = objects.make(gl.glGenSamplers)
-            for parameter in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
-                gl.glSamplerParameteri(sampler, parameter, filtering)
-            gl.glBindSampler(unit, sampler)
+            objects.sampler(filtering, gl.GL_REPEAT, unit)
             gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
             gl.glBindTexture(gl.GL_TEXTURE_2D_ARRAY, self._name)
         self._pack([])
@@ -54,6 +54,16 @@ class Atlas:
                 return
             self._upload(texture, slot)
 
+    def show(self, texture: Texture, framebuffer: Framebuffer) -> None:
+        """Give a texture a framebuffer's picture, until its own pixels next change."""
+        self._drawn[texture] = texture.stamp, framebuffer
+        self._stamps.discard(texture.stamp)
+        self.hold([texture])
+
+    def drawn(self, texture: Texture) -> Framebuffer | None:
+        stamp, framebuffer = self._drawn.get(texture, (0, None))
+        return framebuffer if stamp == texture.stamp else None
+
     def shrink(self) -> None:
         """Give back the memory of pictures that are gone."""
         area = self._shelves.width * self._shelves.height * self._shelves.pages
@@ -69,7 +79,8 @@ class Atlas:
                 f"a picture of {width}x{height} is too large for this graphics driver, which takes "
                 f"{self._largest} pixels a side. Cut it into several."
             )
-        return (height, width, True) if height > max(2 * width, SMALLEST_PAGE) else (width, height, False)
+        tall = height > max(2 * width, SMALLEST_PAGE) and not self.drawn(texture)
+        return (height, width, True) if tall else (width, height, False)
 
     def _pack(self, textures: list[Texture]) -> None:
         shapes = {texture: self._shape(texture) for texture in textures}
@@ -87,9 +98,27 @@ class Atlas:
             self._upload(texture, slot._replace(transposed=shapes[texture][2]))
 
     def _upload(self, texture: Texture, slot: Slot) -> None:
+        if framebuffer := self.drawn(texture):
+            self._copy(framebuffer, slot)
+        else:
+            self._send(texture, slot)
+        self.slots[texture] = slot._replace(stamp=texture.stamp)
+        self._stamps.add(texture.stamp)
+
+    def _copy(self, source: Framebuffer, slot: Slot) -> None:
+        """A framebuffer's first row is its lowest, so it is turned over."""
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.name)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._copies)
+        gl.glFramebufferTextureLayer(
+            gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, self._name, 0, slot.page
+        )
+        region = slot.left, slot.top + slot.height, slot.left + slot.width, slot.top
+        gl.glBlitFramebuffer(0, 0, *source.size, *region, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+
+    def _send(self, texture: Texture, slot: Slot) -> None:
         """Send what differs from the picture that the slot holds."""
         self.bind()
-        changes = texture.changes_since(slot.stamp)
+        changes = None if self._drawn.pop(texture, None) else texture.changes_since(slot.stamp)
         for rows, columns in _WHOLE if changes is None else changes:
             part, left, top = texture.pixels[rows, columns], columns.start, rows.start
             if slot.transposed:
@@ -100,5 +129,3 @@ class Atlas:
                 gl.GL_TEXTURE_2D_ARRAY, 0, *region, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pointer(pixels)
             )
             self._objects.uploaded_bytes += pixels.nbytes
-        self.slots[texture] = slot._replace(stamp=texture.stamp)
-        self._stamps.add(texture.stamp)

@@ -71,7 +71,7 @@ class Buffer:
         self.variant = MESH if type(batch) is Mesh else TRIANGLES if type(batch) is Triangles else PLAIN
         self._needs: dict[int, tuple[Array, int, int, int]] = {
             section: (batch.sections[section].view(np.uint32).reshape(-1, 8), *need)
-            for section, need in (_NEEDS.items() if self.variant == PLAIN else ())
+            for section, need in (_NEEDS.items() if isinstance(batch, Quads) else ())
         }
         self._sources = [(section.ctypes.data, section.strides[0]) for section in batch.sections]
         sizes = [-(-section.nbytes // TEXEL) * TEXEL for section in batch.sections]

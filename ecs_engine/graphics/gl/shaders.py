@@ -8,9 +8,12 @@ from ctypes import POINTER, byref, c_char, c_int, cast, create_string_buffer
 from ecs_engine.graphics.batches import BLEND_SHIFT, FLASH_SHIFT, Blend, Flip, Mode
 from ecs_engine.graphics.gl.api import gl
 
-ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT, UNFILTERED_ATLAS_UNIT = range(4)
+ATLAS_UNIT, RECORDS_UNIT, PICTURE_UNIT, UNFILTERED_ATLAS_UNIT, VALUES_UNIT, ORIGINAL_UNIT = range(6)
+SOURCE_UNIT, FIRST_GAME_UNIT = 8, 9
+"""Texture units. The light has 6 and 7."""
 
-_CONSTANTS = f"const uint BLEND_SHIFT = {BLEND_SHIFT}u, FLASH_SHIFT = {FLASH_SHIFT}u;\n" + "".join(
+_CONSTANTS = f"const uint BLEND_SHIFT = {BLEND_SHIFT}u;\nconst uint FLASH_SHIFT = {FLASH_SHIFT}u;\n"
+_CONSTANTS += "".join(
     f"const uint {kind.__name__.upper()}_{flag.name} = {flag.value}u;\n"
     for kind in (Flip, Mode, Blend)
     for flag in kind
@@ -33,10 +36,16 @@ noperspective VARYING vec2 from_middle;
 flat VARYING uint mode;
 flat VARYING float hole;
 #endif
+#ifdef MATERIAL
+flat VARYING vec2 lower_left;
+flat VARYING vec4 sides;  // From the frame's lower left, in the atlas, along its bottom and up its left.
+flat VARYING vec2 SIZE;
+flat VARYING vec4 VALUES;
+#endif
 """
 
 _VERTEX = """
-uniform usamplerBuffer records;
+uniform usamplerBuffer records, own_values;
 uniform ivec4 starts;  // Of the textures, the order, the axes and the pictures.
 uniform vec4 to_x, to_y, to_depth;
 uniform uint batch_tint;
@@ -77,6 +86,12 @@ void main() {
     if (solids_only && tint.a < 1.0) gl_Position = NOWHERE;
 }
 #else
+// How far across and down its source a corner of a quad is.
+vec2 share(bvec2 far, uint flip, bool transposed) {
+    vec2 along = vec2(far.x != bool(flip & FLIP_X), far.y == bool(flip & FLIP_Y));
+    return bool(flip & FLIP_DIAGONAL) != transposed ? along.yx : along;
+}
+
 void main() {
     int turn = gl_VertexID >> 2;
     int quad = int(texelFetch(records, starts.y + (turn >> 2))[turn & 3]);
@@ -94,13 +109,11 @@ void main() {
     gl_Position = projected(point);
     if ((right.w & MODE_SMOOTH) == 0u) gl_Position.xy += tie_break;
 
-    vec2 share = vec2(far.x != bool(picture.w & FLIP_X), far.y == bool(picture.w & FLIP_Y));
     bool transposed = bool(slot.w);
-    if (bool(picture.w & FLIP_DIAGONAL) != transposed) share = share.yx;
     vec4 source = vec4(halves(picture.x), halves(picture.y));
     if (transposed) source = source.yxwz;
     vec2 corner = halves(slot.x) + source.xy, size = source.zw;
-    texel = corner + share * size;
+    texel = corner + share(far, picture.w, transposed) * size;
     bounds = vec4(corner + 0.5, corner + size - 0.5);
     page = float(slot.z);
     tint = premultiplied(place.w);
@@ -113,6 +126,14 @@ void main() {
     mode = blend == BLEND_NORMAL ? right.w : right.w & ~MODE_MASKED;
     hole = uintBitsToFloat(up.w);
     if (solids_only && (tint.a < 1.0 || (mode & MODE_MASKED) == 0u)) gl_Position = NOWHERE;
+#endif
+#ifdef MATERIAL
+    vec2 first = share(bvec2(false), picture.w, transposed);
+    vec4 ends = vec4(share(bvec2(1, 0), picture.w, transposed), share(bvec2(0, 1), picture.w, transposed));
+    lower_left = corner + first * size;
+    sides = (ends - first.xyxy) * size.xyxy;
+    SIZE = abs(sides.xz + sides.yw);
+    VALUES = uintBitsToFloat(texelFetch(own_values, quad));
 #endif
 }
 #endif
@@ -131,6 +152,25 @@ vec4 masked(vec4 color) {
     return color / color.a;
 }
 
+#ifdef MODES
+vec4 sampled(vec2 at) {
+    vec2 inside = clamp(bool(mode & MODE_SMOOTH) ? at : floor(at) + 0.5, bounds.xy, bounds.zw);
+    return textureLod(atlas, vec3(inside * texel_size, page), 0.0);
+}
+#endif
+
+#ifdef MATERIAL
+uniform float TIME;
+
+vec4 picture(vec2 uv) {
+    if (uv != clamp(uv, 0.0, 1.0)) return vec4(0.0);
+    vec4 color = sampled(lower_left + sides.xy * uv.x + sides.zw * uv.y);
+    return vec4(color.rgb / max(color.a, 1e-6), color.a);
+}
+
+vec4 shade(vec2 uv);
+#endif
+
 void main() {
 #if defined(TRIANGLES)
     vec4 color = vec4(1.0);
@@ -138,8 +178,12 @@ void main() {
     vec2 inside = clamp(mod(texel, bounds.zw), vec2(0.5), bounds.zw - 0.5);
     vec4 color = masked(texelFetch(atlas, ivec3(bounds.xy + inside, page), 0));
 #elif defined(MODES)
-    vec2 inside = clamp(bool(mode & MODE_SMOOTH) ? texel : floor(texel) + 0.5, bounds.xy, bounds.zw);
-    vec4 color = textureLod(atlas, vec3(inside * texel_size, page), 0.0);
+#ifdef MATERIAL
+    vec4 color = clamp(shade(clamp(from_middle * 0.5 + 0.5, 0.0, 1.0)), 0.0, 1.0);
+    color.rgb *= color.a;
+#else
+    vec4 color = sampled(texel);
+#endif
     if (bool(mode & MODE_MASKED)) color = masked(color);
     float reach = dot(from_middle, from_middle);
     if (bool(mode & MODE_DISC) && (reach > 1.0 || reach < hole * hole)) discard;
@@ -158,7 +202,7 @@ void main() {
 }
 """
 
-_COPYING_VERTEX = """
+FULL_VIEW_VERTEX = """
 out vec2 place;
 
 void main() {
@@ -182,56 +226,68 @@ PLAIN, MODES, STYLES, MESH, TRIANGLES = 0, 1, 2, 4, 8
 """The bits of a variant. Most quads have no `Mode`, and no flash or `Blend`, which are their styles. A driver
 without a GPU pays for each line of a shader."""
 
-_MACROS = {MODES: "MODES", STYLES: "STYLES", MESH: "MESH", TRIANGLES: "TRIANGLES"}
+MATERIAL = 16 | MODES | STYLES
+"""The variant whose fragment shader is finished by a game's own."""
+
+_MACROS = {MATERIAL: "MATERIAL", MODES: "MODES", STYLES: "STYLES", MESH: "MESH", TRIANGLES: "TRIANGLES"}
+
+
+def batch_sources(variant: int) -> tuple[str, str]:
+    """The vertex and fragment shaders of a variant."""
+    shared = "".join(f"#define {macro}\n" for bits, macro in _MACROS.items() if variant & bits == bits)
+    shared += _CONSTANTS + _SHARED_WITH_FRAGMENTS
+    return shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
 
 
 class Program:
-    def __init__(self, variant: int) -> None:
-        shared = "".join(f"#define {macro}\n" for bit, macro in _MACROS.items() if variant & bit)
-        shared += _CONSTANTS + _SHARED_WITH_FRAGMENTS
-        self.name = link(
-            shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
-        )
-        gl.glUniform1i(self._uniform("atlas"), ATLAS_UNIT if variant & MODES else UNFILTERED_ATLAS_UNIT)
-        gl.glUniform1i(self._uniform("records"), RECORDS_UNIT)
-        self.starts = self._uniform("starts")
-        self.to_x, self.to_y, self.to_depth = map(self._uniform, ("to_x", "to_y", "to_depth"))
-        self.batch_tint = self._uniform("batch_tint")
-        self.texel_size = self._uniform("texel_size")
-        self.tie_break = self._uniform("tie_break")
-        self.solids_only = self._uniform("solids_only")
+    """A program that is in use, and where its uniforms are. Their names may have a `prefix`."""
 
-    def _uniform(self, name: str) -> int:
-        return int(gl.glGetUniformLocation(self.name, name.encode()))
+    def __init__(self, name: int, variant: int, prefix: str = "") -> None:
+        self.name, self.variant, self._prefix = name, variant, prefix
+        gl.glUniform1i(self.uniform("atlas"), ATLAS_UNIT if variant & MODES else UNFILTERED_ATLAS_UNIT)
+        gl.glUniform1i(self.uniform("records"), RECORDS_UNIT)
+        gl.glUniform1i(self.uniform("own_values"), VALUES_UNIT)
+        self.starts = self.uniform("starts")
+        self.to_x, self.to_y, self.to_depth = map(self.uniform, ("to_x", "to_y", "to_depth"))
+        self.batch_tint = self.uniform("batch_tint")
+        self.texel_size = self.uniform("texel_size")
+        self.tie_break = self.uniform("tie_break")
+        self.solids_only = self.uniform("solids_only")
+
+    def uniform(self, name: str) -> int:
+        return int(gl.glGetUniformLocation(self.name, (self._prefix + name).encode()))
 
 
 def copying_program() -> int:
     """Fills the viewport with the texture in PICTURE_UNIT, when a strip of four vertices is drawn."""
-    name = link(_COPYING_VERTEX, _COPYING_FRAGMENT)
+    name = link(FULL_VIEW_VERTEX, _COPYING_FRAGMENT)
     gl.glUniform1i(gl.glGetUniformLocation(name, b"picture"), PICTURE_UNIT)
     return name
 
 
 def link(vertex: str, fragment: str) -> int:
-    """Make a program, and leave it in use."""
+    """Make a program, and leave it in use. A RuntimeError holds the driver's own words."""
     name: int = gl.glCreateProgram()
-    for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
-        shader = _compile(kind, "#version 330 core\n" + source)
-        gl.glAttachShader(name, shader)
-        gl.glDeleteShader(shader)
-    gl.glLinkProgram(name)
-    _check(name, gl.GL_LINK_STATUS, program=True)
+    try:
+        for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
+            _attach(name, kind, "#version 330 core\n" + source)
+        gl.glLinkProgram(name)
+        _check(name, gl.GL_LINK_STATUS, program=True)
+    except RuntimeError:
+        gl.glDeleteProgram(name)
+        raise
     gl.glUseProgram(name)
     return name
 
 
-def _compile(kind: int, source: str) -> int:
-    shader: int = gl.glCreateShader(kind)
-    text = create_string_buffer(source.encode())
+def _attach(program: int, kind: int, source: str) -> None:
+    shader, text = gl.glCreateShader(kind), create_string_buffer(source.encode())
     gl.glShaderSource(shader, 1, byref(cast(text, POINTER(c_char))), None)
     gl.glCompileShader(shader)
+    gl.glAttachShader(program, shader)
+    # It now lasts as long as the program does.
+    gl.glDeleteShader(shader)
     _check(shader, gl.GL_COMPILE_STATUS, program=False)
-    return shader
 
 
 def _check(name: int, status: int, *, program: bool) -> None:

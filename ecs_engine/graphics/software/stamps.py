@@ -1,5 +1,6 @@
 """Quads as surfaces to blit. Each look is painted once and kept."""
 
+from itertools import count
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -50,12 +51,26 @@ class Stamps:
         self._colors: WeakKeyDictionary[Texture, tuple[int, Array]] = WeakKeyDictionary()
         self._kept: dict[tuple[int, int], pygame.Surface] = {}
         self._weight = 0
+        self._drawn: WeakKeyDictionary[Texture, tuple[int, int, Array]] = WeakKeyDictionary()
+        """What a camera drew in place of a texture's pixels: the stamp that those had, its own, and it."""
+        self._drawn_stamps = count(1 << 62)
+
+    def show(self, texture: Texture, colors: Array) -> None:
+        """Give a texture these colours, until its own pixels next change."""
+        self._drawn[texture] = texture.stamp, next(self._drawn_stamps), colors
+
+    def version(self, texture: Texture) -> int:
+        """A number that tells what a texture shows from all that any has shown."""
+        drawn = self._drawn.get(texture) if self._drawn else None
+        return drawn[1] if drawn and drawn[0] == texture.stamp else texture.stamp
 
     def clear(self) -> None:
         self._kept.clear()
         self._weight = 0
 
     def colors(self, texture: Texture) -> Array:
+        if self.version(texture) != texture.stamp:
+            return self._drawn[texture][2]
         stamp, colors = self._colors.get(texture, (0, _NO_COLORS))
         if stamp != texture.stamp:
             if (changes := texture.changes_since(stamp)) is None:
@@ -70,7 +85,7 @@ class Stamps:
         placed = place(batch, batch.order[call.start : call.stop], matrix, size, call.seamless)
         edges, low, extent, upright = _whole_pixels(placed)
         fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
-        looks, styles = _looks(batch, placed.quads, edges)
+        looks, styles = _looks(batch, [*map(self.version, batch.textures)], placed.quads, edges)
         looks += call.seamless
         # A tint here has the quad's style above its 32 bits.
         tints = _tints(batch.tint[placed.quads], call.tint) | styles << 32
@@ -159,9 +174,9 @@ def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
     return edges, low, extent, upright
 
 
-def _looks(batch: Quads, quads: Array, edges: Array) -> tuple[Array, Array]:
+def _looks(batch: Quads, versions: list[int], quads: Array, edges: Array) -> tuple[Array, Array]:
     """A 64-bit digest of all that decides a stamp but for its tint and its style, and that style."""
-    stamps = np.array([texture.stamp for texture in batch.textures], np.uint64)
+    stamps = np.array(versions, np.uint64)
     source, style = batch.sections[Quads.PICTURE].view(np.uint64).reshape(-1, 4)[quads, 2:].T
     steps = (edges * EDGE_STEPS).clip(-(2**30), 2**30).astype(np.int64).view(np.uint64)
     hole = batch.hole[quads].view(np.uint32).astype(np.uint64)

@@ -1,0 +1,137 @@
+"""Hands Materials and PostEffects to the renderer."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from itertools import compress
+from operator import attrgetter, ne
+from os import PathLike, fspath
+
+import numpy as np
+
+from ecs_engine.components.shaders import Material, PostEffect
+from ecs_engine.core.errors import AssetError, EntityError
+from ecs_engine.core.kernels import Bools, Float32s, Floats, Int32s, Ints, kernel
+from ecs_engine.core.world import World
+from ecs_engine.graphics.batches import BLOCK_BITS, Texture
+from ecs_engine.graphics.materials import Materials, Shading
+from ecs_engine.graphics.order import BLANK
+from ecs_engine.graphics.pool import Pool, QuadPool
+from ecs_engine.tables import grown
+
+_uniforms_of = attrgetter("uniforms")
+
+
+def shading_of(world: World, entity: int, component: Material | PostEffect) -> Shading:
+    """Load the shader, and the pictures that the uniforms name."""
+    from ecs_engine.loaders.shaders import built_in_shader, read_shader
+
+    name, uniforms = component.shader, component.uniforms
+    if not isinstance(uniforms, Mapping):
+        raise EntityError(
+            f"entity {entity} has {type(component).__name__}.uniforms = {uniforms!r}, "
+            "but it must be a dict of names and values"
+        )
+    try:
+        shader = world.assets.load(name, read_shader) if "." in name else built_in_shader(name)
+        pictures = {
+            key: Texture.of(world.assets.sheet(fspath(value)).pages[0])
+            for key, value in uniforms.items()
+            if isinstance(value, str | PathLike)
+        }
+    except AssetError as error:
+        raise AssetError(f"entity {entity} uses the shader {name!r}: {error}") from error
+    return Shading(shader, {**uniforms, **pictures}, world.time, entity)
+
+
+def post_effects(world: World) -> list[tuple[PostEffect, Shading]]:
+    """Those that are active, in the order in which they run."""
+    found = [
+        (effect, shading_of(world, entity, effect))
+        for entity, (effect,) in world.query(PostEffect)
+        if effect.active
+    ]
+    return sorted(found, key=lambda pair: pair[0].order)
+
+
+class MaterialBinder:
+    """Gives a pool's quads the Materials of the entities that own them."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._table = world, world.table(Material)
+        self._arrivals, self._restores = world.watch(presence=(Material,)), world.restores
+        self._components: dict[int, Material] = {}
+        self._copies: dict[int, object] = {}
+        """By row, in the same order: the uniforms as they were last seen."""
+        self._hashes = np.zeros(0, np.int64)
+        """By row: a number that is the same for equal uniforms."""
+
+    def bind(self, batch: QuadPool) -> None:
+        quads, table = batch.quads, self._table
+        if not table:
+            quads.materials = None
+            return
+        self._hash_uniforms()
+        if quads.materials is None:
+            quads.materials = Materials(len(quads))
+        materials, rows = quads.materials, table.rows
+        _, examples, which = np.unique(self._hashes[rows] ^ table["shader"][rows], True, True)
+        entities = self._world.row_entities
+        materials.shadings = [None]
+        materials.shadings += [
+            shading_of(self._world, int(entities[row]), table.component(row)) for row in rows[examples]
+        ]
+        materials.which[:] = 0
+        materials.which[BLANK] = -1
+        _write_materials(
+            batch.pool, rows, which, table["values"], materials.which, materials.values, materials.touched
+        )
+
+    def _hash_uniforms(self) -> None:
+        """A write inside a dict leaves no record, so each is compared with a copy, in one call for all."""
+        table, components, copies = self._table, self._components, self._copies
+        if self._hashes.size < self._world.row_entities.size:
+            self._hashes = grown(self._hashes, self._world.row_entities.size)
+        if self._restores != self._world.restores:
+            self._restores = self._world.restores
+            self._arrivals.rewind()
+        rows = self._arrivals.poll()
+        for row, present in zip(rows.tolist(), table.has(rows).tolist(), strict=True):
+            if present:
+                components[row], copies[row], self._hashes[row] = table.component(row), {}, 0
+            elif row in components:
+                del components[row], copies[row]
+        try:
+            changed = list(
+                compress(components, map(ne, map(_uniforms_of, components.values()), copies.values()))
+            )
+        except ValueError:  # numpy's arrays do not compare as one.
+            changed = list(components)
+        for row in changed:
+            copies[row] = uniforms = deepcopy(components[row].uniforms)
+            self._hashes[row] = _hash_of(uniforms)
+
+
+def _hash_of(uniforms: object) -> int:
+    if not isinstance(uniforms, Mapping):
+        return -1
+    values = (
+        (name, value.tolist() if isinstance(value, np.ndarray) else value) for name, value in uniforms.items()
+    )
+    return hash(frozenset(map(repr, values))) if uniforms else 0
+
+
+@kernel
+def _write_materials(
+    pool: Pool, rows: Ints, groups: Ints, values: Floats, which: Int32s, out: Float32s, touched: Bools
+) -> None:
+    for index in range(len(rows)):
+        row = rows[index]
+        quad: int = pool.first[row] if row < len(pool.first) else BLANK
+        while quad != BLANK:
+            which[quad] = groups[index] + 1
+            for part in range(4):
+                before = out[quad, part]
+                out[quad, part] = values[row, part]
+                if out[quad, part] != before:
+                    touched[0, quad >> BLOCK_BITS] = True
+            quad = pool.links[quad].following
