@@ -11,10 +11,9 @@ from ecs_engine.components.focus import Interaction
 from ecs_engine.components.widgets import ScrollArea, Tooltip
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.world import World
-from ecs_engine.graphics.batches import Quads
+from ecs_engine.graphics.batches import SOLID, Quads
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.systems.render.text import MIN_PAGE_LIMIT
 from ecs_engine.systems.render.widget_brush import COLOR, EDGES, Brush, clipped, joined, moved
 from ecs_engine.systems.render.widget_looks import Mood, over_children, under_children
 from ecs_engine.tables import Array
@@ -27,6 +26,9 @@ BLINK = 1.0
 
 TOOLTIP_WIDTH = 14
 """Line heights."""
+
+WEIGHT_LIMIT = 64
+"""Past this and twice what was last in use, the brush is replaced, which drops what no longer shows."""
 
 _CALM, _UNTOUCHED = Mood(), Interaction()
 
@@ -45,40 +47,45 @@ class WidgetBatches:
     def __init__(self, world: World) -> None:
         self._world, self._tree = world, tree_of(world)
         self._moods: dict[int, Mood] = {}
+        self._veil: tuple[tuple[int, int], Quads] | None = None
         self._start_afresh(1)
 
     def draw(self, canvas: Canvas) -> None:
         tree, state = self._tree, self._world.try_resource(Interaction) or _UNTOUCHED
         tree.update()
-        density, pages = math.ceil(max(canvas.scale)), len(self._brush.atlas.pages)
-        self._page_limit = self._page_limit or (pages and max(MIN_PAGE_LIMIT, 2 * pages))
-        if self._brush.skin is not tree.skin or self._brush.density != density or pages > self._page_limit:
+        density, brush = math.ceil(max(canvas.scale)), self._brush
+        if brush.skin is not tree.skin or brush.density != density or brush.weight > self._weight_limit:
             self._start_afresh(density)
         self._update_moods(state)
-        batches: dict[object, tuple[object, Quads]] = {}
+        kept, self._batches = self._batches, {}
         for root in tree.roots:
             layer, (left, top) = root.widget.layer, tree.origin(root)
             if getattr(root.widget, "modal", False) and root.widget.dim:
-                key = tree.screen, root.widget.alpha
-                if (kept := self._batches.get((root, "veil"))) is None or kept[0] != key:
-                    veil = self._brush.fill(Area(0, 0, *tree.screen), tree.skin.theme.veil)
-                    kept = key, self._brush.batch(_tinted(veil, (255, 255, 255), root.widget.alpha))
-                batches[root, "veil"] = kept
-                canvas.draw(kept[1], DrawPass.HUD, layer=layer, offset=(0, tree.screen[1]))
+                self._draw_veil(canvas, root)
             marks = self._paint(root)
-            if (kept := self._batches.get(root)) is None or kept[0] is not marks:
-                kept = marks, self._brush.batch(marks)
-            batches[root] = kept
-            canvas.draw(kept[1], DrawPass.HUD, layer=layer, offset=(left, tree.screen[1] - top))
-        self._batches = batches
+            is_kept = root in kept and kept[root][0] is marks
+            self._batches[root] = kept[root] if is_kept else (marks, self._brush.batch(marks))
+            canvas.draw(
+                self._batches[root][1], DrawPass.HUD, layer=layer, offset=(left, tree.screen[1] - top)
+            )
         if state.explained:
             self._draw_tooltip(canvas, state)
+        if self._weight_limit == math.inf:
+            self._weight_limit = max(WEIGHT_LIMIT, 2 * self._brush.weight)
 
     def _start_afresh(self, density: int) -> None:
-        self._brush, self._page_limit = Brush(self._world, self._tree.skin, density), 0
+        self._brush, self._weight_limit = Brush(self._world, self._tree.skin, density), math.inf
         self._painted: WeakKeyDictionary[Node, Painted] = WeakKeyDictionary()
-        self._batches: dict[object, tuple[object, Quads]] = {}
+        self._batches: dict[Node, tuple[Array, Quads]] = {}
         self._tooltip: tuple[object, Quads, tuple[int, int]] | None = None
+
+    def _draw_veil(self, canvas: Canvas, modal: Node) -> None:
+        screen = self._tree.screen
+        if self._veil is None or self._veil[0] != screen:
+            self._veil = screen, Quads([SOLID], [(0, 0)], rect=(0, 0, *screen))
+        *color, alpha = pack_color(self._tree.skin.theme.veil).to_bytes(4, "little")
+        tint = pack_color((*color, round(alpha * min(max(modal.widget.alpha, 0), 1))))
+        canvas.draw(self._veil[1], DrawPass.HUD, layer=modal.widget.layer, tint=tint)
 
     def _update_moods(self, state: Interaction) -> None:
         blink = (self._world.time - state.edited_at) % BLINK < BLINK / 2

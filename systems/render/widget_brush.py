@@ -10,7 +10,7 @@ from ecs_engine.components.color import pack_color
 from ecs_engine.components.widgets import Words
 from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import SOLID, Mode, Quads, Texture
-from ecs_engine.graphics.fonts.atlas import Atlas
+from ecs_engine.graphics.fonts.atlas import PAGE_SIZE, Atlas
 from ecs_engine.systems.render.glyph_runs import glyph_run, tints
 from ecs_engine.tables import Array
 from ecs_engine.ui.node import Area
@@ -19,6 +19,12 @@ from ecs_engine.ui.text import typeset
 
 EDGES, TEXELS, COLOR, TEXTURE, MODE, LENGTH = slice(0, 4), slice(4, 8), slice(8, 12), 12, 13, 14
 """A mark's columns. Edges and texels are left, top, right and bottom, with y down."""
+
+SMALL = 8192
+"""Pixels. A nine-slice up to this area is put together once, since one quad draws faster than nine."""
+
+Slice = tuple[int, int, int, int]
+"""Along one axis: where it begins and ends in pixels, and then in texels."""
 
 NO_MARKS = np.zeros((0, LENGTH))
 _WHITE = 255, 255, 255, 255
@@ -29,6 +35,12 @@ class Brush:
         self._world, self.skin, self.density = world, skin, density
         self.atlas = Atlas()
         self._textures: dict[Texture, int] = {}
+        self._small: dict[tuple[Part, int, int], Part] = {}
+
+    @property
+    def weight(self) -> float:
+        """What it holds on to, in pages of glyphs. It only grows."""
+        return len(self.atlas.pages) + len(self._small) * SMALL / PAGE_SIZE**2
 
     def fill(self, area: Area, color: tuple[int, ...]) -> Array:
         edges = area.left, area.top, area.right, area.bottom
@@ -38,10 +50,9 @@ class Brush:
 
     def picture(self, part: Part, area: Area) -> Array:
         """Stretch a picture over an area, but for its borders."""
-        height, width, _ = part.texture.pixels.shape
-        left, top, right, bottom = part.borders or (0, 0, 0, 0)
-        across = _slices(area.left, area.width, width, left, right, self.skin.scale)
-        down = _slices(area.top, area.height, height, top, bottom, self.skin.scale)
+        if part.borders and 0 < area.width * area.height <= SMALL:
+            part = self._stretched(part, area.width, area.height)
+        across, down = self._slices(part, area)
         texture, alpha = self._number(part.texture), part.texture.pixels[..., 3]
         marks = [
             (x0, y0, x1, y1, u0, v0, u1, v1, *_WHITE, texture, 0)
@@ -94,6 +105,26 @@ class Brush:
             mode=marks[:, MODE],
         )
 
+    def _slices(self, part: Part, area: Area) -> tuple[list[Slice], list[Slice]]:
+        height, width, _ = part.texture.pixels.shape
+        left, top, right, bottom = part.borders or (0, 0, 0, 0)
+        across = _slices(area.left, area.width, width, left, right, self.skin.scale)
+        return across, _slices(area.top, area.height, height, top, bottom, self.skin.scale)
+
+    def _stretched(self, part: Part, width: int, height: int) -> Part:
+        if (part, width, height) not in self._small:
+            columns, rows = (
+                [
+                    first + (2 * at + 1) * (last - first) // (2 * (high - low))
+                    for low, high, first, last in slices
+                    for at in range(high - low)
+                ]
+                for slices in self._slices(part, Area(0, 0, width, height))
+            )
+            texture = Texture(part.texture.pixels[np.ix_(rows, columns)])
+            self._small[part, width, height] = Part(texture, width, height, None)
+        return self._small[part, width, height]
+
     def _number(self, texture: Texture) -> int:
         return self._textures.setdefault(texture, len(self._textures))
 
@@ -120,10 +151,8 @@ def clipped(marks: Array, area: Area) -> Array:
     return marks
 
 
-def _slices(
-    start: int, length: int, texels: int, before: int, after: int, scale: int
-) -> list[tuple[int, int, int, int]]:
-    """The pixels and texels of a picture's slices along one axis. Borders that do not fit are cut."""
+def _slices(start: int, length: int, texels: int, before: int, after: int, scale: int) -> list[Slice]:
+    """Cut a picture along one axis. Borders that do not fit are cut."""
     if (before + after) * scale > length:
         room = length // scale
         before, after = (kept := room * before // (before + after)), room - kept

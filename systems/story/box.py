@@ -27,7 +27,9 @@ def open_box(world: World, entity: int, say: Say) -> int:
         portrait = say.portrait and Image(say.portrait.partition("#")[0], frame_named(world, say.portrait)[1])
     except AssetError as error:
         raise AssetError(f"entity {entity} has Say.portrait = {say.portrait!r}: {error}") from error
-    screen = Column(grow=1, align=Pivot.BOTTOM_MIDDLE, padding=skin.padding, gap=skin.scale, modal=True, dim=False)
+    screen = Column(
+        grow=1, align=Pivot.BOTTOM_MIDDLE, padding=skin.padding, gap=skin.scale, modal=True, dim=False
+    )
     root = world.spawn(screen)
     header = world.spawn(Parent(root), Row(align=Pivot.BOTTOM_LEFT, stretch=False))
     if say.speaker:
@@ -39,7 +41,9 @@ def open_box(world: World, entity: int, say: Say) -> int:
         world.spawn(Parent(row), portrait)
     label = world.spawn(Parent(row), Label(grow=1, height=say.lines * skin.line, name="dialogue"))
     corner, part = world.spawn(Parent(row), Column(align=Pivot.BOTTOM_RIGHT)), skin.part("arrow_right")
-    arrow = world.spawn(Parent(corner), Row(style="arrow_right", width=part.width, height=part.height, alpha=0))
+    arrow = world.spawn(
+        Parent(corner), Row(style="arrow_right", width=part.width, height=part.height, alpha=0)
+    )
     world.add(root, DialogueBox(entity, header, label, arrow, say.text))
     return root
 
