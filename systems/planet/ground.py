@@ -51,7 +51,8 @@ class Grounds:
 
     def lap(self, planets: Rows) -> Array:
         """Pixels of ground all the way round."""
-        return self._keys.imag[self._first[planets] + self._segments[planets]]
+        laps: Array = self._keys.imag[self._first[planets] + self._segments[planets]]
+        return laps
 
     def radius(self, planets: Rows, angle: Array) -> Array:
         return self._at(self._radius, planets, angle)

@@ -67,7 +67,7 @@ class Tag:
         The way back of a ping-pong also has those of the way out.
         """
         steps, last = self._steps(), len(self.frames) - 1
-        played = []
+        played: list[tuple[int, tuple[int, ...]]] = []
         for number, step in enumerate(self._cycle(steps)):
             position = last - step if self.direction.endswith("reverse") else step
             is_back = number >= len(steps) and position < last
