@@ -42,6 +42,7 @@ from ecs_engine.components.sequence import (
     WaitFor,
     WaitForNone,
 )
+from ecs_engine.components.shaders import Material, PostEffect
 from ecs_engine.components.shapes import AABB, ALL_LAYERS, Capsule, Polygon, Shape, Sphere
 from ecs_engine.components.sprite import (
     Backdrop,
@@ -55,7 +56,7 @@ from ecs_engine.components.sprite import (
 )
 from ecs_engine.components.text import Align, Text
 from ecs_engine.components.theme import Theme
-from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap
+from ecs_engine.components.tilemap import FromMap, MapSensor, TileMap, TileWorld
 from ecs_engine.components.timer import Timer
 from ecs_engine.components.tween import Ease, Tween
 from ecs_engine.components.widgets import (
@@ -124,6 +125,7 @@ __all__ = [
     "MarkerBox",
     "Markers",
     "Markup",
+    "Material",
     "Menu",
     "Music",
     "NavBody",
@@ -140,6 +142,7 @@ __all__ = [
     "Polar",
     "Polygon",
     "Pose",
+    "PostEffect",
     "ProgressBar",
     "Repeat",
     "Response",
@@ -164,6 +167,7 @@ __all__ = [
     "TextField",
     "Theme",
     "TileMap",
+    "TileWorld",
     "Timer",
     "Together",
     "Toggle",

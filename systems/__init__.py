@@ -17,7 +17,7 @@ from ecs_engine.spatial.coordinates import reparent, to_local, to_world, world_p
 from ecs_engine.spatial.history import drawn_position
 from ecs_engine.spatial.poses import Poses, world_transforms
 from ecs_engine.spatial.teleports import teleport
-from ecs_engine.spatial.views import screen_to_floor, screen_to_world, world_to_screen
+from ecs_engine.spatial.views import camera_at, screen_to_floor, screen_to_world, world_to_screen
 from ecs_engine.systems.animation.attachment import AttachmentSystem
 from ecs_engine.systems.animation.gesture import GestureSystem
 from ecs_engine.systems.animation.markers import MarkerSystem
@@ -110,6 +110,7 @@ __all__ = [
     "WidgetSystem",
     "arrive",
     "burst",
+    "camera_at",
     "define_gesture",
     "drawn_position",
     "find_widget",
