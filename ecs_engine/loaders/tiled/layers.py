@@ -90,7 +90,9 @@ class LayerReader:
         outer = group or Layer()
         if len(outer.groups) > MAX_DEPTH:
             raise AssetError(f"{where}: it is in more than {MAX_DEPTH} groups")
-        tint = read_color(raw.tintcolor, f"{where}: tintcolor") or (255, 255, 255, 255)
+        tint = read_color(raw.tintcolor, f"{where}: tintcolor")
+        # Tiled ignores a tint without its "#".
+        tint = tint if tint and "#" in raw.tintcolor else (255, 255, 255, 255)
         red, green, blue, alpha = (round(a * b / 255) for a, b in zip(outer.tint, tint, strict=True))
         # Image layers were placed by x and y before layers had offsets.
         x, y = (raw.x, raw.y) if raw.type == "imagelayer" and not (raw.offsetx or raw.offsety) else (0, 0)

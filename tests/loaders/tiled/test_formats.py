@@ -10,12 +10,14 @@ import zstandard
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.loaders.tilemap import FLIP_X
+from tests.loaders.sheets import ase
 from tests.loaders.tiled.maps import (
     GREEN,
     RED,
     filled,
     load_map,
     load_tmx,
+    object_layer,
     props,
     save_map,
     save_png,
@@ -201,3 +203,33 @@ def test_saving_any_file_of_a_map_reloads_it(tmp_path, name):
     assets.tilemap("level.tmx")
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes() + b"\n")
     assert assets.reload_changed() == ["level.tmx"]
+
+
+@pytest.mark.parametrize(
+    ("axis", "size", "pitch"),
+    [("y", (28, 31), (28, 23)), ("x", (31, 29), (23, 28)), ("y", (28, 32), (28, 23))],
+)
+def test_hexagons_with_an_odd_side_are_as_far_apart_as_in_tiled(tmp_path, axis, size, pitch):
+    cells = {"tilewidth": size[0], "tileheight": size[1], "hexsidelength": 15, "staggeraxis": axis}
+    grid = load_map(tmp_path, orientation="hexagonal", **cells).grid
+    assert np.subtract(grid.center((2, 2)), grid.center((0, 0))).tolist() == [2 * pitch[0], -2 * pitch[1]]
+
+
+@pytest.mark.parametrize(
+    ("skew", "corner", "size"), [((8, 0), (32, 32), (96, 64)), ((-8, 4), (32, 44), (96, 80))]
+)
+def test_an_oblique_map_leans_with_its_objects(tmp_path, skew, corner, size):
+    cell = object_layer({"x": 16, "y": 16, "width": 16, "height": 16})
+    loaded = load_map(tmp_path, cell, orientation="oblique", skewx=skew[0], skewy=skew[1])
+    grid, [item] = loaded.grid, loaded.objects
+    assert grid.size == size
+    assert tuple(np.concatenate(grid.corners(np.array([1]), np.array([1])))) == corner == item.outline[0]
+    assert (item.x, item.y) == grid.center((1, 1))
+    assert all(grid.cell_at(grid.center(cell)) == cell for cell in [(0, 0), (3, 1), (-2, 9)])
+
+
+def test_an_aseprite_file_is_a_picture_of_its_first_frame(tmp_path):
+    frames = (ase.layer(), ase.cel(0, [[RED, GREEN]])), (ase.cel(0, [[GREEN, RED]]),)
+    (tmp_path / "tiles.aseprite").write_bytes(ase.document(*frames, size=(2, 1)))
+    loaded = load_map(tmp_path, tilesets=[tileset(image="tiles.aseprite", tilewidth=1, tileheight=1)])
+    assert loaded.tile(2).image.tolist() == [[list(RED), list(GREEN)]]

@@ -1,6 +1,11 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
+from ecs_engine import AssetError, World
+from ecs_engine.components import TileMap
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import MapSensor, TileMap
 from ecs_engine.core.errors import EntityError
@@ -189,3 +194,54 @@ def test_shapes_follow_a_transform_that_comes_moves_and_goes(level):
     assert left_edge() == 7
     world.remove(1, Transform)
     assert left_edge() == 0
+
+
+def test_solid_fills_the_cells_of_its_layers_that_have_no_shape(level):
+    tiles = [tile(0, box(height=4)), tile(2, solid=False)]
+    world = level(tile_layer([[1, 2, 3, 0]]), tile_layer([[0, 0, 0, 2]], "grass"), tiles=tiles)
+    component = world.get(1, TileMap)
+    component.solid = ["ground"]
+    world.step()
+    assert component.solid == ("ground",)
+    assert boxes(world) == [(0, 12, 16, 16), (16, 0, 32, 16)]
+    Tiles(world, 1, "ground")[3, 0] = 4
+    world.step()
+    assert boxes(world)[-1] == (48, 0, 64, 16)
+    component.solid = []
+    world.step()
+    assert boxes(world) == [(0, 12, 16, 16)]
+
+
+def test_solid_takes_a_group_an_object_layer_or_one_class(level):
+    group = {"type": "group", "name": "walls", "layers": [tile_layer([[2, 0, 0, 0]], "inner")]}
+    layers = tile_layer([[0, 2, 3, 0]]), group, object_layer(box(48))
+    world = level(*layers, tiles=[tile(2, class_name="rock")])
+    world.add(1, TileMap("level.tmj", solid=["walls", "things", "ground/rock"]))
+    world.step()
+    assert [left for left, *_ in boxes(world)] == [0, 32, 48]
+
+
+@pytest.mark.parametrize(("name", "hint"), [("Ground", "ground"), ("ground/rok", "rock")])
+def test_a_misspelt_solid_is_refused(level, name, hint):
+    world = level(tile_layer([[1]]))
+    world.get(1, TileMap).solid = [name]
+    with pytest.raises(
+        AssetError, match=rf"entity 1's TileMap\.solid: level\.tmj has no .*Did you mean '{hint}'"
+    ):
+        world.step()
+
+
+def test_solid_hashes_alike_in_a_process_that_met_other_names_first():
+    program = """
+import sys
+from ecs_engine import World
+from ecs_engine.components import TileMap
+world = World([])
+world.spawn(TileMap("a.tmx", solid=sys.argv[1:]))
+world.get(1, TileMap).solid = ["x", "y"]
+print(world.state_hash())
+"""
+    world = World([])
+    world.spawn(TileMap("a.tmx", solid=["x", "y"]))
+    other = subprocess.run([sys.executable, "-c", program, "z"], capture_output=True, check=True)
+    assert other.stdout.decode().strip() == str(world.state_hash())

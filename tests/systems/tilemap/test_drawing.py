@@ -262,3 +262,15 @@ def test_an_edit_rebuilds_its_chunk_and_an_idle_frame_rebuilds_none(scene, monke
     Tiles(view.world, 1, "ground")[40, 40] = 2
     view.picture()
     assert len(built) == 9
+
+
+@pytest.mark.parametrize("skew", [(8, 0), (-12, 6), (5, -7)])
+def test_a_view_of_part_of_an_oblique_map_misses_no_tile(scene, skew):
+    shown = scene(
+        tile_layer([[1] * 70] * 70), size=(8, 8), orientation="oblique", skewx=skew[0], skewy=skew[1]
+    )
+    grid = shown.world.assets.tilemap("level.tmj").grid
+    for cell in [(0, 0), (31, 32), (32, 31), (63, 64), (69, 69)]:
+        x, y = np.concatenate(grid.corners(*np.array(cell)[:, None]))
+        for across, up in [(1, 1), (15, 1), (1, 15), (15, 15)]:
+            assert tuple(shown.look_at(x + across, y + up, zoom=4)[4, 4]) == RED
