@@ -14,7 +14,7 @@ from ecs_engine.core.world import World
 from ecs_engine.geometry.angles import direction
 from ecs_engine.geometry.shape import Rectangle
 from ecs_engine.loaders.map_layout import MapLayout, PlacedMap
-from ecs_engine.spatial.cameras import aim, check_camera, confine, has_target
+from ecs_engine.spatial.cameras import aim, area_of, cameras_of, check_camera, confine, has_target
 from ecs_engine.spatial.coordinates import world_position
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.screen import Screen
@@ -132,23 +132,24 @@ def _remembered(world: World, level: TileMap, entities: list[int]) -> Memory:
 
 
 def _views(world: World) -> list[Rectangle]:
-    """What each active camera shows, and would show on its target, from the state and not from a frame."""
-    screen, views = world.resource(Screen), []
-    for entity, (camera,) in world.query(Camera):
-        if not camera.active:
-            continue
+    """What each camera in use shows, and would show on its target, from the state and not from a frame."""
+    (main, others), screen = cameras_of(world), world.resource(Screen)
+    views: list[Rectangle] = [] if main or others else [(0, 0, screen.width, screen.height)]
+    for entity in filter(None, (main, *others)):
+        camera, centers = world.get(entity, Camera), []
         turn = check_camera(world, entity, camera).rotation
-        centers = (
-            [aim(camera, (*world_position(world, camera.follow), 0))] if has_target(world, camera) else []
-        )
+        if has_target(world, camera):
+            centers.append(aim(camera, (*world_position(world, camera.follow), 0)))
         if not centers or camera._settled:
-            centers.append((*world_position(world, entity)[:2], 0))
+            x, y = world_position(world, entity)[:2]
+            centers.append((x, y, 0))
+        width, height = size = area_of(world, entity, camera)[2:]
         cos, sin = (abs(part) / 2 / camera.zoom for part in direction(turn))
-        across, up = screen.width * cos + screen.height * sin, screen.width * sin + screen.height * cos
+        across, up = width * cos + height * sin, width * sin + height * cos
         for center in centers:
-            x, y, _ = confine(world, camera, center, camera.zoom, turn)
+            x, y, _ = confine(world, camera, size, center, camera.zoom, turn)
             views.append((x - across, y - up, x + across, y + up))
-    return views or [(0, 0, screen.width, screen.height)]
+    return views
 
 
 def _grown(view: Rectangle, margin: float, x: float, y: float) -> Rectangle:

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from ecs_engine import AssetError, World
-from ecs_engine.components import TileMap
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.tilemap import MapSensor, TileMap
 from ecs_engine.core.errors import EntityError

@@ -79,7 +79,8 @@ def test_what_a_camera_follows_has_its_level_before_the_camera_arrives(start):
 
 def test_every_active_camera_keeps_its_levels(start):
     world = start()
-    world.spawn(Transform(3000), Camera())
+    world.spawn(Transform(3000), Camera(viewport=(0, 0, 40, 40)))
+    world.spawn(Transform(1200), Camera(viewport=(0, 0, 40, 40)))
     world.spawn(Transform(2000), Camera(active=False))
     world.step()
     assert loaded(world) == ["L0", "L3"]
