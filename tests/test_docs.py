@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"# ([\w/.-]+\.\w+)\n")
+FILE_NAME = re.compile(r"(?:#|//) ([\w/.-]+\.\w+)\n")
 GAME_FLAGS = ["--headless", "--frames", "30"]
 
 
@@ -22,7 +22,7 @@ def run(folder, *arguments):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_snippets_run(page, tmp_path):
-    """A block that starts with `# name.ext` is that file. The other Python blocks make one program."""
+    """A block that starts with `# name.ext` or `// name.ext` is that file. The rest make one program."""
     text = page.read_text("utf-8")
     program = [""] * (text.count("\n") + 1)
     for block in BLOCK.finditer(text):

@@ -48,6 +48,9 @@ FRONT = (1 << DEPTH_BITS) - 1
 
 DEPTHS_A_UNIT = 256
 
+JOINED = 8
+"""A bit of a quad's `flip`: it is one slice of a picture, and must meet its neighbours exactly."""
+
 BLEND_SHIFT, FLASH_SHIFT = 4, 8
 """Where a quad's `flip` holds its Blend, and its flash as a byte."""
 

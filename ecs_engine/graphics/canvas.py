@@ -48,9 +48,12 @@ class Canvas:
         self.scale = scale
         self.is_screen = True
         """False for the view of a camera with a viewport or a picture."""
+        self.has_background = False
+        """Whether that camera has a background of its own, which a map's must not cover."""
         self._passes = passes.value
         self._has_depth, self._layers = has_depth, layers
         self._entries: list[_Entry] = []
+        self._added = 0
         self._screen = (scale[0], 0.0, 0.0, 0.0), (0.0, scale[1], 0.0, 0.0), (0.0, 0.0, 0.0, 0.0)
         self._world: Sequence[Row] = (view.matrix * ((scale[0],), (scale[1],), (1,))).tolist()
         if view.snap:
@@ -105,7 +108,8 @@ class Canvas:
         depth = (0 if draw_pass is _TILES else FRONT) if depth is None else depth
         layer, own = (int(layer) << DEPTH_BITS) + depth, batch.layers
         first = layer if own is None else layer + int(own[start])
-        heappush(self._entries, (0 if in_world else bit, first, (bit, len(self._entries)), call, own, layer))
+        self._added += 1
+        heappush(self._entries, (0 if in_world else bit, first, (bit, self._added), call, own, layer))
 
     def lines(
         self, starts: ArrayLike, ends: ArrayLike, color: ArrayLike, draw_pass: DrawPass, *, width: float = 1
@@ -128,8 +132,12 @@ class Canvas:
             )
             self.draw(quads, draw_pass, screen=True)
 
-    def light(self, lighting: Lighting) -> None:
-        self._add(_LIGHT, lighting)
+    def light(self, lighting: Lighting, top_layer: int | None = None) -> None:
+        """Light the whole world, or its layers up to one."""
+        if top_layer is None:
+            self._add(_LIGHT, lighting)
+        else:
+            heappush(self._entries, (0, int(top_layer) + 1 << DEPTH_BITS, (0, 0), lighting, None, 0))
 
     def add_effect(self, effect: Effect, *, over_hud: bool) -> None:
         self._add(_LAST_EFFECTS if over_hud else _EFFECTS, effect)
@@ -156,7 +164,8 @@ class Canvas:
         return calls
 
     def _add(self, stage: float, step: Step) -> None:
-        heappush(self._entries, (stage, 0, (0, len(self._entries)), step, None, 0))
+        self._added += 1
+        heappush(self._entries, (stage, 0, (0, self._added), step, None, 0))
 
     def _keep_layers(self, layers: Iterable[int | tuple[int, int]]) -> None:
         below, above = _ALWAYS_SHOWN

@@ -70,7 +70,8 @@ class TileDrawer:
         file, own_tint = art.source[0].file, component.tint
         origin_x, origin_y = map_origin(self._world, entity, partial(drawn_poses, snap=view.snap))
         if file.background and file.fills_screen:
-            self._fill(canvas, _mixed(file.background, own_tint, 1))
+            if not canvas.has_background:
+                self._fill(canvas, _mixed(file.background, own_tint, 1))
         elif file.background:
             corner = ((origin_x + 0.5) // 1, (origin_y + 0.5) // 1) if view.snap else (origin_x, origin_y)
             tint = _mixed(file.background, own_tint, 1)

@@ -96,7 +96,7 @@ class ViewDrawer:
         if not all(size):
             return None
         canvas = self._canvas(entity, (entity,), passes, (size[0] / width, size[1] / height))
-        canvas.is_screen = False
+        canvas.is_screen, canvas.has_background = False, camera.background is not None
         own = [
             (effect, shading)
             for effect, shading in effects

@@ -1,4 +1,4 @@
-// Bright things glow. The first pass blurs them across, and the second blurs them up and adds them.
+// Bright things glow. The first pass blurs them across, and the second blurs them up and lays them on.
 #pragma passes 2
 
 uniform float threshold = 0.7;  // The brightness, from 0 to 1, at which a colour starts to glow.
@@ -22,5 +22,7 @@ vec4 shade(vec2 uv) {
         total += weight;
     }
     if (PASS == 0) return vec4(glow / total, 1.0);
-    return original(uv) + vec4(glow / total * strength, 0.0);
+    // A screen blend, which keeps the detail of what is bright already.
+    vec4 own = original(uv);
+    return vec4(mix(own.rgb, vec3(1.0), min(glow / total * strength, 1.0)), own.a);
 }

@@ -1,7 +1,9 @@
 """Carries out a frame's steps in a framebuffer, and shows that in a window."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, cast
 from weakref import WeakKeyDictionary, finalize
 
 import pygame
@@ -117,21 +119,24 @@ class GLDevice:
         buffers = self._painter.upload(calls)
         self._aim(target)
         self._painter.lay_depth(calls, buffers, target)
-        for step in steps:
-            if type(step) is Call:
-                self._painter.draw(step, buffers)
+        for kind, run in groupby(steps, type):
+            if kind is Call:
+                self._painter.draw(cast("Iterable[Call]", run), buffers)
                 continue
-            gl.glDisable(gl.GL_DEPTH_TEST)
-            if isinstance(step, Lighting):
-                self._objects.draw_calls += target.light.apply(step, target)
-            elif isinstance(step, Effect):
-                self._shaders.apply(step, target, target.spares, opaque=target is self._screen)
-            elif isinstance(step, Inset) and not isinstance(step.owner, Texture):
-                gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-                self._copy(self._insets[step.owner], *step.place, *step.size)
-                self._objects.draw_calls += 1
-            self._aim(target)
-        gl.glDisable(gl.GL_DEPTH_TEST)
+            for step in run:
+                self._cover(step, target)
+                self._aim(target)
+
+    def _cover(self, step: Step, target: Target) -> None:
+        """Carry out a step that goes over what is drawn so far."""
+        if isinstance(step, Lighting):
+            self._objects.draw_calls += target.light.apply(step, target)
+        elif isinstance(step, Effect):
+            self._shaders.apply(step, target, target.spares, opaque=target is self._screen)
+        elif isinstance(step, Inset) and not isinstance(step.owner, Texture):
+            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+            self._copy(self._insets[step.owner], *step.place, *step.size)
+            self._objects.draw_calls += 1
 
     def _draw_inset(self, inset: Inset) -> None:
         target = self._insets.get(inset.owner)

@@ -1,6 +1,6 @@
 """Draws calls: keeps the card's copy of each batch, and picks the shader for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from ctypes import c_void_p, string_at
 from weakref import WeakKeyDictionary, finalize
 
@@ -37,7 +37,7 @@ _TWO_TRIANGLES = np.array([0, 1, 2, 2, 1, 3], np.uint32)
 
 
 class Painter:
-    """A target's calls go to `upload`, then to `lay_depth`, and then one by one to `draw`."""
+    """A target's calls go to `upload`, then to `lay_depth`, and then in their order to `draw`."""
 
     def __init__(self, objects: Objects, atlas: Atlas, shaders: GameShaders) -> None:
         self._objects, self._atlas, self._shaders = objects, atlas, shaders
@@ -84,13 +84,12 @@ class Painter:
         gl.glColorMask(True, True, True, True)
         gl.glDepthMask(False)
 
-    def draw(self, call: Call, buffers: dict[Batch, Buffer]) -> None:
-        if self._has_depth:
-            (gl.glEnable if call.depth_tested else gl.glDisable)(gl.GL_DEPTH_TEST)
-        if call.decal:
-            self._issue_decal(call, buffers)
-        else:
-            self._issue(call, buffers)
+    def draw(self, calls: Iterable[Call], buffers: dict[Batch, Buffer]) -> None:
+        for call in calls:
+            if self._has_depth:
+                (gl.glEnable if call.depth_tested else gl.glDisable)(gl.GL_DEPTH_TEST)
+            (self._issue_decal if call.decal else self._issue)(call, buffers)
+        gl.glDisable(gl.GL_DEPTH_TEST)
 
     def _assign(self, batch: Batch) -> Buffer:
         """Give a new batch the buffer of one that is gone, or else a new buffer."""
@@ -168,8 +167,9 @@ class Painter:
     def _draw_quads(self, start: int, stop: int) -> None:
         if stop > self._indexed_quads:
             self._index(stop)
-        for first in range(start, stop, self._piece):
-            if first > start:
-                gl.glFlush()
-            count, offset = min(stop - first, self._piece), c_void_p(first * _TWO_TRIANGLES.nbytes)
-            gl.glDrawElements(gl.GL_TRIANGLES, count * _TWO_TRIANGLES.size, gl.GL_UNSIGNED_INT, offset)
+        while stop - start > self._piece:
+            self._draw_quads(start, start + self._piece)
+            gl.glFlush()
+            start += self._piece
+        count, offset = (stop - start) * _TWO_TRIANGLES.size, c_void_p(start * _TWO_TRIANGLES.nbytes)
+        gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, offset)

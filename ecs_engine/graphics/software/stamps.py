@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pygame
 
-from ecs_engine.graphics.batches import BLEND_SHIFT, TIE_BREAK, UNTINTED, Call, Mode, Quads, Texture
+from ecs_engine.graphics.batches import BLEND_SHIFT, JOINED, TIE_BREAK, UNTINTED, Call, Mode, Quads, Texture
 from ecs_engine.graphics.software.placing import Placed, place
 from ecs_engine.graphics.software.sampling import (
     Box,
@@ -85,6 +85,8 @@ class Stamps:
         placed = place(batch, batch.order[call.start : call.stop], matrix, size, call.seamless)
         edges, low, extent, upright = _whole_pixels(placed)
         fits: Array = np.asarray((extent <= np.where(upright, 2 * max(size), LARGE_TURNED)).all(axis=0))
+        if not upright.all():
+            fits &= upright | (batch.flip[placed.quads] & JOINED == 0)
         looks, styles = _looks(batch, [*map(self.version, batch.textures)], placed.quads, edges)
         looks += call.seamless
         # A tint here has the quad's style above its 32 bits.

@@ -7,14 +7,15 @@ from ecs_engine import AssetError, Assets, EntityError, World
 from ecs_engine.components import (
     Ambient,
     Backdrop,
+    Blend,
     Camera,
+    Material,
     Pivot,
+    PostEffect,
     ScreenAnchor,
     Sprite,
     Transform,
 )
-from ecs_engine.components.shaders import Material, PostEffect
-from ecs_engine.components.sprite import Blend
 from tests.drawing import BLACK, BLUE, GREEN, RED, WHITE, Stage, covered, offscreen, solid
 
 PAINT = (

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ecs_engine import AssetError, Drawing, EntityError, Screen, World
+from ecs_engine import AssetError, Assets, Drawing, EntityError, Screen, World
 from ecs_engine.components import (
     Ambient,
     Camera,
@@ -13,11 +13,11 @@ from ecs_engine.components import (
     ScreenAnchor,
     Sprite,
     Text,
+    TileMap,
     Transform,
 )
 from ecs_engine.spatial.anchors import screen_anchors
-from ecs_engine.spatial.views import camera_at
-from ecs_engine.systems import screen_to_floor, screen_to_world, standard_systems, world_to_screen
+from ecs_engine.systems import camera_at, screen_to_floor, screen_to_world, standard_systems, world_to_screen
 from tests.drawing import BLACK, BLUE, GREEN, RED, WHITE, Stage, covered, offscreen, solid
 
 LEFT, RIGHT = (0, 0, 32, 48), (32, 0, 32, 48)
@@ -67,6 +67,18 @@ def test_later_viewports_cover_earlier_ones_as_far_as_their_background_is_opaque
     scene.world.spawn(Transform(), Camera(viewport=RIGHT, background=(0, 0, 0, 0)))
     picture = scene.draw()
     assert picture[0, 0] == pytest.approx((127, 0, 128, 255), abs=1) and tuple(picture[0, 40]) == (*RED, 255)
+
+
+def test_a_camera_s_own_background_replaces_the_map_s(stage, tmp_path):
+    size = 'width="1" height="1" tilewidth="8" tileheight="8"'
+    (tmp_path / "a.tmx").write_text(
+        f'<map orientation="orthogonal" {size} backgroundcolor="#00ff00"/>', "utf-8"
+    )
+    scene = stage(assets=Assets(tmp_path))
+    scene.world.spawn(Transform(), TileMap("a.tmx"))
+    scene.world.spawn(Transform(), Camera(viewport=LEFT, background=RED))
+    scene.world.spawn(Transform(), Camera(viewport=RIGHT, layers=[]))
+    assert [covered(scene.draw(), color) for color in (RED, GREEN)] == [(0, 0, 32, 48), (32, 0, 64, 48)]
 
 
 def test_the_main_view_is_drawn_only_if_some_of_it_shows(stage):
