@@ -92,5 +92,9 @@ def current_talk(world: World) -> Talk | None:
     for root, _ in world.query(DialogueBox):
         return Talk(world, root)
     for entity, (say,) in world.query(Say):
-        return Talk(world, open_box(world, entity, say))
+        talk = Talk(world, open_box(world, entity, say))
+        # The size of the screen, and so of a page, is not known until the App has the world.
+        if world.steps:
+            talk.step(0, set())
+        return talk
     return None

@@ -37,10 +37,10 @@ def test_text_is_typed_at_its_speed_with_a_pause_after_a_sentence(world):
 
 @pytest.mark.parametrize("control", ["key:enter", "pad:a", "mouse:left"])
 def test_a_press_skips_the_typing_and_the_next_one_ends_it_and_leaves_nothing(world, control):
-    say = world.spawn(Say(LONG[:60], "Ann", name="greeting", speed=1))
+    say = world.spawn(Say(LONG[:59], "Ann", name="greeting", speed=1))
     world.step()
     world.tap(control)
-    assert (showing(world), world.recorded(Said)) == (LONG[:60], [])
+    assert (showing(world), world.recorded(Said)) == (LONG[:59], [])
     world.tap("pad:b", control)
     assert (world.recorded(Said), len(world)) == ([Said(say, "greeting")], 0)
 
