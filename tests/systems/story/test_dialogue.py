@@ -104,7 +104,8 @@ def test_the_game_gets_no_input_from_the_first_line_to_the_last_and_the_box_neve
     with sandbox(Hero()) as world:
         boxes = world.table(DialogueBox)
         world.spawn(Sequence([Say("A", speed=0), Say("B", speed=0, choices={"Go": [Say("C", speed=0)]})]))
-        world.step()
+        world.run(2)
+        assert showing(world) == "A"
         seen.clear()
         world.input.press("key:right")
         world.tap("pad:a", "pad:a")
