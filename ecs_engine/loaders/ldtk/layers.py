@@ -110,7 +110,7 @@ def _placed_tiles(
     tiles["offset"][:, 1] = (cells[:, 1] + 1) * side - corners[:, 1] - sizes[:, 1]
     tiles["gid"], tiles["alpha"] = gids | _FLIPS[flips], np.rint(numbers[:, 5] * 255)
     tiles["order"] = np.arange(len(tiles))
-    return tiles[((corners + sizes > 0) & (corners < counts * side)).all(axis=1)]
+    return np.compress(((corners + sizes > 0) & (corners < counts * side)).all(axis=1), tiles)
 
 
 def _values(raw: schema.Layer, tileset: Tileset | None, where: str) -> Gids:

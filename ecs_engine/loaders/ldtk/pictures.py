@@ -93,7 +93,7 @@ class Pictures:
             scale *= min(box / size)
         # The picture's pivot lies on the entity's. An offset counts the picture's own pixels, with +y up.
         x, y = ((pivot - 0.5) * (box / scale - size)).tolist()
-        left, top, width, height = *corner.tolist(), *size.tolist()
+        (left, top), (width, height) = corner.tolist(), size.tolist()
         across, up = scale.tolist()
         tile = Tile(id=0, image=image, rect=(left, top, width, height))
         return self._tilesets.add_picture(tile, (across, up), (x, 0.0 - y))
