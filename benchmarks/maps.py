@@ -47,10 +47,13 @@ def write_project(folder: Path, columns: int = SIDE, levels: int = 1, separate: 
     return folder
 
 
-def reads(folder: Path) -> Trial:
-    return Trial(
-        lambda: Assets(folder).tilemap("a.ldtk"), lambda: bool(Assets(folder).tilemap("a.ldtk").objects)
-    )
+def reads(folder: Path, streamed: bool = False) -> Trial:
+    layouts = [Assets(folder).tileworld("a.ldtk")] if streamed else []
+
+    def is_whole() -> bool:
+        return bool(Assets(folder).tilemap("a.ldtk").objects) and all(each.levels for each in layouts)
+
+    return Trial(lambda: Assets(folder).tilemap("a.ldtk"), is_whole)
 
 
 def swaps(folder: Path, count: int) -> Trial:
@@ -79,12 +82,17 @@ def rows(effort: float) -> list[Row]:
     with TemporaryDirectory() as temporary:
         root, read = Path(temporary), Side(reads)
         usual, wide = write_project(root / "usual"), write_project(root / "wide", 10 * SIDE)
-        whole = [{"folder": write_project(root / f"whole{n}", levels=n)} for n in (10, 100)]
-        apart = [{"folder": write_project(root / f"apart{n}", levels=n, separate=True)} for n in (10, 100)]
+        whole: list[dict[str, object]] = [
+            {"folder": write_project(root / f"whole{n}", levels=n)} for n in (10, 100)
+        ]
+        apart: list[dict[str, object]] = [
+            {"folder": write_project(root / f"apart{n}", levels=n, separate=True)} for n in (10, 100)
+        ]
         among = [{"folder": usual, "count": count} for count in (10, 100)]
         return [
             row("Read an LDtk level of 48 x 48 cells", read, {"folder": usual}, {"folder": wide}),
             row("Read one of a project's 10 levels", read, *whole),
+            row("The same, as a TileWorld does", read, *(each | {"streamed": True} for each in whole)),
             row("The same, from separate level files", read, *apart),
             row("Replace one of a world's 10 solid maps", Side(swaps), *among),
         ]

@@ -20,7 +20,9 @@ WORDS = (
 
 def save(world: Sandbox, name: str, width: int, height: int) -> None:
     image = Image.fromarray(world.picture(width, height)).convert("RGB")
-    image.resize((2 * width, 2 * height), Image.Resampling.NEAREST).save(DOCS / "images" / name, optimize=True)
+    image.resize((2 * width, 2 * height), Image.Resampling.NEAREST).save(
+        DOCS / "images" / name, optimize=True
+    )
 
 
 def dialogue(world: Sandbox) -> None:

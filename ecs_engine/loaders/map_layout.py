@@ -30,6 +30,8 @@ class MapLayout:
 
     name: str
     levels: tuple[PlacedMap, ...] = field(repr=False)
+    _held: object = field(default=None, repr=False)
+    """What the reader wants kept for as long as the levels may be loaded."""
 
     def level(self, name: str) -> PlacedMap:
         """The first level with this name, with or without its folder or project in front."""

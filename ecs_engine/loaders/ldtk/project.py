@@ -1,14 +1,26 @@
 """A project's worlds, the names of its levels, and where they lie."""
 
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from ecs_engine.core.errors import AssetError, did_you_mean
-from ecs_engine.loaders.files import Files
+from ecs_engine.loaders.files import Files, decode_text
 from ecs_engine.loaders.ldtk import schema
 from ecs_engine.loaders.limits import check_count
 from ecs_engine.loaders.map_layout import MAX_LEVELS, MapLayout, PlacedMap
 from ecs_engine.loaders.map_source import Load, MapSource
+
+
+@dataclass
+class _Parsed:
+    data: bytes
+    project: schema.Project
+
+
+_parsed: WeakValueDictionary[Path, _Parsed] = WeakValueDictionary()
+"""The projects whose layout is in use, so that a level that streams in need not parse its project."""
 
 
 class Project:
@@ -17,7 +29,11 @@ class Project:
     def __init__(self, path: Path, files: Files) -> None:
         self.source = MapSource(path, Load(files))
         self.label = self.source.label
-        self.raw = schema.parse(files.read_text(path), schema.Project, self.label)
+        data, parsed = files.read_bytes(path), _parsed.get(path)
+        if parsed is None or parsed.data != data:
+            raw = schema.parse(decode_text(data, self.label), schema.Project, self.label)
+            parsed = _parsed[path] = _Parsed(data, raw)
+        self.parsed, self.raw = parsed, parsed.project
         self.worlds: list[schema.World] = self.raw.worlds or [self.raw]
         self._levels = [(world, level) for world in self.worlds for level in world.levels]
         check_count(self.label, len(self._levels), "levels", MAX_LEVELS)
@@ -63,4 +79,4 @@ def load_world(name: str, path: Path, world_name: str, files: Files) -> MapLayou
             x, y, along = 0, along, along + level.px_hei
         bounds = x, -y - level.px_hei, x + level.px_wid, -y
         levels.append(PlacedMap(project.name_of(world, level), bounds, level.world_depth))
-    return MapLayout(name, tuple(levels))
+    return MapLayout(name, tuple(levels), project.parsed)

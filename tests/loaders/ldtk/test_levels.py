@@ -3,6 +3,7 @@ import json
 import pytest
 
 from ecs_engine import AssetError, Assets
+from ecs_engine.loaders.ldtk import schema
 from ecs_engine.loaders.tilemap import FLIP_X, FLIP_Y
 from tests.loaders.ldtk.projects import (
     TILESET,
@@ -209,3 +210,15 @@ def test_every_corpus_level_has_the_cells_and_entities_of_its_file(corpus):
                     assert loaded.layer(own["__identifier"]).tile_count == sum(map(bool, own["intGridCsv"]))
             checked += 1
     assert checked >= 22
+
+
+def test_a_worlds_levels_share_one_parse_of_the_project_until_it_is_saved(tmp_path, monkeypatch):
+    save_project(tmp_path, level(), level(name="Cave"))
+    assets, kinds, parse = Assets(tmp_path), [], schema.parse
+    monkeypatch.setattr(
+        schema, "parse", lambda text, kind, where: kinds.append(kind) or parse(text, kind, where)
+    )
+    assets.tilemap(assets.tileworld("world.ldtk").levels[0].name)
+    assert kinds.count(schema.Project) == 1
+    save_project(tmp_path, level(), level(name="Cave", width=48))
+    assert assets.tilemap("world.ldtk#Cave").grid.size == (48, 32)

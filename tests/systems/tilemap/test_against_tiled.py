@@ -13,7 +13,7 @@ from PIL import Image
 
 import ecs_engine.assets
 from ecs_engine import Assets
-from ecs_engine.components.tilemap import TileWorld
+from ecs_engine.components import TileWorld
 from ecs_engine.systems import TileMapSystem
 from tests.loaders.tiled.maps import object_layer, save_map, tile_layer, tileset
 from tests.systems.tilemap.levels import FLIPS

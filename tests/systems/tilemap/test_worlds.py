@@ -5,8 +5,7 @@ import json
 import pytest
 
 from ecs_engine import AssetError, Assets, World
-from ecs_engine.components import Camera, FromMap, Health, TileMap, Transform
-from ecs_engine.components.tilemap import TileWorld
+from ecs_engine.components import Camera, FromMap, Health, TileMap, TileWorld, Transform
 from ecs_engine.systems import Tiles, register_object, standard_systems
 from tests.loaders.ldtk.projects import entities, entity, int_grid, level, save_project
 from tests.loaders.tiled.maps import save_map, tile_layer
