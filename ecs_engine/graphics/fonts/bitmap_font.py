@@ -28,7 +28,7 @@ class BitmapFace:
         for char in self._chars(cluster):
             parts += [(pen + char.left, char.top, char.pixels)] * bool(char.pixels.size)
             pen += char.advance
-        left, top = (min((part[axis] for part in parts), default=0) for axis in (0, 1))
+        left, top = min((x for x, _, _ in parts), default=0), min((y for _, y, _ in parts), default=0)
         width = max((x - left + pixels.shape[1] for x, _, pixels in parts), default=0)
         height = max((y - top + pixels.shape[0] for _, y, pixels in parts), default=0)
         whole = np.zeros((height, width, 4), np.uint8)

@@ -1,5 +1,6 @@
 """What layout and drawing need to know of a font at one size."""
 
+from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -19,7 +20,7 @@ class Glyph(NamedTuple):
     """RGB for each pixel of the mask, unless all are white."""
 
 
-class Face(Protocol):
+class Face(Hashable, Protocol):
     """A cluster is what is drawn as one picture: a letter with its marks, or a word of a joined script."""
 
     line_height: int

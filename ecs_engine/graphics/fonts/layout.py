@@ -78,13 +78,16 @@ def lay_out(
         for line in _lines_of(clusters[before + 1 : end], faces[before + 1 : end], before + 1, number, wrap)
     ]
     width, pitch = max(line.width for line in lines), round(face.line_height * spacing)
-    tall, placed, top = any(run.above or run.below for run in runs), [], 0
+    tall, placed, top = [run for run in runs if run.above or run.below], [], 0
     for line in lines:
-        own = [runs[owners[place]] for place in line.places] if tall else []
-        top += max([0, *(run.above for run in own)])
-        placed.append(Line(*line[:6], int((width - line.width) * align), top))
-        top += max([0, *(run.below for run in own)]) + pitch
+        above, below = _room_around([runs[owners[place]] for place in line.places]) if tall else (0, 0)
+        placed.append(Line(*line[:6], int((width - line.width) * align), top + above))
+        top += above + pitch + below
     return TextBlock(placed, width, top - pitch + face.line_height, clusters, owners)
+
+
+def _room_around(runs: list[Run]) -> tuple[int, int]:
+    return max((run.above for run in runs), default=0), max((run.below for run in runs), default=0)
 
 
 def _lines_of(
@@ -105,7 +108,7 @@ def _lines_of(
 
 
 def _pens(clusters: list[str], faces: list[Face]) -> list[int]:
-    steps = [face.step(*pair) for face, pair in zip(faces, pairwise(clusters), strict=False)]
+    steps = [faces[place].step(clusters[place], clusters[place + 1]) for place in range(len(clusters) - 1)]
     return list(accumulate(steps, initial=0)) if clusters else []
 
 

@@ -66,7 +66,7 @@ class IconFace:
         self.line_height, self.baseline, self.stroke = face.line_height, face.baseline, face.stroke
         self.scale, self.smooth = scale, face.smooth
         self._pixels = pixels
-        self.height, self._width = pixels.shape[0] * scale, pixels.shape[1] * scale
+        self.height, self._width = len(pixels) * scale, int(pixels.shape[1]) * scale
         self.top = (face.baseline * 2 // 3 // scale - pixels.shape[0] // 2) * scale
 
     def glyph(self, cluster: str) -> Glyph:

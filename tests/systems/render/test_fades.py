@@ -1,7 +1,6 @@
 from pytest import approx
 
-from ecs_engine.components import Pivot, ScreenAnchor, Text, Transform
-from ecs_engine.components.fade import Fade
+from ecs_engine.components import Fade, Pivot, ScreenAnchor, Text, Transform
 from ecs_engine.spatial.screen import Screen
 from tests.drawing import GREEN, RED, covered
 

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 from ecs_engine import AssetError
-from ecs_engine.components import Menu, Text, Transform
-from ecs_engine.components.markup import Markup
+from ecs_engine.components import Markup, Menu, Text, Transform
+from ecs_engine.graphics.fonts.atlas import Atlas
 from ecs_engine.systems import measure_text
+from ecs_engine.systems.render.glyph_runs import glyph_run
 from ecs_engine.testing.sheets import strip_sheet
+from ecs_engine.ui.text import typeset
 from tests.drawing import covered
 from tests.loaders.bmfont_samples import write_font
 from tests.systems.render.test_text import BLUE, CORNER, GREEN, RED, letters, with_font
@@ -107,3 +109,11 @@ def test_bitmap_font_keeps_its_colours_kerns_enlarges_and_reloads(scene, tmp_pat
     font.write_text(font.read_text("utf-8").replace("amount=-1", "amount=2"), "utf-8")
     assert scene.world.assets.reload_changed() == ["tiny.fnt"]
     assert covered(drawn(scene, "AV!", font="tiny.fnt"))[2] == covered(pixels)[2] + 3
+
+
+@pytest.mark.parametrize("font", FONTS)
+def test_styles_and_icons_stay_in_place_in_a_dense_window(scene, font):
+    text = Text(Markup("[b]A[/b][icon=tall][i]V[/i]"), font=font, size=20)
+    runs = (glyph_run(scene.world, Atlas(), text, *typeset(scene.world, text), -1, each) for each in (1, 3))
+    coarse, fine = (np.array(run.pictures[["left", "bottom", "right", "top"]].tolist()) for run in runs)
+    assert fine == pytest.approx(coarse, abs=2)

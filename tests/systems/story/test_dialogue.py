@@ -1,9 +1,20 @@
 import pytest
 
 from ecs_engine import AssetError, Assets, EntityError, System, assets
-from ecs_engine.components import Markup, Parent, Say, Sequence, Together, Transform, Wait
+from ecs_engine.components import (
+    Button,
+    Label,
+    Markup,
+    Panel,
+    Parent,
+    Say,
+    Sequence,
+    TextField,
+    Together,
+    Transform,
+    Wait,
+)
 from ecs_engine.components.dialogue import DialogueBox
-from ecs_engine.components.widgets import Button, Label, Panel, TextField
 from ecs_engine.events import PlaySound, Said, SequenceFinished
 from ecs_engine.systems import standard_systems
 from ecs_engine.testing import Sandbox

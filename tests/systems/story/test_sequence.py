@@ -4,22 +4,24 @@ import pytest
 from pytest import approx
 
 from ecs_engine import EntityError, component
-from ecs_engine.components import Animator, Sprite, Transform, Tween
-from ecs_engine.components.sequence import (
+from ecs_engine.components import (
+    Animator,
     Emit,
     Play,
     Repeat,
     Sequence,
     Spawn,
+    Sprite,
     Together,
+    Transform,
+    Tween,
     Wait,
     WaitFor,
     WaitForNone,
 )
-from ecs_engine.events.story import SequenceFinished
-from ecs_engine.systems import AnimationSystem, TweenSystem
+from ecs_engine.events import SequenceFinished
+from ecs_engine.systems import AnimationSystem, SequenceSystem, TweenSystem
 from ecs_engine.systems.story import sequence as system
-from ecs_engine.systems.story.sequence import SequenceSystem
 from ecs_engine.tables import Entity
 from ecs_engine.testing import Sandbox
 
