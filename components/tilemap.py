@@ -23,6 +23,8 @@ class TileMap:
     visible: bool = True
     smooth: bool = False
     solid: Names = ()
+    y_sort: Names = ()
+    """The layers whose tiles are sorted with the sprites that have a YSort."""
     _edits: dict[str, bytes] = field(default_factory=dict)
     """The changed cells of each chunk."""
     _edits_of: OptionalName = None

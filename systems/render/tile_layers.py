@@ -11,6 +11,7 @@ from ecs_engine.graphics.batches import Quads, Texture
 from ecs_engine.loaders.tile_grid import Cell, Point
 from ecs_engine.loaders.tilemap import CHUNK, NO_TILES, ImageLayer, ObjectLayer, TileLayer, Tilemap
 from ecs_engine.systems.render.map_text import text_look
+from ecs_engine.systems.render.tile_order import foot_of_cell, sort_offset, sort_quads
 from ecs_engine.systems.render.tile_quads import Look, TileBatch, tile_look
 from ecs_engine.tilemap.maps import LiveMap
 
@@ -35,7 +36,10 @@ MOST_REPEATS = 512
 class TileLayerArt:
     """A batch for each chunk or, where tiles overlap and so need one order, for all the chunks in view."""
 
-    def __init__(self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int) -> None:
+    def __init__(
+        self, live: LiveMap, layer: TileLayer, looks: dict[int, Look], mode: int, y_sorted: bool
+    ) -> None:
+        self._y_sorted = y_sorted
         self._live, self._layer, self._looks, self._mode = live, layer, looks, mode
         self._places, self._revision = {*layer.chunks, *(layer.stacks or ())}, 0
         self._batches: dict[tuple[Cell, ...], tuple[TileBatch, Point] | None] = {}
@@ -82,7 +86,7 @@ class TileLayerArt:
             places = sorted((x, y) for x, y in self._places if x0 <= x <= x1 and y0 <= y <= y1)
         else:
             places = [at for at in product(range(x0, x1 + 1), range(y0, y1 + 1)) if at in self._places]
-        overlaps = self._layer.grid.orientation != "orthogonal" or self._reach != self._cell
+        overlaps = self._layer.grid.orientation != "orthogonal" or self._reach != self._cell or self._y_sorted
         groups = [tuple(places)] if overlaps else [(place,) for place in places]
         shown = {group: self._batches.pop(group, None) or self._build(group) for group in groups}
         self._batches = dict(list(self._batches.items())[-1 if overlaps else -SPARE_BATCHES :]) | shown
@@ -113,7 +117,11 @@ class TileLayerArt:
         x, y = np.concatenate(grid.corners(*region)).tolist()
         origins = np.column_stack(grid.corners(columns[order], rows[order])) + tiles["offset"][order] - (x, y)
         looks = [self._looks[gid] for gid in known]
-        batch = TileBatch(looks, np.searchsorted(known, gids[order]), origins, self._mode)
+        which = np.searchsorted(known, gids[order])
+        batch = TileBatch(looks, which, origins, self._mode)
+        if self._y_sorted:
+            offsets = np.array([sort_offset(self._live.file.tile(gid).properties) for gid in known])
+            sort_quads(batch.quads, origins[:, 1] + foot_of_cell(grid) + offsets[which])
         batch.quads.tint[:] = pack_color((255, 255, 255, 0)) | tiles["alpha"][order].astype(np.uint32) << 24
         return batch, (x, y)
 
@@ -122,7 +130,12 @@ class ObjectLayerArt:
     """The tile and text objects, except those of the classes in `spawned_classes`."""
 
     def __init__(
-        self, tilemap: Tilemap, layer: ObjectLayer, spawned_classes: Collection[str], mode: int
+        self,
+        tilemap: Tilemap,
+        layer: ObjectLayer,
+        spawned_classes: Collection[str],
+        mode: int,
+        y_sorted: bool,
     ) -> None:
         items = [layer.objects[index] for index in layer.draw_order]
         spawned_classes = () if layer.is_scenery else spawned_classes
@@ -133,6 +146,11 @@ class ObjectLayerArt:
             origins = np.array([(item.x, item.y) for item in items]) - layer.offset
             self._batch = TileBatch(looks, np.arange(len(items)), origins, mode)
             self._batch.quads.tint[:] = [pack_color((255, 255, 255, round(255 * i.opacity))) for i in items]
+            if y_sorted:
+                feet = [
+                    look.bounds[1] + sort_offset(i.properties) for look, i in zip(looks, items, strict=True)
+                ]
+                sort_quads(self._batch.quads, origins[:, 1] + feet)
 
     def in_view(self, window: Window, time: float) -> Placed:
         return [(self._batch.at(time), (0, 0))] if self._batch else []

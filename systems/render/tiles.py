@@ -4,14 +4,18 @@ from collections.abc import Collection
 from functools import lru_cache, partial
 
 from ecs_engine.components.color import pack_color
+from ecs_engine.components.sprite import YSort
 from ecs_engine.components.tilemap import TileMap
 from ecs_engine.core.world import World
-from ecs_engine.graphics.batches import SOLID, Mode, Quads
+from ecs_engine.graphics.batches import SOLID, Mode, Quads, depth_at
 from ecs_engine.graphics.canvas import Canvas
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.loaders.tilemap import ImageLayer, Layer, ObjectLayer, TileLayer
 from ecs_engine.spatial.history import drawn_poses
+from ecs_engine.spatial.visibility import is_hidden
+from ecs_engine.systems.render.placement import Placement
 from ecs_engine.systems.render.tile_layers import ImageLayerArt, ObjectLayerArt, TileLayerArt
+from ecs_engine.systems.render.tile_order import y_sorted_layers
 from ecs_engine.systems.render.tile_quads import Look
 from ecs_engine.tilemap.maps import LiveMap, ObjectSpawners, live_map, map_origin
 from ecs_engine.tilemap.properties import setting
@@ -19,13 +23,18 @@ from ecs_engine.tilemap.properties import setting
 BEHIND_EVERYTHING = -(2**31)
 
 _LayerArt = TileLayerArt | ObjectLayerArt | ImageLayerArt
+_Sorting = tuple[tuple[str, ...], int, bool]
+"""The last three arguments of `y_sorted_layers`."""
 
 
 class _MapArt:
     """The batches of one entity's map."""
 
-    def __init__(self, live: LiveMap, spawned_classes: Collection[str], smooth: bool) -> None:
-        self.source = live, spawned_classes, smooth
+    def __init__(
+        self, live: LiveMap, spawned_classes: Collection[str], smooth: bool, sorting: _Sorting
+    ) -> None:
+        self.source = live, spawned_classes, smooth, sorting
+        y_sorted = y_sorted_layers(live.file, *sorting)
         self.layers: list[tuple[Layer, int | None, _LayerArt]] = []
         """Back to front, each with the sprite layer that it asks for."""
         self.backdrop = Quads([SOLID], [(0, 0)], rect=(0, 0, *live.file.grid.size))
@@ -36,9 +45,9 @@ class _MapArt:
             if not layer.visible or not layer.opacity:
                 continue
             if isinstance(layer, TileLayer):
-                art = TileLayerArt(live, layer, looks, mode)
+                art = TileLayerArt(live, layer, looks, mode, layer.id in y_sorted)
             elif isinstance(layer, ObjectLayer):
-                art = ObjectLayerArt(live.file, layer, spawned_classes, mode)
+                art = ObjectLayerArt(live.file, layer, spawned_classes, mode, layer.id in y_sorted)
             elif isinstance(layer, ImageLayer):
                 art = ImageLayerArt(live.file, layer, mode)
             self.layers.append((layer, setting(layer.properties, "sprite_layer"), art))
@@ -49,6 +58,7 @@ class TileDrawer:
 
     def __init__(self, world: World) -> None:
         self._world, self._maps = world, world.table(TileMap)
+        self._placement, self._y_sorts = world.resource(Placement), world.table(YSort)
         self._art: dict[int, _MapArt] = {}
         self._square = Quads([SOLID], [(0, 0)])
 
@@ -59,10 +69,12 @@ class TileDrawer:
             world, earlier, self._art = self._world, self._art, {}
             spawned_classes = world.resource(ObjectSpawners).by_class
             for entity, (component,) in world.query(TileMap):
-                source = live_map(world, entity, component), spawned_classes, component.smooth
+                sorts = bool(self._y_sorts)
+                sorting = component.y_sort, component.layer if sorts else 0, sorts
+                source = live_map(world, entity, component), spawned_classes, component.smooth, sorting
                 art = earlier.get(entity)
                 self._art[entity] = art if art and art.source == source else _MapArt(*source)
-                if component.visible:
+                if component.visible and not is_hidden(world, entity):
                     self._draw_map(canvas, entity, component)
 
     def _draw_map(self, canvas: Canvas, entity: int, component: TileMap) -> None:
@@ -86,9 +98,11 @@ class TileDrawer:
             if view.snap:
                 x, y = (x + 0.5) // 1, (y + 0.5) // 1
             tint = _mixed(layer.tint, own_tint, layer.opacity)
-            depth = component.layer if sprite_layer is None else sprite_layer
+            level = component.layer if sprite_layer is None else sprite_layer
             for quads, at in layer_art.in_view((left - x, bottom - y, right - x, top - y), time):
-                canvas.draw(quads, DrawPass.TILES, layer=depth, offset=(x + at[0], y + at[1]), tint=tint)
+                offset = x + at[0], y + at[1]
+                depth = 0 if quads.layers is None else depth_at(offset[1] - self._placement.layout.base[1])
+                canvas.draw(quads, DrawPass.TILES, layer=level, depth=depth, offset=offset, tint=tint)
 
     def _fill(self, canvas: Canvas, tint: int) -> None:
         screen = [0, 0, canvas.view.width, canvas.view.height]
