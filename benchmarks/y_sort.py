@@ -11,8 +11,7 @@ from benchmarks.report import Row, Study, figure, marked, milliseconds
 from benchmarks.trial import Trial
 from benchmarks.workers import Side, alternate, scaled, steps_taken
 from ecs_engine import Renderer
-from ecs_engine.components import Sprite
-from ecs_engine.components.sprite import YSort
+from ecs_engine.components import Sprite, YSort
 from ecs_engine.systems import RenderSystem
 
 COUNT, MOST = 20_000, 2

@@ -8,6 +8,7 @@ from copy import copy
 from ecs_engine import System, World, component
 from ecs_engine.components import (
     Animator,
+    Blend,
     Body,
     Camera,
     Capsule,
@@ -25,6 +26,7 @@ from ecs_engine.components import (
     Team,
     Transform,
     TriggerSounds,
+    Tween,
     Velocity,
 )
 from ecs_engine.demos.brawler.office import Point
@@ -40,7 +42,7 @@ FREE = ("idle", "walk", "jump")
 FLASH = ParticleEffect("brawler/spark.sheet.toml", clip="burst", life=0.2, speed=0)
 SPARKS = ParticleEffect(
     life=(0.25, 0.5), speed=(70, 190), pitch=(0, 70), gravity=(0, 0, -400), drag=3,
-    size=3, scale=(1, 0.3), colors=(PAPER, GOLD, (238, 112, 82)),
+    size=3, scale=(1, 0.3), colors=(PAPER, GOLD, (238, 112, 82)), blend=Blend.ADD,
 )  # fmt: skip
 PAPERWORK = ParticleEffect(
     "ui/particle_square.png", life=(0.6, 1.1), speed=(60, 170), pitch=(30, 85), gravity=(0, 0, -170), drag=3,
@@ -121,6 +123,7 @@ class FighterSystem(System):
         if hit.damage >= world.get(hit.target, Fighter).poise:
             play(world.get(hit.target, Animator), "hurt")
             face(world, hit.target, -hit.push[0])
+        world.add(hit.target, Tween("Sprite.flash", 0, 0.2, start=1))
         burst(world, FLASH, 1, hit.position)
         burst(world, SPARKS, 4 + int(hit.damage), hit.position)
         for _, (camera,) in world.query(Camera):

@@ -6,6 +6,7 @@ from math import degrees
 from ecs_engine import System, World, component
 from ecs_engine.components import (
     Animator,
+    Blend,
     Camera,
     ClickToWalk,
     Ease,
@@ -39,8 +40,9 @@ THING_HEIGHT = 4
 CARRYING_ANGLE = 70
 
 SPARKS = ParticleEffect(
-    life=(0.3, 0.6), speed=(40, 90), drag=4, size=3, scale=(1, 0), colors=(PAPER, GOLD), layer=EFFECTS
-)
+    life=(0.3, 0.6), speed=(40, 90), drag=4, size=3, scale=(1, 0), colors=(PAPER, GOLD), layer=EFFECTS,
+    blend=Blend.ADD,
+)  # fmt: skip
 GLINTS = ParticleEffect(
     life=(0.4, 0.7), speed=(15, 30), angle=(50, 130), area=(12, 6), size=2, scale=(1, 1, 0),
     colors=(PAPER, GOLD), layer=EFFECTS,

@@ -21,7 +21,6 @@ class AnimationSystem(System):
     def setup(self) -> None:
         self._animators, self._sprites = self.world.table(Animator), self.world.table(Sprite)
         self._arrivals = self.world.watch(presence=(Animator, Sprite))
-        self._lists = RowLists(*np.zeros((4, 0), np.int32))
         self._fitted_to = (-1, -1)
         """The reload and the restore to whose clips every playhead has been fitted."""
 
@@ -32,14 +31,13 @@ class AnimationSystem(System):
             return
         library, selection = clip_library(world), world.select(Animator, Sprite)
         rows, version = selection.rows, (library.assets_version, world.restores)
-        if self._lists.due.size < rows.size:
-            room = rows.size + rows.size // 8
-            # A Sprite is listed twice if its clip starts and moves on.
-            self._lists = RowLists(*(np.empty(room * share, np.int32) for share in (1, 1, 2, 1)))
+        # A Sprite is listed twice if its clip starts and moves on.
+        size, room = rows.size, np.empty(5 * rows.size, np.int32)
+        lists = RowLists(room[:size], room[size : 2 * size], room[2 * size : 4 * size], room[4 * size :])
         # Only the kernel knows which rows it writes, so they are declared afterwards.
         heads = self._animators.write_as(AnimatorColumns, NO_ROWS)
         sprites = self._sprites.write_as(SpriteColumns, NO_ROWS)
-        lists, work, refit = self._lists, Progress.zeros(1), version != self._fitted_to
+        work, refit = Progress.zeros(1), version != self._fitted_to
         try:
             while (stuck := play(rows, heads, sprites, library.clips, dt, refit, lists, work[0])) >= 0:
                 self._load_or_refuse(library, np.array([stuck]))

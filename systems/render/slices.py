@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from ecs_engine.core.kernels import helper, inline
-from ecs_engine.graphics.batches import Flip
+from ecs_engine.graphics.batches import JOINED, Flip
 from ecs_engine.graphics.pool import Pool, set_picture
 from ecs_engine.systems.render.frames import Cells
 
@@ -67,7 +67,8 @@ def write_slice(
         u0, u1, v0, v1 = height - v1, height - v0, u0, u1
     corner: int = 0xFFFFFFFF
     source = (picture.source & corner) + u0 + (v0 << 16) + ((u1 - u0) << 32) + ((v1 - v0) << 48)
-    set_picture(pool, quad, (left + x0, top - y1, left + x1, top - y0), source, picture.texture, picture.flip)
+    rect = left + x0, top - y1, left + x1, top - y0
+    set_picture(pool, quad, rect, source, picture.texture, picture.flip | JOINED)
 
 
 @helper

@@ -16,7 +16,7 @@ def y_sorted_layers(tilemap: Tilemap, names: Iterable[str], layer: int, objects:
 
     With `objects`, object layers join them unasked, unless that would lift them over an unsorted layer.
     """
-    picked = {tilemap.layer(name).id for name in names}
+    picked = {each.id for name in names for each in tilemap.layers_named(name) or [tilemap.layer(name)]}
     covered: set[int] = set()
     for each in reversed(tilemap.layers):
         asks, own = setting(each.properties, "y_sort"), setting(each.properties, "sprite_layer")

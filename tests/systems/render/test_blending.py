@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from ecs_engine import Screen, World
-from ecs_engine.components import Camera, Emitter, ParticleEffect, Sprite, Transform
-from ecs_engine.components.sprite import Blend, SpriteSize
+from ecs_engine.components import Blend, Camera, Emitter, ParticleEffect, Sprite, SpriteSize, Transform
 from ecs_engine.systems import ParticleSystem, burst
 from tests.drawing import solid
 

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from ecs_engine.components import Attached, Emitter, Parent, ParticleEffect, Sprite, Transform
-from ecs_engine.components.sprite import Hidden
+from ecs_engine.components import Attached, Emitter, Hidden, Parent, ParticleEffect, Sprite, Transform
 from ecs_engine.systems import burst, standard_systems
 from tests.drawing import BLUE, RED, covered, solid
 

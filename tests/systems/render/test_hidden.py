@@ -4,8 +4,18 @@ import numpy as np
 import pytest
 
 from ecs_engine import Screen
-from ecs_engine.components import Bar, Block, Camera, Parent, ScreenAnchor, Shadow, Sprite, Text, Transform
-from ecs_engine.components.sprite import Hidden
+from ecs_engine.components import (
+    Bar,
+    Block,
+    Camera,
+    Hidden,
+    Parent,
+    ScreenAnchor,
+    Shadow,
+    Sprite,
+    Text,
+    Transform,
+)
 from ecs_engine.spatial.visibility import is_hidden
 from tests.drawing import covered, solid
 

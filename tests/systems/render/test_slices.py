@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from ecs_engine import EntityError, make_sheet
-from ecs_engine.components import Animator, Pivot, Sprite, Transform
-from ecs_engine.components.sprite import SpriteSize
+from ecs_engine.components import Animator, Pivot, Sprite, SpriteSize, Transform
 from ecs_engine.loaders.sheet import Rect
 from tests.drawing import BLUE, RED, covered, solid
 

@@ -4,8 +4,18 @@ import numpy as np
 import pytest
 
 from ecs_engine import Assets, EntityError
-from ecs_engine.components import Bar, Camera, Parent, Pivot, Sprite, TileMap, Transform
-from ecs_engine.components.sprite import Hidden, SpriteSize, YSort
+from ecs_engine.components import (
+    Bar,
+    Camera,
+    Hidden,
+    Parent,
+    Pivot,
+    Sprite,
+    SpriteSize,
+    TileMap,
+    Transform,
+    YSort,
+)
 from ecs_engine.systems.render import sprites
 from tests.drawing import BLUE, GREEN, RED, WHITE, covered, solid
 from tests.loaders.tiled.maps import object_layer, props, save_map, tile_layer, tileset
