@@ -6,14 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.graphics.batches import Texture
+from ecs_engine.graphics.batches import PATCH, Texture
 from ecs_engine.tables import Array
 
 if TYPE_CHECKING:
     import pygame
-
-GAP = 32
-"""Pixels. Changes that are nearer to each other are uploaded as one rectangle."""
 
 
 class Picture:
@@ -58,9 +55,9 @@ class Picture:
             return
         changed = (old.view(np.uint32) != new.view(np.uint32))[..., 0]
         old[:] = new
-        for first_row, end_row in _runs(changed.any(axis=1)):
-            for first, end in _runs(changed[first_row:end_row].any(axis=0)):
-                self._texture.touch(left + first, top + first_row, end - first, end_row - first_row)
+        for band in np.unique((top + np.flatnonzero(changed.any(axis=1))) // PATCH * PATCH).tolist():
+            for start, stop in _runs(changed[max(band - top, 0) : band + PATCH - top].any(axis=0)):
+                self._texture.touch(left + start, band, stop - start, PATCH)
 
 
 def texture_of(picture: Picture) -> Texture:
@@ -93,8 +90,8 @@ def _rgba_of_surface(surface: "pygame.Surface", name: str) -> NDArray[np.uint8]:
 
 
 def _runs(marked: Array) -> list[tuple[int, int]]:
-    """The start and stop of each run of true values, bridging gaps of up to GAP."""
+    """The start and stop of each run of true values, bridging gaps of up to PATCH."""
     places = np.flatnonzero(marked)
-    breaks = np.flatnonzero(np.diff(places) > GAP)
+    breaks = np.flatnonzero(np.diff(places) > PATCH)
     starts, lasts = np.append(places[:1], places[breaks + 1]), np.append(places[breaks], places[-1:])
     return list(zip(starts.tolist(), (lasts + 1).tolist(), strict=True))
