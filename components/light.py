@@ -31,3 +31,6 @@ class Ambient:
     """A world resource: the light that is everywhere. It multiplies the world, and not the HUD."""
 
     color: tuple[int, ...] = WHITE
+    _: KW_ONLY
+    top_layer: int | None = None
+    """The highest layer that is darkened. Whatever is above it keeps its own colours."""

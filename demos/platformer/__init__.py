@@ -1,7 +1,7 @@
 """Foxglove: run, climb and swing through a Tiled level to the flag.
 
 Read hero.py for the moves, hook.py for the grappling hook, enemies.py for what bites, level.py for how the
-map's objects become entities, and game.py for the rules.
+map's objects become entities, cave.py for the dark, and game.py for the rules.
 """
 
 from ecs_engine import App

@@ -22,6 +22,7 @@ from ecs_engine.components import (
     Tween,
     Velocity,
 )
+from ecs_engine.demos.platformer.cave import DarknessSystem
 from ecs_engine.demos.platformer.enemies import Enemy, defeat
 from ecs_engine.demos.platformer.hero import HEARTS, FootworkSystem, Hero, HeroSystem, make_playable
 from ecs_engine.demos.platformer.hook import ChainSystem, HookSystem, give_hook
@@ -52,6 +53,7 @@ def build(world: World) -> None:
     hero = scenery(world)
     make_playable(world, hero)
     give_hook(world, hero)
+    world.add_system(DarknessSystem(hero, world.assets.tilemap(MAP).objects))
     corner = Pivot.TOP_LEFT
     world.spawn(Transform(13, -26), ScreenAnchor(corner), Sprite("platformer/coin.sheet.toml"))
     cast = Cast(

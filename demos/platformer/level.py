@@ -18,6 +18,7 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
+from ecs_engine.demos.platformer.cave import spawn_mushroom, spawn_sunbeam, spawn_torch
 from ecs_engine.demos.platformer.enemies import PatrolSystem, spawn_bat, spawn_beetle
 from ecs_engine.demos.platformer.hook import Ring
 from ecs_engine.demos.platformer.look import HERO, WORDS
@@ -142,6 +143,9 @@ SPAWNERS: dict[str, Callable[[World, MapObject], object]] = {
     "lift": spawn_lift,
     "beetle": spawn_beetle,
     "bat": spawn_bat,
+    "torch": spawn_torch,
+    "mushroom": spawn_mushroom,
+    "sunbeam": spawn_sunbeam,
 }
 
 

@@ -7,7 +7,7 @@ from ecs_engine.graphics.passes import DrawPass
 
 
 class MarkLog:
-    """A world resource. It keeps a step's marks until the next step, so that they neither flicker nor pile up.
+    """A world resource. A step's marks stay until the next step, so they neither flicker nor pile up.
 
     It listens only while someone has it open, who must say when steps begin and frames end.
     """

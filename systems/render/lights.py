@@ -44,7 +44,8 @@ class LightDrawer:
             view = canvas.view
             cell = cell_size(view.width, view.height)
             extent = view.width / cell, view.height / cell
-            canvas.light(Lighting((red / 255, green / 255, blue / 255), extent, *self._lamps(view, cell)))
+            lighting = Lighting((red / 255, green / 255, blue / 255), extent, *self._lamps(view, cell))
+            canvas.light(lighting, ambient.top_layer)
 
     def _lamps(self, view: View, cell: int) -> tuple[Array, Array]:
         """The lamps that reach the view, and their rays."""

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from ecs_engine.assets.source.kit.canvas import SCREEN
 from ecs_engine.assets.source.kit.sheet import Files
-from ecs_engine.assets.source.platformer.drawing import SIGNS, STRETCHES
+from ecs_engine.assets.source.platformer.drawing import DARK, SIGNS, STRETCHES, SUNBEAMS
 from ecs_engine.assets.source.platformer.tiles import TILE, tile_ids
 
 ROWS = 26
@@ -31,6 +31,7 @@ BUSH_SPACING = 9
 
 STANDING = {"P": "start", "b": "beetle", "!": "checkpoint", "F": "flag", "C": "crate"}
 FLOATING = {"o": "coin", "+": "heart", "v": "bat", "@": "ring"}
+GLOWING = {"torch": "torch", "mushroom_blue": "mushroom"}
 # Each picture, and how fast it scrolls sideways and up.
 BACKDROPS = ("sky", 0, 0), ("clouds", 0.06, 0.04), ("mountains", 0.14, 0.1), ("forest", 0.35, 0.25)
 TREE_SIZE = 44, 52
@@ -153,6 +154,17 @@ def _trees(gid: int) -> Iterator[str]:
         yield f'gid="{gid}" x="{left}" y="{(y + 1) * TILE + 1}" width="{width}" height="{height}"/>'
 
 
+def _cave() -> Iterator[str]:
+    """Where it is dark, and what shines there: torches, blue mushrooms, and the sun through the openings."""
+    for left, top, right, bottom in DARK:
+        size = f'width="{(right - left) * TILE}" height="{(bottom - top) * TILE}"'
+        yield f'type="dark" x="{left * TILE}" y="{top * TILE}" {size}/>'
+    lights = [(GLOWING.get(_decor(x, y)), x, y) for x, y in _cells(",i") if _wall(x, y) == WALLS[","]]
+    for kind, x, y in [*lights, *(("sunbeam", x, y) for x, y in SUNBEAMS)]:
+        if kind:
+            yield f'type="{kind}" x="{x * TILE + TILE // 2}" y="{y * TILE + TILE // 2}"><point/></object>'
+
+
 def _edges() -> Iterator[str]:
     for left in (-TILE, WIDTH):
         yield f'x="{left}" y="{-HEIGHT}" width="{TILE}" height="{2 * HEIGHT}"/>'
@@ -180,6 +192,7 @@ def files() -> Files:
         objects("things", _things()),
         _tile_layer(next(layer_ids), "water", _water, _properties(sensor=True, sprite_layer=3)),
         objects("edges", _edges(), _properties(solid=True)),
+        objects("cave", _cave()),
     ]
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
