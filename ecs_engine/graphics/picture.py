@@ -1,5 +1,6 @@
 """Pictures that change while a game runs."""
 
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.graphics.batches import PATCH, Texture
+from ecs_engine.loaders.limits import check_image_size
 from ecs_engine.tables import Array
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ class Picture:
     """
 
     def __init__(self, name: str, width: int, height: int) -> None:
+        check_image_size(f"picture {name!r}", width, height)
         self.name = name
         self._pixels = np.zeros((height, width, 4), np.uint8)
         shown = self._pixels.view()
@@ -45,7 +48,7 @@ class Picture:
         An array is RGB or RGBA rows from the top. What lies outside the picture is left out, and only the
         parts that differ are uploaded.
         """
-        pixels = rgba_of(source, self.name)
+        pixels = _rgba_of(source, self.name)
         x, y = (int(np.floor(value)) for value in at)
         left, top = max(x, 0), max(y, 0)
         new = pixels[top - y :, left - x :]
@@ -60,11 +63,23 @@ class Picture:
                 self._texture.touch(left + start, band, stop - start, PATCH)
 
 
+def new_picture(name: str, source: "tuple[int, int] | NDArray[np.uint8] | pygame.Surface") -> Picture:
+    """A clear picture of some width and height, or a copy of an array or a Surface."""
+    if not isinstance(source, tuple | list):
+        pixels = _rgba_of(source, name)
+        picture = Picture(name, pixels.shape[1], pixels.shape[0])
+        picture.write(pixels)
+        return picture
+    if len(source) != 2 or not all(isinstance(side, Integral) for side in source):
+        raise AssetError(f"picture {name!r} needs a whole width and height, not {source!r}")
+    return Picture(name, int(source[0]), int(source[1]))
+
+
 def texture_of(picture: Picture) -> Texture:
     return picture._texture
 
 
-def rgba_of(source: "NDArray[np.uint8] | pygame.Surface", name: str) -> NDArray[np.uint8]:
+def _rgba_of(source: "NDArray[np.uint8] | pygame.Surface", name: str) -> NDArray[np.uint8]:
     """An array or a Surface as RGBA rows. Errors name the picture."""
     if not isinstance(source, np.ndarray):
         return _rgba_of_surface(source, name)

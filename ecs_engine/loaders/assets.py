@@ -119,15 +119,10 @@ class Assets:
         `source` is a (width, height) for a clear one, or what to copy. To a Sprite it is a sheet of one
         frame, with the pivot in the middle.
         """
-        from ecs_engine.graphics.picture import Picture, rgba_of
-        from ecs_engine.loaders.limits import check_image_size
+        from ecs_engine.graphics.picture import new_picture
 
-        pixels = None if isinstance(source, tuple) else rgba_of(source, name)
-        height, width = cast("tuple[int, int]", source)[::-1] if pixels is None else pixels.shape[:2]
-        check_image_size(f"picture {name!r}", width, height)
-        picture = self._pictures[name] = Picture(name, width, height)
-        if pixels is not None:
-            picture.write(pixels)
+        picture = self._pictures[name] = new_picture(name, source)
+        width, height = picture.size
         frame = Frame(
             page=0, rect=Rect(0, 0, width, height), size=picture.size, pivot=(width / 2, height / 2)
         )
