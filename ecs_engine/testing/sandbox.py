@@ -14,6 +14,7 @@ from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
 from ecs_engine.core.world import World
+from ecs_engine.graphics.mark_log import open_mark_log
 from ecs_engine.graphics.renderer import Backend
 from ecs_engine.input.state import feed_of
 from ecs_engine.loaders.assets import Assets
@@ -52,6 +53,8 @@ class Sandbox(World):
             undo.callback(bookmark())
             super().__init__((), assets or Assets(), dimensions, seed=seed)
             undo.callback(super().close)
+            self._marks = open_mark_log(self)
+            undo.callback(self._marks.close)
             for system in systems:
                 self.add_system(system)
             self._undo = undo.pop_all()
@@ -184,6 +187,11 @@ class Sandbox(World):
 
     # Drawing
 
+    def render(self, alpha: float = 1.0) -> None:
+        """Run the RENDER phase. What was drawn for this one frame is then gone, even with no renderer."""
+        super().render(alpha)
+        self._marks.end_frame()
+
     def picture(self, width: int, height: int, *, backend: Backend = "software") -> Pixels:
         """Draw the world as it is now, on a screen of this size, and return its RGBA rows from the top."""
         from ecs_engine.testing.drawing import draw_once
@@ -192,6 +200,7 @@ class Sandbox(World):
 
     def _step(self, dt: float, actions: list[str]) -> None:
         self._hold(actions)
+        self._marks.begin_step()
         super().step(dt)
         for batch in self._log.last:
             self._history[batch.kind].append((self.steps, batch))
