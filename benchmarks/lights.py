@@ -71,7 +71,7 @@ def lit(
         world.spawn(Transform(x, y), Velocity(vx, vy), Light(radius, tuple(map(int, color))))
     for x, y in walls:
         world.spawn(Transform(x, y), AABB(WALL, WALL))
-    trial = sprites._drawn(world, renderer, glFinish)
+    trial = sprites.drawn(world, renderer, glFinish)
     return Trial(trial.step, lambda: (2, trial.outcome()))
 
 

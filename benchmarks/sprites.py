@@ -83,14 +83,14 @@ def drawn_with_gl(**scene: Any) -> Trial:
     renderer = Renderer.offscreen(*SCREEN, backend="gl")
     from OpenGL.GL import glFinish  # It binds to the context that is current.
 
-    return _drawn(build(**scene), renderer, glFinish)
+    return drawn(build(**scene), renderer, glFinish)
 
 
 def drawn_in_software(**scene: Any) -> Trial:
-    return _drawn(build(**scene), Renderer.offscreen(*SCREEN, backend="software"), lambda: None)
+    return drawn(build(**scene), Renderer.offscreen(*SCREEN, backend="software"), lambda: None)
 
 
-def _drawn(world: World, renderer: Renderer, wait: Callable[[], object]) -> Trial:
+def drawn(world: World, renderer: Renderer, wait: Callable[[], object]) -> Trial:
     world.add_system(RenderSystem(renderer))
 
     def step() -> None:

@@ -5,13 +5,13 @@ from typing import Any
 import arcade
 from arcade.future.light import Light, LightLayer
 
-from benchmarks.peers.in_arcade import _discs
+from benchmarks.peers.in_arcade import make_discs
 from benchmarks.trial import DT, Numbers, Trial
 
 
 def lit(lights: Numbers, walls: Numbers, radius: float, ambient: Any, floor: Any, **scene: Any) -> Trial:
     window = arcade.Window(*scene["screen"], antialiasing=False, visible=False)
-    discs, layer = _discs(**scene), LightLayer(*scene["screen"])
+    discs, layer = make_discs(**scene), LightLayer(*scene["screen"])
     layer.set_background_color(floor)
     moving = [(Light(x, y, radius, color, "soft"), vx, vy) for x, y, vx, vy, *color in lights]
     layer.extend([light for light, _, _ in moving])

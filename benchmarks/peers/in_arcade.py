@@ -54,7 +54,7 @@ class Disc(arcade.BasicSprite):
             self.frame, self.texture = frame, self.frames[frame]
 
 
-def _discs(
+def make_discs(
     sprites: Numbers, frames: list[bytes], side: int, fps: float, screen: tuple[int, int]
 ) -> arcade.SpriteList[Disc]:
     images = [Image.frombytes("RGBA", (side, side), frame) for frame in frames]
@@ -65,13 +65,13 @@ def _discs(
 
 
 def sprites_stepped(**scene: Any) -> Trial:
-    discs = _discs(**scene)
+    discs = make_discs(**scene)
     return Trial(discs.update, lambda: [[*disc.position, disc.frame] for disc in discs])
 
 
 def sprites_drawn(**scene: Any) -> Trial:
     window = arcade.Window(*scene["screen"], antialiasing=False, visible=False)
-    discs = _discs(**scene)
+    discs = make_discs(**scene)
 
     def step() -> None:
         discs.update()

@@ -9,12 +9,12 @@ from ecs_engine.components.color import pack_color
 from ecs_engine.components.particles import Curve, ParticleEffect, as_numbers
 from ecs_engine.core.errors import AssetError
 from ecs_engine.core.world import World
-from ecs_engine.graphics.batches import PICTURE, SOLID, Quads, style_bits
 from ecs_engine.graphics.canvas import Canvas
+from ecs_engine.graphics.marks import QuadSet
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.loaders.sheet import Sheet
-from ecs_engine.systems.render.frames import Frames
-from ecs_engine.tables import Array, code_of
+from ecs_engine.systems.render.quad_sets import QuadSetDrawer
+from ecs_engine.tables import NO_ROWS, Array
 
 TINT_STEPS = 255
 """Colour and alpha are looked up at this many steps over a life, which is as fine as a byte can show."""
@@ -25,52 +25,32 @@ class ParticleDrawer:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._frames = Frames(world)
+        self._quad_sets = QuadSetDrawer(world)
 
     def draw(self, canvas: Canvas) -> None:
         particles = self._world.resource(Particles)
         if not particles.swarms or not canvas.shows(DrawPass.ENTITIES):
             return
-        self._frames.refresh()
         earlier = (1 - self._world.alpha) * particles.last_dt
         for swarm in particles.swarms:
-            quads = self._quads(swarm, swarm.columns[AGE] - earlier, canvas)
-            if (hidden := swarm.hidden(self._world)) is not None:
-                quads.tint[hidden] = 0
-            canvas.draw(quads, DrawPass.ENTITIES, layer=swarm.effect.layer, offset=canvas.view.center)
+            self._quad_sets.draw(canvas, self._quads(swarm, swarm.columns[AGE] - earlier), DrawPass.ENTITIES)
 
-    def _quads(self, swarm: Swarm, age: Array, canvas: Canvas) -> Quads:
-        effect, columns, view = swarm.effect, swarm.columns, canvas.view
+    def _quads(self, swarm: Swarm, age: Array) -> QuadSet:
+        effect, columns = swarm.effect, swarm.columns
         lived = (age / columns[LIFE]).clip(0, 1)
-        positions = swarm.positions(age).T
-        if view.snap:
-            positions = np.floor(positions + 0.5)
-        size = columns[SIZE] * _along(effect.scale, lived)
-        turn = np.radians(columns[ROTATION] + columns[SPIN] * age)
-        cos, sin = (np.cos(turn) * size, np.sin(turn) * size) if turn.any() else (size, turn)
-        plane = view.axes[:2] if self._world.dimensions == 3 else np.eye(2)
-        quads = Quads(
-            [SOLID],
-            positions - view.center,
-            rect=(-0.5, -0.5, 0.5, 0.5),
-            right=np.column_stack([cos, sin]) @ plane,
-            up=np.column_stack([-sin, cos]) @ plane,
-            tint=_tints(effect)[np.rint(lived * TINT_STEPS).astype(np.intp)] * (age >= 0),
-        )
-        if effect.sheet is not None:
-            cells = self._cells(effect.sheet, swarm, lived)
-            quads.sections[Quads.PICTURE][:] = self._frames.cells.pictures.view(PICTURE).take(cells)
-            quads.textures = self._frames.textures
-        if effect.blend:
-            quads.flip |= style_bits(effect.blend.value, 0)
-        return quads
-
-    def _cells(self, name: str, swarm: Swarm, lived: Array) -> Array:
+        size, rotation = columns[SIZE] * _along(effect.scale, lived), columns[ROTATION] + columns[SPIN] * age
+        tints = _tints(effect)[np.rint(lived * TINT_STEPS).astype(np.intp)] * (age >= 0)
+        if (hidden := swarm.hidden(self._world)) is not None:
+            tints[hidden] = 0
         try:
-            frames = _frames(self._world.assets.sheet(name), swarm, lived)
+            sheet = None if effect.sheet is None else self._world.assets.sheet(effect.sheet)
+            frames = NO_ROWS if sheet is None else _frames(sheet, swarm, lived)
         except AssetError as error:
-            raise AssetError(f"a ParticleEffect shows {name!r}: {error}") from error
-        return self._frames.find(np.full(len(frames), code_of(name)), frames, np.zeros_like(frames))
+            raise AssetError(f"a ParticleEffect shows {effect.sheet!r}: {error}") from error
+        positions = swarm.positions(age).T
+        return QuadSet(
+            positions, effect.sheet, frames, size, size, rotation, tints, int(effect.layer), effect.blend
+        )
 
 
 def _along(curve: Curve, lived: Array) -> Array:
