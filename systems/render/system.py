@@ -7,7 +7,8 @@ from ecs_engine.components.color import pack_color, unpack_color
 from ecs_engine.components.shaders import PostEffect
 from ecs_engine.core.system import Phase, System
 from ecs_engine.graphics.batches import Texture
-from ecs_engine.graphics.drawing import Drawing, send_strokes_to
+from ecs_engine.graphics.drawing import Drawing
+from ecs_engine.graphics.mark_log import open_mark_log
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.renderer import Renderer, begin_world, draw_calls, free_unused
 from ecs_engine.graphics.steps import Inset, Step
@@ -16,7 +17,6 @@ from ecs_engine.spatial.history import history_of
 from ecs_engine.spatial.screen import Screen
 from ecs_engine.spatial.teleports import Teleports
 from ecs_engine.systems.render.shaders import post_effects
-from ecs_engine.systems.render.strokes import StrokeDrawer
 from ecs_engine.systems.render.views import Effects, Scale, ViewDrawer
 
 
@@ -45,25 +45,26 @@ class RenderSystem(System):
         screen = world.resource(Screen)
         screen.width, screen.height = self.renderer.width, self.renderer.height
         self._history = history_of(world)
+        self._marks = open_mark_log(world)
         self._screen, self._effects = ViewDrawer(world), world.table(PostEffect)
-        self._strokes = StrokeDrawer(world)
-        self._screen.drawers.append(self._strokes)
         world.resource(Teleports).listeners.append(self._history.forget)
-        send_strokes_to(world.resource(Drawing), self._strokes.receive)
 
     def before_step(self) -> None:
         self._history.remember()
-        self._strokes.begin_step()
+        self._marks.begin_step()
 
     def process(self, dt: float) -> None:
         assert self._screen
         background = unpack_color(pack_color(self.world.resource(Screen).background))
-        draw_calls(self.renderer, self._prepare(self._screen, begin_world(self.renderer, background)))
+        try:
+            draw_calls(self.renderer, self._prepare(self._screen, begin_world(self.renderer, background)))
+        finally:
+            self._marks.end_frame()
 
     def close(self) -> None:
         if self._screen:
             self.world.resource(Teleports).listeners.remove(self._history.forget)
-            send_strokes_to(self.world.resource(Drawing), None)
+            self._marks.close()
             self._screen, self._views = None, {}
             free_unused(self.renderer)
 

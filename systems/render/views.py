@@ -21,6 +21,7 @@ from ecs_engine.systems.render.bars import BarDrawer
 from ecs_engine.systems.render.fades import FadeDrawer
 from ecs_engine.systems.render.hit_spheres import HitSphereDrawer
 from ecs_engine.systems.render.lights import LightDrawer
+from ecs_engine.systems.render.marks import MarkDrawer
 from ecs_engine.systems.render.navmesh import NavMeshDrawer
 from ecs_engine.systems.render.overlays import OverlayDrawer
 from ecs_engine.systems.render.particles import ParticleDrawer
@@ -49,6 +50,7 @@ DRAWERS: tuple[Callable[[World], Drawer], ...] = (
     OverlayDrawer,
     NavMeshDrawer,
     HitSphereDrawer,
+    MarkDrawer,
 )
 """Within one layer of one pass, later drawers cover earlier ones."""
 
