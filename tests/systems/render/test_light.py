@@ -143,7 +143,7 @@ def test_no_light_leaves_a_room_through_joints_or_corners(dark, place):
 
 def test_a_floor_of_tiles_is_lit_like_one_slab_and_equally_deep_from_any_angle(dark):
     pictures = []
-    for boxes in ([(50, 20, 200, 40)], [(x, y, 8, 8) for x in range(-4, 108, 8) for y in range(4, 40, 8)]):
+    for boxes in ([(50, 20, 200, 40)], [(x, y, 8, 8) for x in range(-46, 150, 8) for y in range(4, 40, 8)]):
         s = dark()
         s.world.spawn(Transform(20, 48), Light(120))
         for x, y, *size in boxes:
