@@ -148,7 +148,7 @@ STEP = Race(
     peer_name="Arcade",
     peer=Side("benchmarks.peers.in_arcade:sprites_stepped", "arcade"),
     check=check_sprites,
-    must=40,
+    must=120,
     goal=150,
     samples=200,
 )
@@ -160,7 +160,7 @@ DRAW_GL = replace(
     engine=drawn_with_gl,
     peer=Side("benchmarks.peers.in_arcade:sprites_drawn", "arcade"),
     check=check_picture,
-    must=1.5,
+    must=2.5,
     goal=3,
 )
 DRAW_SOFTWARE = replace(

@@ -6,8 +6,8 @@ from ecs_engine import MapObject, System, World, component
 from ecs_engine.components import Ambient, Ease, Light, Parent, Transform, Tween
 from ecs_engine.demos.platformer.look import HERO
 
-DAY, NIGHT = (255, 255, 255), (30, 28, 58)
-FLAME, SPORES, SUN, GLOW = (255, 170, 90), (70, 150, 255), (255, 240, 200), (225, 205, 185)
+DAY, NIGHT = (255, 255, 255), (38, 34, 70)
+FLAME, SPORES, SUN, GLOW = (255, 170, 90), (70, 150, 255), (255, 250, 230), (170, 155, 150)
 DUSK = 0.6
 """How long it takes to grow dark, or light again."""
 
@@ -29,8 +29,9 @@ def spawn_mushroom(world: World, item: MapObject) -> None:
     world.spawn(Transform(item.x, item.y - 2), Light(34, SPORES))
 
 
-def spawn_sunbeam(world: World, item: MapObject) -> None:
-    world.spawn(Transform(item.x, item.y), Light(230, SUN, intensity=1.2, spread=50, direction=-90))
+def spawn_sun(world: World, item: MapObject) -> None:
+    """It keeps the daylight on the hill, and sends a shaft of it down the opening below."""
+    world.spawn(Transform(item.x, item.y), Light(760, SUN, intensity=1.5))
 
 
 class DarknessSystem(System):

@@ -18,7 +18,7 @@ from ecs_engine.components import (
     Transform,
     Velocity,
 )
-from ecs_engine.demos.platformer.cave import spawn_mushroom, spawn_sunbeam, spawn_torch
+from ecs_engine.demos.platformer.cave import spawn_mushroom, spawn_sun, spawn_torch
 from ecs_engine.demos.platformer.enemies import PatrolSystem, spawn_bat, spawn_beetle
 from ecs_engine.demos.platformer.hook import Ring
 from ecs_engine.demos.platformer.look import HERO, WORDS
@@ -145,7 +145,7 @@ SPAWNERS: dict[str, Callable[[World, MapObject], object]] = {
     "bat": spawn_bat,
     "torch": spawn_torch,
     "mushroom": spawn_mushroom,
-    "sunbeam": spawn_sunbeam,
+    "sun": spawn_sun,
 }
 
 

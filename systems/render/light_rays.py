@@ -97,6 +97,8 @@ def _cast(lamps: Lamps, fans: Annotated[Array, Fan], solids: Solids, work: _Work
             _find_near(fan, solids, work)
             _aim(fan, solids, work)
         _enter_solids(fan, solids, work)
+        _look_ahead(fan, work)
+        _leave_solids(fan, solids, work)
         _soak(fan, work, max(fan.penetration, 1 / solids.cells_per_unit))
         _leave_solids(fan, solids, work)
         _store(fan, work, solids.cells_per_unit, lamp, rays, used)
@@ -197,10 +199,20 @@ def _leave_solids(fan: Fan, solids: Solids, work: _Work) -> None:
 
 
 @helper
-def _soak(fan: Fan, work: _Work, depth: float) -> None:
-    """End each ray that meets a solid where it is `depth` away from all that is in plain sight.
+def _look_ahead(fan: Fan, work: _Work) -> None:
+    """End each ray that meets a solid where its further neighbour enters one, which is all `_soak` needs."""
+    for number in range(fan.ray_count):
+        probe, before = work.probes[number], work.probes[_wrapped(number + fan.ray_count - 1, fan.ray_count)]
+        further = max(before.enter, work.probes[_wrapped(number + 1, fan.ray_count)].enter)
+        probe.end = further if probe.enter < fan.radius else 0.0
 
-    Discs are laid along the outline of what is in sight. So a face is lit equally deep from any angle.
+
+@helper
+def _soak(fan: Fan, work: _Work, depth: float) -> None:
+    """End each ray that meets a solid where it is `depth` away from every face that is in plain sight.
+
+    Discs are laid along the faces, so that one is lit equally deep from any angle. Two neighbouring rays
+    meet the same face if the shorter is still inside where the longer enters.
     """
     ahead = 0.0
     for number in range(fan.ray_count):
@@ -208,7 +220,9 @@ def _soak(fan: Fan, work: _Work, depth: float) -> None:
         probe.end = probe.enter + depth if probe.enter < fan.radius else 0.0
     for number in range(fan.ray_count):
         probe, following = work.probes[number], work.probes[_wrapped(number + 1, fan.ray_count)]
-        if probe.enter >= fan.radius and following.enter >= fan.radius:
+        inside = probe.leave if probe.enter < following.enter else following.leave
+        if inside < max(probe.enter, following.enter) or min(probe.enter, following.enter) >= fan.radius:
+            ahead = 0.0
             continue
         x, y = probe.x * probe.enter, probe.y * probe.enter
         side_x, side_y = following.x * following.enter - x, following.y * following.enter - y

@@ -113,4 +113,4 @@ STRETCHES = MEADOW, CAVE, FERRY, RUINS, KEEP
 # In tiles from the level's top left: the cave as rectangles of left, top, right and bottom, and where the sun
 # stands over its two openings.
 DARK = (67, 20, 87, 24), (87, 17, 112, 24), (108, 14, 112, 17)
-SUNBEAMS = (69, 14), (109, 9)
+SUNS = (69, -6), (109, -10)

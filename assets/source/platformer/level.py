@@ -6,7 +6,7 @@ from zlib import crc32
 
 from ecs_engine.assets.source.kit.canvas import SCREEN
 from ecs_engine.assets.source.kit.sheet import Files
-from ecs_engine.assets.source.platformer.drawing import DARK, SIGNS, STRETCHES, SUNBEAMS
+from ecs_engine.assets.source.platformer.drawing import DARK, SIGNS, STRETCHES, SUNS
 from ecs_engine.assets.source.platformer.tiles import TILE, tile_ids
 
 ROWS = 26
@@ -160,7 +160,7 @@ def _cave() -> Iterator[str]:
         size = f'width="{(right - left) * TILE}" height="{(bottom - top) * TILE}"'
         yield f'type="dark" x="{left * TILE}" y="{top * TILE}" {size}/>'
     lights = [(GLOWING.get(_decor(x, y)), x, y) for x, y in _cells(",i") if _wall(x, y) == WALLS[","]]
-    for kind, x, y in [*lights, *(("sunbeam", x, y) for x, y in SUNBEAMS)]:
+    for kind, x, y in [*lights, *(("sun", x, y) for x, y in SUNS)]:
         if kind:
             yield f'type="{kind}" x="{x * TILE + TILE // 2}" y="{y * TILE + TILE // 2}"><point/></object>'
 
