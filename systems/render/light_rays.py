@@ -212,20 +212,23 @@ def _soak(fan: Fan, work: _Work, depth: float) -> None:
     """End each ray that meets a solid where it is `depth` away from every face that is in plain sight.
 
     Discs are laid along the faces, so that one is lit equally deep from any angle. Two neighbouring rays
-    meet the same face if the shorter is still inside where the longer enters.
+    meet the same face if the shorter is still inside where the longer enters, or if the light rests on a solid.
     """
-    ahead = 0.0
+    ahead, nearest = 0.0, fan.radius
     for number in range(fan.ray_count):
         probe = work.probes[number]
+        nearest = min(nearest, probe.enter)
         probe.end = probe.enter + depth if probe.enter < fan.radius else 0.0
     for number in range(fan.ray_count):
         probe, following = work.probes[number], work.probes[_wrapped(number + 1, fan.ray_count)]
         inside = probe.leave if probe.enter < following.enter else following.leave
-        if inside < max(probe.enter, following.enter) or min(probe.enter, following.enter) >= fan.radius:
+        nearer, further = min(probe.enter, following.enter), max(probe.enter, following.enter)
+        if nearer >= fan.radius or (inside < further and nearest >= SHALLOW):
             ahead = 0.0
             continue
-        x, y = probe.x * probe.enter, probe.y * probe.enter
-        side_x, side_y = following.x * following.enter - x, following.y * following.enter - y
+        one, other = min(probe.enter, inside), min(following.enter, inside)
+        x, y = probe.x * one, probe.y * one
+        side_x, side_y = following.x * other - x, following.y * other - y
         length = math.sqrt(side_x * side_x + side_y * side_y)
         while ahead < length:
             center = x + side_x * ahead / length, y + side_y * ahead / length

@@ -5,6 +5,7 @@ import pytest
 from ecs_engine import Assets, assets
 from ecs_engine.components import (
     AABB,
+    Ambient,
     Animator,
     Body,
     Controller,
@@ -16,6 +17,7 @@ from ecs_engine.components import (
     Velocity,
 )
 from ecs_engine.demos import platformer
+from ecs_engine.demos.platformer.cave import DAY, NIGHT
 from ecs_engine.demos.platformer.enemies import Enemy
 from ecs_engine.demos.platformer.game import Cast
 from ecs_engine.demos.platformer.hero import HEARTS, Hero
@@ -134,6 +136,18 @@ def test_the_crawlway_admits_only_the_low_box_and_keeps_it_low(game):
     assert game.animator.clip == "crawl" and game.get(game.hero, AABB).height == 14
     game.run_until(lambda: game.animator.clip == "walk", holding="right")
     assert game.place.x > 87 * 16 and game.get(game.hero, AABB).height == 28
+
+
+def test_the_cave_is_dark_but_for_its_lights_and_the_day_comes_back_outside(game):
+    game.go(104, 3)
+    day = game.picture(480, 270)
+    game.run(seconds=2)
+    assert game.resource(Ambient).color == NIGHT
+    night = game.picture(480, 270)
+    assert night[255:, :, :3].max() < 70 < day[255:, :, :3].max() and night[200:225, :, :3].max() > 240
+    game.go(115, 15)
+    game.run(seconds=1)
+    assert game.resource(Ambient).color == DAY
 
 
 def test_the_hero_slides_down_a_wall_and_kicks_off_it(game):
