@@ -152,6 +152,7 @@ def test_a_new_game_passes_its_tests_and_frozen_finds_its_art_from_any_folder(wh
     run(scripts / "pyinstaller", "game.py", "--add-data", "art:art", "--windowed", cwd=game)
     shutil.move(game / "dist" / "game", elsewhere)
     shutil.rmtree(game)
+    assert list(elsewhere.rglob("ecs_engine/graphics/effects/bloom.glsl"))
     for renderer in ("software", "gl" if os.environ.get("ECS_ENGINE_REQUIRE_GL") else "auto"):
         run(elsewhere / "game", "--headless", *FLAGS, "--renderer", renderer, cwd=tmp_path)
         (tmp_path / "shot.png").unlink()

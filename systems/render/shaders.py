@@ -16,7 +16,7 @@ from ecs_engine.graphics.batches import BLOCK_BITS, Texture
 from ecs_engine.graphics.materials import Materials, Shading
 from ecs_engine.graphics.order import BLANK
 from ecs_engine.graphics.pool import Pool, QuadPool
-from ecs_engine.tables import grown
+from ecs_engine.tables import NO_ROWS, Rows, grown
 
 _uniforms_of = attrgetter("uniforms")
 
@@ -57,58 +57,55 @@ class MaterialBinder:
     """Gives a pool's quads the Materials of the entities that own them."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._table = world, world.table(Material)
-        self._arrivals, self._restores = world.watch(presence=(Material,)), world.restores
-        self._components: dict[int, Material] = {}
+        self._world, self._table, self._edits = world, world.table(Material), world.watch(Material)
+        self._uniforms: dict[int, object] = {}
         self._copies: dict[int, object] = {}
-        """By row, in the same order: the uniforms as they were last seen."""
+        """Both by row. A write inside a dict leaves no record, so each is compared with a copy."""
         self._hashes = np.zeros(0, np.int64)
         """By row: a number that is the same for equal uniforms."""
+        self._examples = self._groups = NO_ROWS
+        """A row of each group that can be drawn together, and the group of each of the table's rows."""
 
     def bind(self, batch: QuadPool) -> None:
-        quads, table = batch.quads, self._table
+        world, quads, table = self._world, batch.quads, self._table
         if not table:
             quads.materials = None
             return
-        self._hash_uniforms()
-        if quads.materials is None:
-            quads.materials = Materials(len(quads))
-        materials, rows = quads.materials, table.rows
-        _, examples, which = np.unique(self._hashes[rows] ^ table["shader"][rows], True, True)
-        entities = self._world.row_entities
-        materials.shadings = [None]
-        materials.shadings += [
-            shading_of(self._world, int(entities[row]), table.component(row)) for row in rows[examples]
+        rows, edited = table.rows, self._edits.poll()
+        if self._follow_uniforms(edited) or edited.size:
+            _, first, self._groups = np.unique(self._hashes[rows] ^ table["shader"][rows], True, True)
+            self._examples = rows[first]
+        materials = quads.materials = quads.materials or Materials(len(quads))
+        materials.shadings = [
+            None,
+            *(
+                shading_of(world, int(world.row_entities[row]), table.component(row))
+                for row in self._examples
+            ),
         ]
-        materials.which[:] = 0
-        materials.which[BLANK] = -1
-        _write_materials(
-            batch.pool, rows, which, table["values"], materials.which, materials.values, materials.touched
-        )
+        which, values = materials.which, materials.values
+        which[:], which[BLANK] = 0, -1
+        _write_materials(batch.pool, rows, self._groups, table["values"], which, values, materials.touched)
 
-    def _hash_uniforms(self) -> None:
-        """A write inside a dict leaves no record, so each is compared with a copy, in one call for all."""
-        table, components, copies = self._table, self._components, self._copies
+    def _follow_uniforms(self, edited: Rows) -> bool:
+        """Bring the hashes up to date, and return whether any may have changed."""
+        uniforms, copies, present = self._uniforms, self._copies, self._table.has(edited)
         if self._hashes.size < self._world.row_entities.size:
             self._hashes = grown(self._hashes, self._world.row_entities.size)
-        if self._restores != self._world.restores:
-            self._restores = self._world.restores
-            self._arrivals.rewind()
-        rows = self._arrivals.poll()
-        for row, present in zip(rows.tolist(), table.has(rows).tolist(), strict=True):
-            if present:
-                components[row], copies[row], self._hashes[row] = table.component(row), {}, 0
-            elif row in components:
-                del components[row], copies[row]
+        for row in edited[~present].tolist():
+            uniforms.pop(row, None)
+            copies.pop(row, None)
+        rows = edited[present].tolist()
+        uniforms.update(zip(rows, map(_uniforms_of, map(self._table.component, rows)), strict=True))
         try:
-            changed = list(
-                compress(components, map(ne, map(_uniforms_of, components.values()), copies.values()))
-            )
+            if uniforms == copies:
+                return False
+            changed = list(compress(uniforms, map(ne, uniforms.values(), map(copies.get, uniforms))))
         except ValueError:  # numpy's arrays do not compare as one.
-            changed = list(components)
+            changed = list(uniforms)
         for row in changed:
-            copies[row] = uniforms = deepcopy(components[row].uniforms)
-            self._hashes[row] = _hash_of(uniforms)
+            copies[row], self._hashes[row] = deepcopy(uniforms[row]), _hash_of(uniforms[row])
+        return True
 
 
 def _hash_of(uniforms: object) -> int:

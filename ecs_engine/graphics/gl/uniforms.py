@@ -49,7 +49,11 @@ def _by_columns(send: Any) -> Callable[[int, int, Any], None]:
 
 
 _KINDS = _kinds()
-_GETTERS = {np.float32: gl.glGetUniformfv, np.int32: gl.glGetUniformiv, np.uint32: gl.glGetUniformuiv}
+_GETTERS: dict[type, Any] = {
+    np.float32: gl.glGetUniformfv,
+    np.int32: gl.glGetUniformiv,
+    np.uint32: gl.glGetUniformuiv,
+}
 
 
 class Uniform(NamedTuple):

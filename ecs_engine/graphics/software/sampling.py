@@ -60,7 +60,7 @@ def style_surface(surface: pygame.Surface, style: int) -> None:
     """Apply the flash in a quad's `style_bits`. What is to be multiplied becomes the factor itself."""
     flash, multiplied = style >> FLASH_SHIFT, style >> BLEND_SHIFT & 3 == Blend.MULTIPLY
     if flash or multiplied:
-        parts = np.frombuffer(surface.get_buffer(), np.uint8).reshape(-1, 4)
+        parts = np.asarray(surface.get_buffer(), np.uint8).reshape(-1, 4)
         colors, alpha = parts[:, :3], parts[:, 3:]
         np.minimum(colors, alpha, out=colors)
         colors += (((alpha - colors).astype(np.uint16) * flash + 127) // 255).astype(np.uint8)

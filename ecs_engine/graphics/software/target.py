@@ -74,7 +74,8 @@ class Target:
             self.surface.fblits(zip(surfaces, places, strict=True), pygame.BLEND_PREMULTIPLIED)
         else:
             flags = _BLIT_FLAGS[stamped.blends].tolist()
-            self.surface.blits(zip(surfaces, places, repeat(None), flags, strict=False), doreturn=False)
+            for surface, place, flag in zip(surfaces, places, flags, strict=True):
+                self.surface.blit(surface, place, None, flag)
 
     def _draw_mesh(self, mesh: Mesh, matrix: Array) -> None:
         projection = self._projections.get(mesh)
