@@ -172,3 +172,10 @@ def test_a_step_and_a_new_level_cost_the_same_in_a_larger_world(start, tmp_path)
         return calls_for(world, lambda: go(world, 0))
 
     assert calls(200) < 1.1 * calls(2)
+
+
+def test_a_level_that_the_game_despawns_starts_afresh(start):
+    world = start()
+    world.despawn_many(world.entities(FromMap))
+    world.despawn_many(world.entities(TileMap))
+    assert go(world, 0) == ["L0"] and len(world.entities(FromMap)) == 2
