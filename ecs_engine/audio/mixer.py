@@ -1,129 +1,117 @@
-"""The audio device, or silence where there is none."""
+"""Plays the audio of all the scenes of a game."""
 
-import io
-import logging
-import os
-import sys
-import weakref
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Container
+from random import Random
+from typing import NamedTuple
 
+from ecs_engine._native import Voice
+from ecs_engine.audio.device import Device
+from ecs_engine.audio.jukebox import Jukebox, Track
 from ecs_engine.audio.recording import Recording
 
-if TYPE_CHECKING:
-    import pygame
+VOICES = 32
+"""Sounds from events at once, where one more takes the place of the oldest. Entities have as many again."""
 
-CHANNELS = 32
-"""Sounds at once. One more takes the place of the oldest."""
-
-_log = logging.getLogger("ecs_engine.audio")
+LOWEST_PITCH, HIGHEST_PITCH = 1 / 64, 64
 
 
-class Track(NamedTuple):
+class Cue(NamedTuple):
+    """A sound as it is to be heard now."""
+
     recording: Recording
     volume: float
-    loop: bool
+    pan: float
+    pitch: float = 1
+    vary_volume: float = 0
+    vary_pitch: float = 0
+    loop: bool = False
+    fade: float = 0
+    position: float = 0
+    jumped: bool = False
+    """Whether the position was set, and did not just advance."""
+
+
+class _Playing(NamedTuple):
+    voice: Voice
+    cue: Cue
+    volume: float
+    pitch: float
+    """The factors that chance gave this playing."""
 
 
 class Mixer:
-    """Plays the audio of all the scenes of a game. Device and decoder errors are logged, never raised."""
-
     def __init__(self, *, silent: bool = False) -> None:
-        self.music: Track | None = None
-        """What is playing, or would be with a device, at its final volume."""
-        self._silent = silent
-        self._opened = False
-        self._wanted: dict[object, Track | None] = {}
-        self._sounds: weakref.WeakKeyDictionary[Recording, pygame.mixer.Sound | None] = (
-            weakref.WeakKeyDictionary()
-        )
-
-    def play(self, recording: Recording, volume: float, pan: float) -> None:
-        if not volume or not self.open():
-            return
-        import pygame
-
-        try:
-            sound = self._sounds[recording]
-        except KeyError:
-            sound = self._sounds[recording] = _decode(recording)
-        if sound:
-            channel = pygame.mixer.find_channel(True)
-            channel.play(sound)
-            channel.set_volume(volume * min(1 - pan, 1), volume * min(1 + pan, 1))
-
-    def want_music(self, scene: object, track: Track | None, loudness: float) -> None:
-        """Play the music of the topmost scene that has any. A track that two scenes share plays on."""
-        self._wanted[scene] = track
-        track = next(filter(None, reversed(self._wanted.values())), None)
-        track = track and track._replace(volume=track.volume * loudness)
-        if track != self.music:
-            previous, self.music = self.music, track
-            if self.open():
-                _change_music(previous, track)
-
-    def forget(self, scene: object) -> None:
-        self._wanted.pop(scene, None)
-
-    def close(self) -> None:
-        if self._opened:
-            import pygame
-
-            self._sounds.clear()
-            pygame.mixer.quit()
-        self._opened, self.music = False, None
+        self._device = Device(silent=silent)
+        self._jukebox = Jukebox(self._device)
+        self._chance = Random()
+        self._shots: list[Voice] = []
+        self._sounds: dict[tuple[object, int], _Playing] = {}
+        """By scene and entity."""
+        self._tracks: dict[object, tuple[Track, bool] | None] = {}
 
     def open(self) -> bool:
         """Open the device, which takes longer than a frame, and return whether there is one."""
-        if not self._opened and not self._silent:
-            import pygame
+        return self._device.open()
 
-            try:
-                with _without_stderr():
-                    pygame.mixer.init()
-                pygame.mixer.set_num_channels(CHANNELS)
-                self._opened = True
-            except (pygame.error, NotImplementedError) as error:
-                _log.info("There is no audio device, so the game runs silently: %s", error)
-                self._silent = True
-        return self._opened
+    def play(self, cue: Cue) -> None:
+        """Play a sound once, to its end."""
+        if cue.volume and self.open():
+            self._shots = [voice for voice in self._shots if not voice.ended]
+            if len(self._shots) == VOICES:
+                self._device.fade(self._shots.pop(0), 0)
+            self._shots.append(self._start(cue).voice)
 
+    def keep_playing(self, scene: object, cues: dict[int, Cue], ended: Container[int] = ()) -> None:
+        """Play these entities' sounds and no others. Those that `ended` play on to their real end."""
+        for (owner, entity), playing in list(self._sounds.items()):
+            cue = cues.get(entity) if owner is scene else None
+            if owner is scene and entity in ended:
+                del self._sounds[owner, entity]
+            elif cue and cue.recording == playing.cue.recording and not cue.jumped:
+                self._sounds[owner, entity] = playing = playing._replace(cue=cue)
+                self._steer(playing)
+            else:
+                self._device.fade(playing.voice, 0, 0 if cue and cue.jumped else playing.cue.fade)
+                del self._sounds[owner, entity]
+        for entity, cue in cues.items():
+            if (scene, entity) not in self._sounds and self.open() and self._device.is_ready(cue.recording):
+                self._sounds[scene, entity] = self._start(cue)
 
-@contextmanager
-def _without_stderr() -> Iterator[None]:
-    """Discard the process's error stream, which ALSA floods when there is no sound card."""
-    with ExitStack() as undo:
-        if sys.platform == "linux":
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:
-                undo.callback(os.close, kept := os.dup(2))
-                undo.callback(os.dup2, kept, 2)
-                os.dup2(nowhere.fileno(), 2)
-        yield
+    def want_music(
+        self, scene: object, track: Track | None, loudness: float, dt: float, *, pauses: bool = False
+    ) -> None:
+        """Play the music of the topmost scene that has any. It `pauses` under another scene, if asked."""
+        self._tracks[scene] = track and (track, pauses)
+        track, pauses = next(filter(None, reversed(self._tracks.values())), (None, False))
+        if track and pauses and track.scene is not scene:
+            track = track._replace(paused=True)
+        self._jukebox.update(track, loudness, dt)
 
+    def flush(self) -> None:
+        """End a step. The sounds that it started are heard together."""
+        self._device.flush()
 
-def _decode(recording: Recording) -> "pygame.mixer.Sound | None":
-    import pygame
+    def forget(self, scene: object) -> None:
+        self._tracks.pop(scene, None)
+        self.keep_playing(scene, {})
 
-    try:
-        return pygame.mixer.Sound(file=io.BytesIO(recording.data))
-    except pygame.error as error:
-        _log.warning("%s cannot be played: %s", recording.name, error)
-        return None
+    def close(self) -> None:
+        self._device.close()
+        self._jukebox, self._shots, self._sounds = Jukebox(self._device), [], {}
 
+    def _start(self, cue: Cue) -> _Playing:
+        volume = 1 - cue.vary_volume * self._chance.random()
+        pitch = 1 + cue.vary_pitch * self._chance.uniform(-1, 1)
+        voice = self._device.start(cue.recording, cue.position, loop=cue.loop)
+        self._steer(playing := _Playing(voice, cue, volume, pitch))
+        if cue.fade or cue.position:
+            self._device.fade(voice, 1, cue.fade)
+        else:
+            voice.fade(1, 0)  # A sound's own attack is left as sharp as it was made.
+        return playing
 
-def _change_music(previous: Track | None, track: Track | None) -> None:
-    import pygame
-
-    music = pygame.mixer.music
-    if track is None:
-        music.stop()
-        return
-    music.set_volume(track.volume)
-    if previous is None or (previous.recording, previous.loop) != (track.recording, track.loop):
-        music.stop()
-        try:
-            music.load(io.BytesIO(track.recording.data))
-            music.play(-1 if track.loop else 0)
-        except pygame.error as error:
-            _log.warning("%s cannot be played: %s", track.recording.name, error)
+    def _steer(self, playing: _Playing) -> None:
+        cue = playing.cue
+        volume = cue.volume * playing.volume
+        pitch = min(max(cue.pitch * playing.pitch, LOWEST_PITCH), HIGHEST_PITCH)
+        playing.voice.steer(volume * min(1 - cue.pan, 1), volume * min(1 + cue.pan, 1), pitch, cue.loop)

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
-STORAGE = "core/cells.pyx", "core/rows.pyx", "core/entities.pyx"
-"""The parts of the extension that are written in Cython, since they handle Python objects."""
+IN_CYTHON = "core/cells.pyx", "core/rows.pyx", "core/entities.pyx", "audio/voices.pyx"
+"""The parts of the extension that are written in Cython, since they handle Python objects or pointers."""
 
 
 class Unbuilt:
@@ -44,7 +44,7 @@ def source_of(extension: str) -> str:
             for member in vars(module).values():
                 if getattr(member, "is_kernel", False) and member.__module__ == module.__name__:
                     translator.export(member)
-    written = ["compiling/prelude.pyx", *(() if checked else STORAGE)]
+    written = ["compiling/prelude.pyx", *(() if checked else IN_CYTHON)]
     text = "\n".join(
         [*((ROOT / "ecs_engine" / name).read_text("utf-8") for name in written), *translator.lines]
     )

@@ -7,8 +7,14 @@ from contextlib import contextmanager
 from ctypes import byref, c_char_p, c_int, c_uint32, c_void_p
 from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import finalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from ecs_engine._native import Mix
 
 
 @cache
@@ -26,6 +32,7 @@ def sdl() -> ctypes.CDLL:
         SDL_GL_MakeCurrent=(c_int, [c_void_p, c_void_p]),
         SDL_GL_GetDrawableSize=(None, [c_void_p, c_void_p, c_void_p]),
         SDL_RWFromConstMem=(c_void_p, [c_char_p, c_int]),
+        SDL_GetError=(c_char_p, []),
         SDL_GetEventFilter=(c_int, [c_void_p, c_void_p]),
         SDL_SetEventFilter=(None, [c_void_p, c_void_p]),
         SDL_AddEventWatch=(None, [c_void_p, c_void_p]),
@@ -84,6 +91,56 @@ def _ttf() -> ctypes.CDLL:
     # SDL_ttf counts its users, so fonts opened here outlive pygame.quit().
     library.TTF_Init()
     return library
+
+
+class _Chunk(ctypes.Structure):
+    _fields_ = (("allocated", c_int), ("samples", ctypes.POINTER(ctypes.c_uint8)), ("length", c_uint32))
+
+
+def decode_sound(data: bytes) -> NDArray[np.uint8]:
+    """A sound file's samples in the open device's format. Raises ValueError.
+
+    Unlike pygame, this does not come back to Python for each read, so it can run beside the game.
+    """
+    chunk = _mixer().Mix_LoadWAV_RW(sdl().SDL_RWFromConstMem(data, len(data)), True)
+    if not chunk:
+        raise ValueError(sdl().SDL_GetError().decode(errors="replace"))
+    samples = np.empty(chunk.contents.length, np.uint8)
+    ctypes.memmove(samples.ctypes.data, chunk.contents.samples, len(samples))
+    _mixer().Mix_FreeChunk(chunk)
+    return samples
+
+
+_MIX_CHANNEL_POST = -2
+
+_post_mix: "Mix | None" = None
+"""Kept alive here for as long as the audio thread may read it."""
+
+
+def set_post_mix(mix: "Mix | None") -> None:
+    """Have the audio thread add these voices to what it plays. On return it is done with the last ones.
+
+    They go in as an effect, since pygame resets Mix_SetPostMix whenever music starts or ends.
+    """
+    global _post_mix
+    if _post_mix:
+        _mixer().Mix_UnregisterEffect(_MIX_CHANNEL_POST, _post_mix.callback)
+    if mix:
+        _mixer().Mix_RegisterEffect(_MIX_CHANNEL_POST, mix.callback, None, mix.data)
+    _post_mix = mix
+
+
+@cache
+def _mixer() -> ctypes.CDLL:
+    import pygame.mixer
+
+    return _declare(
+        _linked_library(pygame.mixer, "SDL2_mixer.dll"),
+        Mix_LoadWAV_RW=(ctypes.POINTER(_Chunk), [c_void_p, c_int]),
+        Mix_FreeChunk=(None, [c_void_p]),
+        Mix_RegisterEffect=(c_int, [c_int, c_void_p, c_void_p, c_void_p]),
+        Mix_UnregisterEffect=(c_int, [c_int, c_void_p]),
+    )
 
 
 def _linked_library(extension: ModuleType, windows_name: str) -> ctypes.CDLL:

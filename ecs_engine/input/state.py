@@ -9,6 +9,7 @@ from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, checked_text
 from ecs_engine.input.visible import Visible
 
 _DEVICES = ("key:", "mouse:", "pad:")
+_WHEEL = frozenset(["mouse:", "mouse:wheel_up", "mouse:wheel_down"])
 
 
 class Input:
@@ -80,7 +81,7 @@ class Input:
         sources = {self._source(name, player) for name in names if name not in _DEVICES}
         if "key:" in names:
             visible.keystrokes, visible.composition = (), ""
-        if "mouse:" in names:
+        if not _WHEEL.isdisjoint(names):
             visible.wheel = 0.0
         if visible.values or visible.released:
             devices = tuple(name for name in names if name in _DEVICES)

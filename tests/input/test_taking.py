@@ -81,3 +81,9 @@ def test_the_players_controls_win_over_the_games_until_they_are_reset(world):
     world.input.players = 1
     world.input.reset_bindings()
     assert world.input.bindings()["jump"] == ("key:j",)
+
+
+def test_the_wheel_can_be_taken_without_the_buttons(world):
+    world.input.scroll(0.5)
+    step(world, "mouse:left").take("mouse:wheel_up", "mouse:wheel_down")
+    assert (world.input.wheel, world.input.held("mouse:left")) == (0, True)

@@ -84,6 +84,8 @@ def _table_parts(
         return
     defaults = _stored_defaults(table.kind)
     for field in sorted(table.fields, key=lambda field: field.name):
+        if describe.version == 1 and field.name in _later_fields(table.kind):
+            continue
         if not field.stored:
             values = list(map(table.objects[field.name].__getitem__, selection.rows.tolist()))
             described, usual = list(map(describe, values)), describe.defaults(table.kind)

@@ -1,0 +1,1 @@
+"""Sounds and music, as far as they are part of the state."""
