@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     view = commands.add_parser(
         "view", help="play a sprite sheet, reloading live", epilog=flags, allow_abbrev=False
     )
-    view.add_argument("file", type=Path, metavar="FILE")
+    view.add_argument("file", type=Path, metavar="FILE", help='a sheet, or a pattern in quotes: "walk_*.png"')
     new = commands.add_parser("new", help="write a small game to start from")
     new.add_argument("folder", type=Path, metavar="FOLDER")
     return parser

@@ -264,7 +264,7 @@ def test_music_cross_fades_there_and_back(scene, speaker):
     assert speaker.tones() == near({400: 0.75, 1000: 0.75})
 
 
-def test_a_long_track_is_decoded_beside_the_game_before_it_fades_in(scene, speaker, folder, monkeypatch):
+def test_a_long_track_is_decoded_beside_the_game_before_it_fades_in(scene, speaker, mixer, monkeypatch):
     decode, go = device.Device._decode, []
 
     def slowly(*arguments):
@@ -279,7 +279,8 @@ def test_a_long_track_is_decoded_beside_the_game_before_it_fades_in(scene, speak
     world.run(30)
     before = speaker.tones()
     go.append(True)
-    speaker.listen()
+    for thread in mixer._device._decoding.values():
+        thread.join()
     world.run(30)
     assert (before, speaker.tones()) == (near({400: 1}), near({1000: 1}))
 
