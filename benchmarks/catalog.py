@@ -20,6 +20,7 @@ from benchmarks import (
     startup,
     storage,
     walkers,
+    y_sort,
 )
 from benchmarks.report import Study
 
@@ -54,6 +55,7 @@ STUDIES = (
     Study("costs", ("Name", "A change in a large world", "Cost", "Must"), physics_costs.rows),
     small_game.CALLS,
     frames.PREPARE,
+    y_sort.Y_SORT,
     frames.MAPS,
     sheets.SHEETS,
     snapshots.SNAPSHOTS,

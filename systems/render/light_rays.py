@@ -212,7 +212,8 @@ def _soak(fan: Fan, work: _Work, depth: float) -> None:
     """End each ray that meets a solid where it is `depth` away from every face that is in plain sight.
 
     Discs are laid along the faces, so that one is lit equally deep from any angle. Two neighbouring rays
-    meet the same face if the shorter is still inside where the longer enters, or if the light rests on a solid.
+    meet the same face if the shorter is still inside where the longer enters. A light that rests on a solid
+    sees that face edge-on, so for it every pair counts, as far as the shorter ray is inside.
     """
     ahead, nearest = 0.0, fan.radius
     for number in range(fan.ray_count):

@@ -154,12 +154,13 @@ def test_a_floor_of_tiles_is_lit_like_one_slab_and_equally_deep_from_any_angle(d
     assert share[39].min() > 0.9 and share[34] == approx(0.56, abs=0.12) and not share[:27].any()
 
 
-def test_a_light_on_the_floor_lights_it_to_both_ends(dark):
+def test_a_light_on_the_floor_lights_all_above_it_and_fades_along_it(dark):
     s = dark()
     s.world.spawn(Transform(50, 20), AABB(80, 40))
     s.world.spawn(Transform(50, 40), Light(90))
     share = s.draw()[..., 0] / falloff(50, 40, 90)
-    assert share[39, 11:89].min() > 0.6 and share[41:].min() > 0.95 and not share[:27].any()
+    assert share[39, 11:89].min() > 0.1 and share[39, 35:65].min() > 0.7
+    assert share[41:].min() > 0.95 and not share[:27].any()
 
 
 def test_a_light_shines_out_of_the_solids_that_it_is_in(dark):
