@@ -1,7 +1,7 @@
 """The built-in components: plain data."""
 
 from ecs_engine.components.animation import Animator, Attached, Markers
-from ecs_engine.components.audio import Music, TriggerSounds, Volumes
+from ecs_engine.components.audio import Listener, Music, Sound, TriggerSounds, Volumes
 from ecs_engine.components.bar import Bar
 from ecs_engine.components.body import Body, Response
 from ecs_engine.components.camera import Camera
@@ -121,6 +121,7 @@ __all__ = [
     "Label",
     "Lifetime",
     "Light",
+    "Listener",
     "MapSensor",
     "MarkerBox",
     "Markers",
@@ -157,6 +158,7 @@ __all__ = [
     "Shadow",
     "Shape",
     "Slider",
+    "Sound",
     "Spawn",
     "Sphere",
     "Spin",

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ecs_engine.graphics.picture import Picture
     from ecs_engine.graphics.renderer import GLUnavailable, Renderer
     from ecs_engine.input.state import Input
+    from ecs_engine.input.typing import Keystroke
     from ecs_engine.loaders.assets import Assets
     from ecs_engine.loaders.sheet import Sheet
     from ecs_engine.loaders.sheets import make_sheet
@@ -58,6 +59,7 @@ _HOMES = {
     "EntityError": "core.errors",
     "GLUnavailable": "graphics.renderer",
     "Input": "input.state",
+    "Keystroke": "input.typing",
     "MapObject": "loaders.tilemap",
     "MissingError": "core.errors",
     "NavMesh": "geometry.navmesh.mesh",
@@ -85,6 +87,7 @@ __all__ = [
     "EntityError",
     "GLUnavailable",
     "Input",
+    "Keystroke",
     "MapObject",
     "MissingError",
     "NavMesh",

@@ -26,6 +26,7 @@ from ecs_engine.systems.animation.playback import AnimationSystem
 from ecs_engine.systems.animation.rig.system import RigSystem
 from ecs_engine.systems.animation.tween.system import TweenSystem
 from ecs_engine.systems.animation.walk_cycle import WalkCycleSystem
+from ecs_engine.systems.audio.sound import SoundSystem
 from ecs_engine.systems.character.controller import ControllerSystem
 from ecs_engine.systems.character.marker_box import MarkerBoxSystem
 from ecs_engine.systems.character.player_input import PlayerInputSystem
@@ -100,6 +101,7 @@ __all__ = [
     "RigSystem",
     "SensorSystem",
     "SequenceSystem",
+    "SoundSystem",
     "TileMapSystem",
     "Tiles",
     "TimerSystem",

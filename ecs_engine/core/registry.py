@@ -17,6 +17,9 @@ Migration = Callable[[dict[str, object], int], dict[str, object]]
 ENGINE = "ecs_engine"
 """Stands for the module of the engine's own classes, which are then free to move between files."""
 
+_GAMES = "assets", "cli", "demos", "examples"
+"""These parts of the package are users of the engine."""
+
 _PUBLIC = tuple(f"{ENGINE}.{package}" for package in ("components", "events", "systems"))
 """A save may hold their classes, though the program that loads it has imported none."""
 
@@ -91,7 +94,7 @@ def find(name: str, preferred: Collection[type]) -> Registration:
 
 
 def _is_the_engines(module: str) -> bool:
-    return module.startswith(f"{ENGINE}.") and module.split(".")[1] not in ("assets", "cli", "demos")
+    return module.startswith(f"{ENGINE}.") and module.split(".")[1] not in _GAMES
 
 
 def engine_classes() -> list[type]:

@@ -20,7 +20,7 @@ from ecs_engine.core.storage import Storage
 
 VERSION = 1
 
-LATER_SYSTEMS = {"DialogueSystem", "SequenceSystem", "WidgetSystem"}
+LATER_SYSTEMS = {"DialogueSystem", "SequenceSystem", "SoundSystem", "WidgetSystem"}
 """The standard systems that are newer than every save that does not list its systems."""
 
 
