@@ -1,15 +1,19 @@
 """`App`: runs a world as a game."""
 
+import re
 from collections.abc import Callable, Sequence
 from math import inf
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from ecs_engine.app.options import Settings
+from ecs_engine.app.options import Config
 from ecs_engine.core.world import World
 
 if TYPE_CHECKING:
     from ecs_engine.app.game import Game
+
+_PART = r'[^\0-\x1f"*/:<>?\\|]*[^\0-\x1f"*/:<>?\\|. ]'
+_FOLDER_NAME = re.compile(f"{_PART}(/{_PART})*")
 
 
 class App:
@@ -18,6 +22,7 @@ class App:
     `size` is the screen in game pixels, which is scaled to the window and letterboxed. With
     `pixel_perfect` it is scaled by whole numbers only. `step_rate` is in steps a second. Without `debug`
     there is no inspector, no keys for the draw passes and no hot reload, as suits a finished game.
+    `user_folder` names the game's folder in the platform's usual place. With it, settings and saves last.
     """
 
     def __init__(
@@ -30,6 +35,7 @@ class App:
         fullscreen: bool = False,
         step_rate: float = 60,
         debug: bool = True,
+        user_folder: str | None = None,
     ) -> None:
         if not isinstance(world, World):
             hint = f": call it, as in App({world.__name__}())" if hasattr(world, "__name__") else ""
@@ -38,8 +44,14 @@ class App:
             raise ValueError(f"size must be a width and a height in whole pixels above 0, not {size!r}")
         if not 0 < step_rate < inf:
             raise ValueError(f"step_rate must be a number of steps a second above 0, not {step_rate!r}")
+        if user_folder is not None and not _FOLDER_NAME.fullmatch(user_folder):
+            raise ValueError(
+                f"user_folder must be a name that any platform takes, like 'My game', not {user_folder!r}"
+            )
         pixels = int(size[0]), int(size[1])
-        self._settings = Settings(str(title), pixels, pixel_perfect, fullscreen, float(step_rate), debug)
+        self._config = Config(
+            str(title), pixels, pixel_perfect, fullscreen, float(step_rate), debug, user_folder
+        )
         self._current: World | Game = world
         """The first world until `run`, then the game, so that the world can be freed when it is left."""
 
@@ -63,6 +75,6 @@ class App:
 
         if not isinstance(self._current, World):
             raise RuntimeError("this App has already run: make a new one")
-        with Launch(self._settings, args) as launch:
+        with Launch(self._config, args) as launch:
             self._current = launch.start(self._current, bot)
             launch.play(self._current)

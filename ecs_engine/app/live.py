@@ -10,6 +10,7 @@ from ecs_engine.app.game import Game
 from ecs_engine.app.inspector.inspector import Inspector
 from ecs_engine.app.pacing import Pacer
 from ecs_engine.app.reloading.reloader import Reloader
+from ecs_engine.app.settings_file import SettingsFile
 from ecs_engine.app.stage import Stage
 from ecs_engine.core.clock import FixedClock
 from ecs_engine.core.world import World
@@ -17,10 +18,13 @@ from ecs_engine.graphics.window import Window
 
 
 class LivePlay:
-    def __init__(self, game: Game, stage: Stage, window: Window, *, debug: bool) -> None:
+    def __init__(
+        self, game: Game, stage: Stage, window: Window, settings: SettingsFile | None = None, *, debug: bool
+    ) -> None:
         self._game = game
         self._stage = stage
         self._window = window
+        self._settings = settings
         self._clock = FixedClock(game.dt)
         self._pacer = Pacer(window.refresh_rate)
         self._devices = Devices(game.stack.feed, window.to_game)
@@ -59,6 +63,10 @@ class LivePlay:
                 overlay.render()
         self._devices.keyboard.serve()
         self._window.present()
+        if self._window.fullscreen != self._game.profile.fullscreen:
+            self._window.toggle_fullscreen()
+        if self._settings:
+            self._settings.update(elapsed)
 
     def close(self) -> None:
         self._devices.close()
@@ -94,7 +102,7 @@ class LivePlay:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._closing = True
             elif _toggles_fullscreen(event):
-                self._window.toggle_fullscreen()
+                self._game.profile.fullscreen ^= True
             elif not (self._inspector and self._inspector.handle(event)):
                 self._devices.handle(event)
 

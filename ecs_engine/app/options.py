@@ -1,4 +1,4 @@
-"""How an App is to run: the game's settings, and the command line that every App understands."""
+"""How an App is to run: what the game chose, and the command line that every App understands."""
 
 import argparse
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ecs_engine.graphics.renderer import Backend
 
 
-class Settings(NamedTuple):
+class Config(NamedTuple):
     """What the game gave to `App`."""
 
     title: str
@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     fullscreen: bool
     step_rate: float
     debug: bool
+    user_folder: str | None
 
 
 class Options(NamedTuple):
@@ -28,6 +29,7 @@ class Options(NamedTuple):
     renderer: Backend
     fullscreen: bool
     mute: bool
+    user_folder: Path | None
 
 
 def parse_options(args: Sequence[str] | None, title: str) -> Options:
@@ -55,6 +57,7 @@ def parse_options(args: Sequence[str] | None, title: str) -> Options:
     )
     add("--fullscreen", action="store_true", help="start on the whole screen")
     add("--mute", action="store_true", help="play no sound")
+    add("--user-folder", type=Path, metavar="FOLDER", help="keep settings and save slots here")
     parsed = parser.parse_args(None if args is None else list(map(str, args)))
     parsed.headless |= parsed.replay is not None
     return Options(**vars(parsed))

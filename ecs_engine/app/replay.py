@@ -12,10 +12,11 @@ from ecs_engine.input.typing import Keystroke
 
 KIND = "replay"
 VERSION = 2
-"""Replays of version N hold state hashes of version N. Version 1 has no typing."""
+"""Replays of version N hold state hashes of version N. Version 1 has no typing, settings or saves."""
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Level = Annotated[float, msgspec.Meta(ge=0, le=1)]
+FileName = Annotated[str, msgspec.Meta(pattern=r"^(settings\.json|slot-[^/\\:\x00]*\.save)$")]
 
 
 class _Change(msgspec.Struct, omit_defaults=True):
@@ -40,9 +41,17 @@ class Replay(msgspec.Struct):
     inputs: list[_Change] = []
     hashes: list[str] = []
     hash_version: int = VERSION
+    files: dict[FileName, bytes] = {}
+    """What the player's folder held at the start."""
+    times: list[float] = []
+    """When each slot was saved."""
+    fullscreen_toggles: list[Count] = []
+    """The steps that began with full screen the other way than the step before."""
 
-    def add_input(self, reading: Reading) -> None:
+    def add_input(self, reading: Reading, fullscreen: bool = False) -> None:
         self.steps += 1
+        if fullscreen != len(self.fullscreen_toggles) % 2:
+            self.fullscreen_toggles.append(self.steps)
         if reading != (_reading(self.inputs[-1]) if self.inputs else Reading()):
             values = [(*source, level) for source, level in reading.values.items()]
             rest = reading.mouse, reading.wheel, reading.pads, reading.keystrokes, reading.composition
@@ -53,7 +62,7 @@ class Replay(msgspec.Struct):
 
 
 def write_replay(path: str | os.PathLike[str], replay: Replay) -> None:
-    fields = msgspec.to_builtins(replay)
+    fields = msgspec.to_builtins(replay, builtin_types=[bytes])
     write_document(path, KIND, fields.pop("hash_version"), fields)
 
 

@@ -376,9 +376,12 @@ class World(Contents):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the state to a file. If that fails, an earlier file at `path` stays whole."""
+        self._save(path, None)
+
+    def _save(self, path: str | os.PathLike[str], slot: dict[str, object] | None) -> None:
         from ecs_engine.core.state.saves import save_world
 
-        write = partial(save_world, self, path, self._schedule.names())
+        write = partial(save_world, self, path, self._schedule.names(), slot)
         if self._motion_is_unresolved():
             self._after_resolve.append(write)
         else:

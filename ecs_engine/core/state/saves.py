@@ -51,10 +51,13 @@ class _Save(msgspec.Struct):
     waiting_events: list[_Events]
     missed_events: list[tuple[_Events, int, int]] = []
     systems: list[str] | None = None
+    slot: dict[str, Any] | None = None
 
 
-def save_world(world: Contents, path: str | os.PathLike[str], systems: list[str]) -> None:
-    """`systems` names the class of the system that has each turn of a step."""
+def save_world(
+    world: Contents, path: str | os.PathLike[str], systems: list[str], slot: dict[str, Any] | None
+) -> None:
+    """`systems` names the class of the system that has each turn of a step. `slot` describes a save slot."""
     store, log, encode = world._synced_store(), world._log, Encoder()
     last, waiting, missed = log.pending()
     try:
@@ -74,6 +77,7 @@ def save_world(world: Contents, path: str | os.PathLike[str], systems: list[str]
             _encode_events(waiting, encode),
             [(group, a, b) for batch, a, b in missed for group in _encode_events([batch], encode)],
             systems,
+            slot,
         )
     except TypeError as error:
         raise SaveError(f"{os.fspath(path)} was not written: {error}") from None
