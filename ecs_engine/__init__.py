@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ecs_engine.core.errors import AssetError, EntityError, MissingError, SaveError
     from ecs_engine.core.registry import register
     from ecs_engine.core.scenes import Scenes
+    from ecs_engine.core.settings import Settings
+    from ecs_engine.core.state.slots import Saves, Slot
     from ecs_engine.core.state.snapshot import Snapshot
     from ecs_engine.core.system import Phase, System
     from ecs_engine.core.world import World
@@ -67,9 +69,12 @@ _HOMES = {
     "Picture": "graphics.picture",
     "Renderer": "graphics.renderer",
     "SaveError": "core.errors",
+    "Saves": "core.state.slots",
     "Scenes": "core.scenes",
     "Screen": "spatial.screen",
+    "Settings": "core.settings",
     "Sheet": "loaders.sheet",
+    "Slot": "core.state.slots",
     "Snapshot": "core.state.snapshot",
     "System": "core.system",
     "World": "core.world",
@@ -95,9 +100,12 @@ __all__ = [
     "Picture",
     "Renderer",
     "SaveError",
+    "Saves",
     "Scenes",
     "Screen",
+    "Settings",
     "Sheet",
+    "Slot",
     "Snapshot",
     "System",
     "World",

@@ -60,6 +60,7 @@ from ecs_engine.systems.tilemap.tiles import Tiles
 from ecs_engine.systems.time.lifetime import LifetimeSystem
 from ecs_engine.systems.time.timer import TimerSystem
 from ecs_engine.systems.ui.menu import MenuSystem
+from ecs_engine.systems.ui.options import OptionsSystem
 from ecs_engine.systems.ui.widgets import WidgetSystem
 from ecs_engine.ui.finding import find_widget, widget_rect
 from ecs_engine.ui.text import measure_text
@@ -91,6 +92,7 @@ __all__ = [
     "Moves",
     "NavBodySystem",
     "Neighbors",
+    "OptionsSystem",
     "Overlap",
     "ParticleSystem",
     "PathFollowerSystem",
