@@ -53,6 +53,7 @@ class TileWorld:
     visible: bool = True
     smooth: bool = False
     solid: Names = ()
+    y_sort: Names = ()
     _levels: dict[str, int] = field(default_factory=dict)
     """The entity of each level that is loaded."""
     _dropped: dict[str, tuple[dict[str, bytes], dict[str, int]]] = field(default_factory=dict)

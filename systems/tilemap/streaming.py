@@ -62,13 +62,15 @@ def _stream(world: World, entity: int, owner: TileWorld, views: list[Rectangle],
     if kept.keys() - owner._levels.keys():
         for key, placed in _levels_in(layout, near, owner.depth).items():
             if key not in owner._levels:
-                _check_solid(world, layout, placed, owner.solid)
+                _check_layers(world, layout, placed, [*owner.solid, *owner.y_sort])
                 owner._levels[key] = _spawn(world, entity, placed, owner._dropped.get(key))
                 owner._dropped.pop(key, None)
     settings = [(name, getattr(owner, name)) for name in _PASSED_ON]
     for level in owner._levels.values():
         component = world.get(level, TileMap)
         for name, value in settings:
+            if name == "y_sort" and value:
+                value = tuple(filter(world.assets.tilemap(component.name).layers_named, value))
             if getattr(component, name) != value:
                 setattr(component, name, value)
 
@@ -86,9 +88,9 @@ def _spawn(world: World, owner: int, placed: PlacedMap, earlier: Memory | None) 
     return level
 
 
-def _check_solid(world: World, layout: MapLayout, placed: PlacedMap, solid: Sequence[str]) -> None:
+def _check_layers(world: World, layout: MapLayout, placed: PlacedMap, names: Sequence[str]) -> None:
     """Refuse a name that no level has. Other levels are read only if this one lacks it."""
-    for name in solid:
+    for name in names:
         errors = []
         for level in chain([placed], layout.levels):
             tilemap = world.assets.tilemap(level.name)

@@ -160,6 +160,8 @@ def test_a_tiled_world_whose_maps_have_different_layers(start, tmp_path):
     maps = [{"fileName": "sea.tmj"}, {"fileName": "land.tmj", "x": 16}, {"fileName": "land.tmj", "y": -32}]
     (tmp_path / "a.world").write_text(json.dumps({"maps": maps}), "utf-8")
     assert boxes(start("a.world", solid=["land"])) == [(0, 16, 16, 32), (16, -16, 32, 0)]
+    levels = start("a.world", y_sort=["land"]).query(TileMap)
+    assert [each.y_sort for _, (each,) in levels] == [(), ("land",), ("land",)]
     with pytest.raises(AssetError, match=r"entity 2's TileWorld: sea\.tmj has no layer 'lnad'"):
         start("a.world", solid=["lnad"])
 
