@@ -115,8 +115,12 @@ def scenery(world: World) -> tuple[int, int]:
     return bird, camera
 
 
-def build(world: World) -> None:
+def bind_controls(world: World) -> None:
     world.input.bind("flap", "key:space", "key:up", "key:w", "mouse:left", "pad:a")
+
+
+def build(world: World) -> None:
+    bind_controls(world)
     bird, camera = scenery(world)
     for part in (Bird(), Sphere(7), Body()):
         world.add(bird, part)
@@ -231,8 +235,10 @@ def make_app() -> App:
         logo="ui/logo_flappy.png",
         music="sounds/music_flappy.wav",
         controls="Flap: Space, click or A      Pause: Esc or Start",
+        actions={"flap": "Flap"},
+        bind=bind_controls,
     )
-    return App(screens.title(), title="Pipit")
+    return App(screens.title(), title="Pipit", user_folder="ecs-engine/Pipit")
 
 
 if __name__ == "__main__":

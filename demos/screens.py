@@ -1,9 +1,9 @@
-"""The title, pause and ending that all the demos share. Each is a scene: a function that returns a World."""
+"""The title, pause, options and ending of all the demos. Each is a scene: a function that returns a World."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
-from ecs_engine import Assets, System, World
+from ecs_engine import Assets, Settings, System, World
 from ecs_engine.assets import FOLDER
 from ecs_engine.components import (
     Ease,
@@ -15,10 +15,9 @@ from ecs_engine.components import (
     Text,
     Transform,
     Tween,
-    Volumes,
 )
 from ecs_engine.events import MenuChosen, MenuMoved, PlaySound, TweenFinished
-from ecs_engine.systems import measure_text, standard_systems
+from ecs_engine.systems import OptionsSystem, measure_text, standard_systems
 
 INK, PAPER, MIST, GOLD = (33, 26, 51), (255, 250, 240), (205, 217, 232), (255, 210, 77)
 
@@ -26,6 +25,8 @@ DEBUG_KEYS = (
     "F1 inspector    F2 shapes    F3 markers    F4 pivots    F5 grid    F6 contacts\n"
     "F7 navmesh    F8 tiles    F9 entities    F10 HUD    F11 fullscreen"
 )
+
+MOVES = {"left": "Left", "right": "Right", "up": "Up", "down": "Down"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,10 @@ class ResumeSystem(System):
 
 @dataclass(kw_only=True)
 class Screens:
-    """The scenes of one demo. `build` fills a world with the game, and `scenery` with the title's picture."""
+    """The scenes of one demo. `build` fills a world with the game, and `scenery` with the title's picture.
+
+    `actions` are those that a player may rebind, with their labels, and `bind` makes those that are its own.
+    """
 
     build: Callable[[World], object]
     scenery: Callable[[World], object]
@@ -91,7 +95,8 @@ class Screens:
     music: str
     controls: str
     dimensions: int = 2
-    best: int = field(default=0, init=False)
+    actions: Mapping[str, str] = field(default_factory=dict)
+    bind: Callable[[World], object] = lambda world: None
 
     def title(self) -> World:
         world = new_world(self.dimensions)
@@ -105,16 +110,17 @@ class Screens:
         hint = world.get(label(world, self.controls, Pivot.BOTTOM_MIDDLE, 0, 4), Text)
         _veil(world, Pivot.BOTTOM_MIDDLE, measure_text(world, hint)[1] + 6)
         # The moment of the choice seeds the game: each round differs, and a replay still repeats it.
-        _menu(
-            world,
-            -20,
-            {"Play": lambda: world.scenes.switch(self.play, world.steps), "Quit": world.scenes.quit},
-        )
+        choices = {
+            "Play": lambda: world.scenes.switch(self.play, world.steps),
+            "Options": lambda: world.scenes.push(self.options),
+            "Quit": world.scenes.quit,
+        }
+        _menu(world, -30, choices)
         return world
 
     def play(self, seed: int = 0) -> World:
         world = new_world(self.dimensions, seed=seed)
-        world.add_resource(Best(self.best))
+        world.add_resource(Best(world.resource(Settings).get("best", 0)))
         world.spawn(Music(self.music))
         self.build(world)
         world.add_system(PauseSystem(self.pause))
@@ -129,16 +135,24 @@ class Screens:
         choices = {
             "Resume": world.scenes.pop,
             "Restart": lambda: _leave(world, self.play, world.steps),
-            "Sound on/off": lambda: _toggle_sound(world),
+            "Options": lambda: world.scenes.push(self.options),
             "Title": lambda: _leave(world, self.title),
         }
         _menu(world, -26, choices)
         return world
 
+    def options(self) -> World:
+        world = new_world()
+        self.bind(world)
+        world.spawn(Music(self.music))
+        world.add_system(OptionsSystem({**self.actions, "pause": "Pause"}, sample="sounds/select.wav"))
+        return world
+
     def ending(self, result: GameOver) -> World:
         world = self._overlay(result.heading, GOLD if result.won else PAPER)
         world.emit(PlaySound("sounds/win.wav" if result.won else "sounds/lose.wav"))
-        self.best = max(self.best, result.score)
+        settings = world.resource(Settings)
+        settings.set("best", max(settings.get("best", 0), result.score))
         label(world, result.details, Pivot.CENTER, 0, 26, size=20, color=MIST)
         choices = {
             "Play again": lambda: _leave(world, self.play, world.steps),
@@ -184,8 +198,3 @@ def _leave(world: World, scene: Callable[..., World], *args: object) -> None:
     """Close an overlay, and replace the game under it."""
     world.scenes.pop()
     world.scenes.switch(scene, *args)
-
-
-def _toggle_sound(world: World) -> None:
-    volumes = world.resource(Volumes)
-    volumes.master = 0 if volumes.master else 1

@@ -25,11 +25,15 @@ class PlaySound:
 
 @dataclass(frozen=True, slots=True)
 class SoundEnded:
+    """The entity's Sound reached its end, and is no longer `playing`."""
+
     entity: int
     file: Name
 
 
 @dataclass(frozen=True, slots=True)
 class MusicEnded:
+    """The entity's Music, which does not loop, reached its end."""
+
     entity: int
     file: Name

@@ -1,8 +1,12 @@
+from importlib import import_module
+
 import pytest
 
 from ecs_engine import App, System
-from ecs_engine.components import Text, Transform, Volumes
+from ecs_engine.cli import DEMOS
+from ecs_engine.components import Button, Text, Transform, Volumes
 from ecs_engine.demos.screens import Best, GameOver, Screens
+from ecs_engine.systems import find_widget
 from tests.demos.playthrough import menu_items, shown_texts
 
 
@@ -50,12 +54,24 @@ def test_play_pause_and_resume(confirm, pause):
 
 
 def test_quit_ends_the_game():
-    assert after("down", "confirm", 5) == {}
+    assert after("down", "down", "confirm", 5) == {}
 
 
-def test_pause_leads_back_to_the_title_and_muting_lasts():
-    title = after("confirm", "pause", "down", "down", "confirm", "down", "confirm")
-    assert (title["items"], title["volume"]) == (["Play", "Quit"], 0)
+def test_pause_leads_back_to_the_title_and_the_options_last():
+    quieter = "confirm", "left", "left", "cancel"
+    title = after("confirm", "pause", "down", "down", *quieter, "down", "confirm")
+    assert (title["items"], title["volume"]) == (["Play", "Options", "Quit"], 0.9)
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_each_demo_lists_its_actions_in_the_options_before_it_is_played(name):
+    taps = {2: "down", 4: "confirm"}
+    app = import_module(f"ecs_engine.demos.{name}").make_app()
+    app.run(
+        ["--headless", "--frames", "8"],
+        bot=lambda world: app.steps in taps and world.input.tap(taps[app.steps]),
+    )
+    assert app.world.get(find_widget(app.world, "pause pad"), Button).text == "Start"
 
 
 def test_ending_ignores_a_hammered_button_then_plays_again_with_the_best_score():

@@ -1,4 +1,4 @@
-"""Collect every coin. Arrows or the stick run, and Space or A jumps."""
+"""Collect every coin. Arrows or the stick run, Space or A jumps, and Escape or Start pauses."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ from ecs_engine.components import (
     Velocity,
 )
 from ecs_engine.events import PlaySound, SensorEntered
-from ecs_engine.systems import standard_systems
+from ecs_engine.systems import OptionsSystem, standard_systems
 
 ART = Path(__file__).parent / "art"
 TILE = 16
@@ -67,6 +67,7 @@ def build(world: World) -> int:
     world.spawn(Transform(8, -6), ScreenAnchor(Pivot.TOP_LEFT), Text("Collect every coin", size=20))
     world.add_system(HeroSystem())
     world.add_system(CoinSystem())
+    world.add_system(PauseSystem())
     x, y = places("@")[0]
     return world.spawn(
         *(Transform(x, y - TILE / 2), Velocity(), Gravity(), AABB(12, 28, offset=(0, 14)), Body()),
@@ -113,10 +114,23 @@ class CoinSystem(System):
                     label.text = "You win!" if won else f"Coins: {score.points}"
 
 
+class PauseSystem(System):
+    def process(self, dt: float) -> None:
+        if self.world.input.pressed("pause"):
+            self.world.scenes.push(options)
+
+
+def options() -> World:
+    """A scene with the volumes, full screen and the controls."""
+    screen = OptionsSystem({"left": "Left", "right": "Right", "jump": "Jump"}, sample="coin.wav")
+    return World([*standard_systems(), screen], assets=Assets(ART))
+
+
 def main() -> None:
     world = World(standard_systems(), assets=Assets(ART))
     build(world)
-    App(world, title="My game", size=(480, 270)).run()
+    # The player's settings are kept under this name, so choose one of your own.
+    App(world, title="My game", size=(480, 270), user_folder="My game").run()
 
 
 if __name__ == "__main__":

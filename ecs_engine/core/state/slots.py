@@ -21,6 +21,8 @@ MAX_NAME = 50
 
 
 class Slot(NamedTuple):
+    """A save slot, as `Saves.slots` lists it."""
+
     name: str
     time: float
     """When it was saved, as `time.time` gives it."""
