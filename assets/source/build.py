@@ -7,6 +7,9 @@ import pygame
 
 from ecs_engine.assets.source import flappy, ui
 from ecs_engine.assets.source.brawler import building, fighters, office
+from ecs_engine.assets.source.horde import creatures
+from ecs_engine.assets.source.horde import level as graveyard
+from ecs_engine.assets.source.horde import things as horde_things
 from ecs_engine.assets.source.kit.canvas import Canvas
 from ecs_engine.assets.source.planet import things as planet_things
 from ecs_engine.assets.source.planet import worlds
@@ -21,6 +24,7 @@ SUBJECTS: dict[str, list[Callable[[], Mapping[str, Content]]]] = {
     "flappy": [flappy.files],
     "brawler": [building.files, fighters.files, office.files],
     "planet": [planet_things.files, worlds.files],
+    "horde": [creatures.files, horde_things.files, graveyard.files],
     "ui": [ui.files],
     "sounds": [effects.files, music.files],
 }

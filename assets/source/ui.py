@@ -1,4 +1,4 @@
-"""Hearts, particles and the four title logos."""
+"""Hearts, particles and the title logos."""
 
 import numpy as np
 
@@ -76,4 +76,5 @@ def files() -> Files:
         "logo_flappy.png": _logo("PIPIT", (Ink.WHITE, Ink.ICE, Ink.SKY), Ink.NAVY, bounce=2),
         "logo_brawler.png": _logo("OVERTIME", (Ink.GOLD, Ink.CORAL, Ink.RED), Ink.PLUM, slant=1),
         "logo_planet.png": _logo("TINY ORBIT", (Ink.CREAM, Ink.LIME, Ink.MINT), Ink.PINE, bounce=1),
+        "logo_horde.png": _logo("VIGIL", (Ink.WHITE, Ink.GOLD, Ink.CORAL), Ink.PLUM),
     }

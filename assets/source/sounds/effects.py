@@ -54,6 +54,12 @@ def files() -> dict[str, Sound]:
         "score.wav": Sound(_run("G5 C6 E6", 0.06, 0.3, BELL), 0.4),
         "pickup.wav": Sound(_run("C5 E5 G5 C6", 0.045, 0.2, FLUTE), 0.45),
         "drop.wav": Sound(tone([560, 330, 220], 0.13, FLUTE), 0.45),
+        "shoot.wav": Sound(tone([900, 380], 0.08, FLUTE) + 0.5 * _whoosh(0.08, 3), 0.25),
+        "crunch.wav": Sound(_thud(340, 0.07, 1.4, 3), 0.3),
+        "gem.wav": Sound(tone([hertz("E6")], 0.09, BELL, 5), 0.22),
+        "bell.wav": Sound(mix(*((0, tone([220 * n], 0.9, BELL, 5) / n) for n in (1, 2.4, 3, 4.5))), 0.45),
+        "thunder.wav": Sound(mix((0, hiss(0.12, 2)), (0.03, _thud(110, 0.6, 1.2, 30))), 0.55),
+        "roar.wav": Sound(tone([70, 120, 95, 110, 50], 1, REED, 1.5) + 0.5 * _whoosh(1, 16), 0.7),
         "select.wav": Sound(_run("E5 A5", 0.035, 0.08, SQUARE), 0.3),
         "win.wav": Sound(
             _run("G4 C5 E5 G5 E5 G5 C6", 0.1, 0.7, SQUARE) + _run("E4 G4 C5 E5 C5 E5 G5", 0.1, 0.7, FLUTE),

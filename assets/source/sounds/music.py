@@ -141,6 +141,21 @@ SONGS = {
         drums=".",
         ring=1.7,
     ),
+    "horde": Song(
+        step=0.19,
+        melody="""
+            D5 -  A4 D5 F5 -  E5 D5    C#5 - E5 -  A4 -  .  .
+            D5 -  A4 D5 F5 -  G5 A5    Bb5 - A5 G5 F5 -  D5 .
+            G5 -  Bb5 G5 D5 - G5 Bb5   A5 -  F5 D5 A4 -  D5 F5
+            F5 -  E5 D5 Bb4 - D5 F5    E5 -  C#5 - A4 -  C#5 E5
+        """,
+        lead=BELL,
+        chords="D2m A2 D2m Bb2 G2m D2m Bb2 A2",
+        bass="1 1 8 1 5 1 8 5",
+        arpeggio="1 3 5 8 5 3 5 3",
+        drums="k h s h k k s h",
+        ring=1.3,
+    ),
 }
 
 

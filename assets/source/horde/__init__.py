@@ -1,0 +1,1 @@
+"""The art and the level of the horde demo."""
