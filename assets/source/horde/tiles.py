@@ -6,7 +6,7 @@ from ecs_engine.assets.source.kit.palette import Ink
 
 SIZE, COLUMNS = 16, 16
 THICKET, EARTH, PAVING, WORN_PAVING, PLANTS, WALL_TOP, WALL_FACE = 0, 16, 32, 48, 64, 72, 73
-"""The id of the first tile of each kind. To a terrain's, add 1, 2, 4 and 8 for its corners in reading order."""
+"""The first id of each kind of tile. To a terrain's, add 1, 2, 4 and 8 for its corners in reading order."""
 
 PLANT_DRAWINGS = (
     "G...G .G.G. .G.G.",
