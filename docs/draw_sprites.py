@@ -19,7 +19,7 @@ if __name__ == "__main__":
         exec(block, examples)
     for name in ("blending", "hidden", "y_sort", "sprite_size"):
         with Sandbox(standard_systems(), Assets(assets.FOLDER)) as world:
-            world.resource(Screen).background = (84, 92, 140)
+            world.resource(Screen).background = (70, 72, 112)
             examples[name](world)
             world.run(seconds=1)
             image = Image.fromarray(world.picture(WIDTH, HEIGHT)).convert("RGB")

@@ -30,7 +30,7 @@ from ecs_engine.components import (
     Velocity,
 )
 from ecs_engine.demos.brawler.office import Point
-from ecs_engine.demos.screens import GOLD, PAPER
+from ecs_engine.demos.screens import PAPER
 from ecs_engine.events import Died, Hit, PlaySound
 from ecs_engine.systems import burst
 
@@ -41,8 +41,8 @@ FREE = ("idle", "walk", "jump")
 
 FLASH = ParticleEffect("brawler/spark.sheet.toml", clip="burst", life=0.2, speed=0)
 SPARKS = ParticleEffect(
-    life=(0.25, 0.5), speed=(70, 190), pitch=(0, 70), gravity=(0, 0, -400), drag=3,
-    size=3, scale=(1, 0.3), colors=(PAPER, GOLD, (238, 112, 82)), blend=Blend.ADD,
+    "ui/particle_round.png", life=(0.25, 0.5), speed=(70, 190), pitch=(0, 70), gravity=(0, 0, -400), drag=3,
+    scale=(1.3, 0.8, 0.3), colors=((255, 170, 30), (255, 110, 0), (200, 30, 0)), blend=Blend.ADD,
 )  # fmt: skip
 PAPERWORK = ParticleEffect(
     "ui/particle_square.png", life=(0.6, 1.1), speed=(60, 170), pitch=(30, 85), gravity=(0, 0, -170), drag=3,

@@ -104,7 +104,7 @@ class Placement:
 def layer_of(layout: Layout, row: int, layer: int) -> int:
     """The key to sort a row by: its own layer, raised by HUD_LAYER if it is on the HUD, at depth 0."""
     hud: int = HUD_LAYER
-    return (layer + hud if layout.anchors[row] >= 0 else layer) * (1 << DEPTH_BITS)
+    return (int(layer) + (hud if layout.anchors[row] >= 0 else 0)) * (1 << DEPTH_BITS)
 
 
 @inline

@@ -74,7 +74,8 @@ class TranslucentOrder:
 
     def _shown(self, pool: Pool, layout: Layout, rows: Rows) -> Rows:
         rows = rows[pool.first[rows] != BLANK]
-        return rows[self._table["visible"][rows] & (layout.anchors[rows] < 0)]
+        rows = rows[self._table["visible"][rows] & (layout.anchors[rows] < 0)]
+        return rows
 
 
 @kernel

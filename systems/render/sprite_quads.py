@@ -100,7 +100,7 @@ def _show_cell(pool: Pool, cells: Cells, sprites: SpriteColumns, row: int, cell:
         right = cells.pivots[cell, 0] - sprites.pivot[row, 1] * (cells.sizes[cell, 0] if fraction else 1.0)
         up = sprites.pivot[row, 2] * (cells.sizes[cell, 1] if fraction else 1.0) - cells.pivots[cell, 1]
     rect = picture.left + right, picture.bottom + up, picture.right + right, picture.top + up
-    flip = picture.flip | style_bits(sprites.blend[row], sprites.flash[row])
+    flip = picture.flip | style_bits(int(sprites.blend[row]), sprites.flash[row])
     set_picture(pool, pool.first[row], rect, picture.source, picture.texture, flip)
 
 

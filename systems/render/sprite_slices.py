@@ -69,7 +69,7 @@ def _cut(
         if count > MOST_SLICES or not resize_chain(pool, row, count):
             return index, count
         left, top = -_pivot(cells, cell, sprites, row, 0) * fit.width, _pivot(cells, cell, sprites, row, 1)
-        style, quad = style_bits(sprites.blend[row], sprites.flash[row]), pool.first[row]
+        style, quad = style_bits(int(sprites.blend[row]), sprites.flash[row]), pool.first[row]
         for number in range(count):
             write_slice(pool, quad, cells, cell, fit, number, left, top * fit.height)
             pool.pictures[quad].flip |= style

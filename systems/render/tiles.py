@@ -1,6 +1,6 @@
 """Draws tile maps."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
 
 from ecs_engine.components.color import pack_color
@@ -23,7 +23,7 @@ from ecs_engine.tilemap.properties import setting
 BEHIND_EVERYTHING = -(2**31)
 
 _LayerArt = TileLayerArt | ObjectLayerArt | ImageLayerArt
-_Sorting = tuple[tuple[str, ...], int, bool]
+_Sorting = tuple[Sequence[str], int, bool]
 """The last three arguments of `y_sorted_layers`."""
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from ecs_engine import Screen, World
-from ecs_engine.components import Blend, Camera, Emitter, ParticleEffect, Sprite, SpriteSize, Transform
+from ecs_engine.components import Blend, Camera, Emitter, ParticleEffect, Sprite, SpriteSize, Transform, YSort
 from ecs_engine.systems import ParticleSystem, burst
+from ecs_engine.testing import Sandbox
 from tests.drawing import solid
 
 MIXES = [
@@ -56,6 +57,24 @@ def test_in_3d_a_glow_brightens_a_later_sprite_behind_it(stage):
     s.world.spawn(Transform(0, -2), Sprite("a", blend=Blend.ADD))
     s.world.spawn(Transform(0, 2), Sprite(s.sheet("b", solid(8, 8, (0, 0, 200)))))
     assert s.draw()[8, 8, :3].tolist() == pytest.approx((200, 50, 200), abs=2)
+
+
+@pytest.mark.parametrize("backend", ["gl"])
+def test_both_renderers_draw_a_mixed_scene_alike(stage):
+    s, random = stage(), np.random.default_rng(3)
+    s.world.resource(Screen).background = (90, 120, 150)
+    s.sheet("a", random.integers(256, size=(6, 6, 4), dtype=np.uint8), borders=2)
+    for number in range(30):
+        look = Sprite(
+            "a", blend=Blend(number % 3), flash=number % 4 / 4, flip_x=number % 2, layer=number // 20
+        )
+        size = SpriteSize(*random.choice([6, 10, 14], 2), repeat=number % 5 < 2)
+        s.world.spawn(Transform(*random.integers((64, 48))), look, size, YSort())
+    expected = s.draw().astype(int)
+    with Sandbox([], s.world.assets) as other:
+        other.restore(s.world.snapshot())
+        other.resource(Screen).background = (90, 120, 150)
+        assert abs(other.picture(64, 48, backend="software")[::-1] - expected).max() <= 4
 
 
 def test_blends_are_saved_and_hashed(tmp_path):

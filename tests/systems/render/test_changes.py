@@ -4,7 +4,21 @@ import numpy as np
 import pytest
 
 from ecs_engine import Drawing, DrawPass
-from ecs_engine.components import Bar, Camera, Parallax, Parent, Pivot, ScreenAnchor, Sprite, Text, Transform
+from ecs_engine.components import (
+    Bar,
+    Blend,
+    Camera,
+    Hidden,
+    Parallax,
+    Parent,
+    Pivot,
+    ScreenAnchor,
+    Sprite,
+    SpriteSize,
+    Text,
+    Transform,
+    YSort,
+)
 from ecs_engine.graphics import pool
 from ecs_engine.systems.render import pooled, sprites
 from tests.drawing import RED, solid
@@ -113,7 +127,7 @@ def test_any_history_of_changes_draws_as_a_new_renderer_would(stage, dimensions,
         return world.spawn(Transform(*random.integers(-20, 20, 3)), pick([*LOOKS.values()])())
 
     def change(entity, look):
-        match random.integers(12):
+        match random.integers(16):
             case 0:
                 world.despawn(entity)
             case 1:
@@ -123,7 +137,7 @@ def test_any_history_of_changes_draws_as_a_new_renderer_would(stage, dimensions,
             case 3:
                 world.add(entity, Parallax(0.5, 0))
             case 4:
-                for kind in (ScreenAnchor, Parallax, Parent, type(look)):
+                for kind in (ScreenAnchor, Parallax, Parent, Hidden, YSort, SpriteSize, type(look)):
                     if world.try_get(entity, kind) and random.integers(2):
                         world.remove(entity, kind)
             case 5:
@@ -136,10 +150,19 @@ def test_any_history_of_changes_draws_as_a_new_renderer_would(stage, dimensions,
                 look.alpha = pick([0.5, 1])
             case 9:
                 look.pivot = pick(list(Pivot))
+            case 10:
+                world.add(entity, pick([Hidden(), YSort(), YSort(-5)]))
+            case 11:
+                world.add(
+                    entity, SpriteSize(*random.integers(16, size=2), border=2, repeat=pick([False, True]))
+                )
+            case 12:
+                world.get(entity, Transform).y += random.integers(-6, 7)
             case _ if isinstance(look, Text):
                 look.text, look.shadow = pick(["", "ab", "a\nlonger"]), pick([None, RED])
             case _ if isinstance(look, Sprite):
                 look.flip_x, look.face_camera = random.integers(2, size=2) == 1
+                look.blend, look.flash = pick(list(Blend)), pick([0, 0.5])
             case _:
                 look.value = random.random()
 
