@@ -28,9 +28,13 @@ SOLID_TILE, STOREY = 2, 4
 
 def prepare(world: World, alpha: float) -> None:
     """Render all the way to the upload. Only the draw calls are left out, which are a GPU's work."""
+    from ecs_engine.graphics.gl.device import GLDevice
     from ecs_engine.graphics.gl.painter import Painter
 
-    with patch.object(Painter, "_issue", lambda *_, **__: None):
+    with (
+        patch.object(Painter, "_issue", lambda *_, **__: None),
+        patch.object(GLDevice, "_copy", lambda *_: None),
+    ):
         world.render(alpha)
 
 

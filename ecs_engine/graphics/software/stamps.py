@@ -43,7 +43,7 @@ class Stamped(NamedTuple):
     left: list[int]
     top: list[int]
     blends: Array | None
-    """Each quad's Blend, unless all are NORMAL."""
+    """Each quad's Blend, unless none has a style."""
 
 
 class Stamps:
@@ -89,8 +89,10 @@ class Stamps:
             fits &= upright | (batch.flip[placed.quads] & JOINED == 0)
         looks, styles = _looks(batch, [*map(self.version, batch.textures)], placed.quads, edges)
         looks += call.seamless
-        # A tint here has the quad's style above its 32 bits.
-        tints = _tints(batch.tint[placed.quads], call.tint) | styles << 32
+        tints, blends = _tints(batch.tint[placed.quads], call.tint).astype(np.uint64), None
+        if styles.any():
+            # From here on a tint has the quad's style above its 32 bits.
+            tints, blends = tints | styles.astype(np.uint64) << 32, styles >> BLEND_SHIFT & 3
         keys = np.where(fits, looks ^ tints << 8, np.arange(len(looks), dtype=np.uint64))
         distinct, which = np.unique(keys, return_inverse=True)
         examples = np.empty(len(distinct), np.intp)
@@ -105,8 +107,7 @@ class Stamps:
                 surface, low[:, at] = self._paint_in_place(batch, placed, at, size, tint)
             surfaces[number] = surface
         left, top = low.astype(np.int32).tolist()
-        blends = styles >> BLEND_SHIFT & 3
-        return Stamped(placed, surfaces[which], left, top, blends if blends.any() else None)
+        return Stamped(placed, surfaces[which], left, top, blends)
 
     def _keep(
         self, batch: Quads, placed: Placed, at: int, edges: Array, extent: Array, look: int, tint: int
@@ -147,7 +148,9 @@ class Stamps:
         flat = edges[0] * edges[3] == edges[1] * edges[2]
         if flat or not picture.size or box.left == box.right or box.top == box.bottom:
             return surface_of(np.zeros((1, 1), np.uint32))
-        mode, hole = int(_modes(batch, quad)), float(batch.hole[quad])
+        mode, hole = int(batch.mode[quad]), float(batch.hole[quad])
+        if batch.flip[quad] >> BLEND_SHIFT & 3:
+            mode &= ~Mode.MASKED.value
         return surface_of(sample(picture, corner, edges, box, mode, hole, float(placed.margin[at])))
 
 
@@ -177,27 +180,17 @@ def _whole_pixels(placed: Placed) -> tuple[Array, Array, Array, Array]:
 
 
 def _looks(batch: Quads, versions: list[int], quads: Array, edges: Array) -> tuple[Array, Array]:
-    """A 64-bit digest of all that decides a stamp but for its tint and its style, and that style."""
-    stamps = np.array(versions, np.uint64)
-    source, style = batch.sections[Quads.PICTURE].view(np.uint64).reshape(-1, 4)[quads, 2:].T
+    """A 64-bit digest of all that decides a stamp but for its tint and its flash, and its `style_bits`."""
+    pictures, axes = (batch.sections[part].take(quads) for part in (Quads.PICTURE, Quads.AXES))
+    source, flips = pictures.view(np.uint64)[2::4], np.ascontiguousarray(pictures["flip"])
     steps = (edges * EDGE_STEPS).clip(-(2**30), 2**30).astype(np.int64).view(np.uint64)
-    hole = batch.hole[quads].view(np.uint32).astype(np.uint64)
-    flips, styles = style >> 32 & (1 << BLEND_SHIFT) - 1, style >> 32 + BLEND_SHIFT << BLEND_SHIFT
-    digest: Array = stamps[style & 0xFFFFFFFF] * _SCRAMBLE
-    for word in (
-        source,
-        flips | _modes(batch, quads) << 8 | hole << 32,
-        *(steps[::2] + (steps[1::2] << 32)),
-    ):
-        digest = (digest ^ word) * _SCRAMBLE
+    hole = axes["hole"].view(np.uint32).astype(np.uint64)
+    digest: Array = (np.array(versions, np.uint64) * _SCRAMBLE).take(pictures["texture"])
+    for word in (source, flips & 0xFF | axes["mode"] << 8 | hole << 32, *(steps[::2] + (steps[1::2] << 32))):
+        digest ^= word
+        digest *= _SCRAMBLE
         digest ^= digest >> 32
-    return digest, styles
-
-
-def _modes(batch: Quads, quads: Array | int) -> Array:
-    """What is added or multiplied is never masked."""
-    blended = batch.flip[quads] & 3 << BLEND_SHIFT != 0
-    return np.asarray(batch.mode[quads] & ~(blended * np.uint32(Mode.MASKED)))
+    return digest, flips >> BLEND_SHIFT << BLEND_SHIFT
 
 
 def _tints(own: Array, shared: int) -> Array:
