@@ -135,3 +135,10 @@ def test_video_memory_follows_the_area_of_the_pictures(sizes):
         names = GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH
         sides = [int(GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D_ARRAY, 0, name)) for name in names]
     assert np.prod(sides) <= 2.1 * sum(width * height for width, height in sizes)
+
+
+@pytest.mark.parametrize("right", [(1e30, 0), (1e30, 1e30), (3e9, 1e9)])
+def test_a_quad_of_any_size_is_painted_in_software(right):
+    quads = Quads([SOLID], [(16, 16)], rect=(-1, -1, 1, 1), right=right, up=(-right[1], right[0]))
+    with offscreen(32, 32, "software") as renderer:
+        assert (drawn(renderer, quads) == 255).all()

@@ -13,14 +13,17 @@ SEAM = 0.9
 
 
 class Placed(NamedTuple):
-    """Quads on the target. Every array has an element for each."""
+    """Quads on the target. Each array has an element for each."""
 
     quads: Array
     corner: Array
     """(3, n): x, y and depth of the top left of the picture."""
     across: Array
     down: Array
-    margin: Array
+    margin: float
+    """Pixels by which each spreads past its edges."""
+    block: Array
+    """The three above as (9, n or more), for kernels."""
 
 
 class _Sections(NamedTuple):
@@ -39,7 +42,7 @@ def place(batch: Quads, order: Array, matrix: Array, size: tuple[int, int], seam
     quads, out = order.astype(np.int64), np.empty((9, len(order)))
     count = _project(sections, quads, flipped, size[0] / 2, size[1] / 2, out)
     corner, across, down = np.split(out[:, :count], 3)
-    return Placed(quads[:count], corner, across, down, np.full(count, SEAM * seamless))
+    return Placed(quads[:count], corner, across, down, SEAM * seamless, out)
 
 
 @kernel

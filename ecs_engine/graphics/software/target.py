@@ -87,7 +87,7 @@ class Target:
             self._blend(box, tile.colors, tile.depth + behind, solid=True)
 
     def _blit_with_depth(self, batch: Quads, stamped: Stamped, *, decal: bool) -> None:
-        quads, corner, across, down, _ = stamped.placed
+        quads, corner, across, down = stamped.placed[:4]
         normal = np.cross(across, down, axis=0)
         slope = -normal[:2] / normal[2]
         planes = np.vstack([slope, corner[2] - (slope * corner[:2]).sum(axis=0)]).T.tolist()
