@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ecs_engine.components.particles import ParticleEffect, Range, as_numbers
 from ecs_engine.components.sprite import Hidden
@@ -73,18 +74,19 @@ def burst(
     world: World,
     effect: ParticleEffect,
     count: int,
-    position: Sequence[float],
+    position: ArrayLike,
     *,
     rotation: float = 0,
     flip_x: bool = False,
 ) -> None:
-    """Give off `count` particles at once, at an (x, y) or (x, y, z) in the world.
+    """Give off `count` particles at once, at an (x, y) or (x, y, z), or at each row of an array of them.
 
     `flip_x` mirrors the effect, as a `scale_x` of -1 does for an Emitter.
     """
     if not isinstance(effect, ParticleEffect):
         raise TypeError(f"burst needs a ParticleEffect, not {effect!r}")
-    if np.shape(position) not in ((2,), (3,)) or not np.isfinite([*position, rotation]).all():
+    points = np.array(position, float, ndmin=2)
+    if points.shape[1:] not in ((2,), (3,)) or not (np.isfinite(points).all() and np.isfinite(rotation)):
         raise ValueError(
             f"burst needs a finite (x, y) or (x, y, z) and a finite rotation, not "
             f"{position!r} and {rotation!r}"
@@ -92,9 +94,11 @@ def burst(
     if count < 0:
         raise ValueError(f"cannot burst {count} particles")
     count = min(count, MAX_PARTICLES)
-    if count:
-        headings = np.full(count, rotation + 180 if flip_x else rotation)
-        launch(world, effect, _vector(position), headings, np.zeros(count), -1 if flip_x else 1)
+    if total := min(count * len(points), MAX_PARTICLES):
+        origins = np.zeros((3, total))
+        origins[: points.shape[1]] = points[np.arange(total) // count].T
+        headings = np.full(total, rotation + 180 if flip_x else rotation)
+        launch(world, effect, origins, headings, np.zeros(total), -1 if flip_x else 1)
 
 
 def launch(

@@ -16,6 +16,7 @@ DEMOS = {
     "flappy": "a one-button game",
     "brawler": "a 2.5D fight through an office",
     "planet": "point and click around a small planet",
+    "horde": "one witch against two thousand of the dead, seen from above",
 }
 
 

@@ -1,0 +1,3 @@
+from ecs_engine.demos.horde import make_app
+
+make_app().run()
