@@ -1,15 +1,20 @@
 """Arcade's side of the race of lights. Its lights cast no shadows."""
 
+import sys
+from importlib import import_module
 from typing import Any
 
 import arcade
-from arcade.future.light import Light, LightLayer
 
 from benchmarks.peers.in_arcade import make_discs
 from benchmarks.trial import DT, Numbers, Trial
 
 
 def lit(lights: Numbers, walls: Numbers, radius: float, ambient: Any, floor: Any, **scene: Any) -> Trial:
+    if sys.platform == "linux":
+        import_module("pyglet.window.xlib")  # `arcade.future` needs it, and headless pyglet leaves it out.
+    from arcade.future.light import Light, LightLayer
+
     window = arcade.Window(*scene["screen"], antialiasing=False, visible=False)
     discs, layer = make_discs(**scene), LightLayer(*scene["screen"])
     layer.set_background_color(floor)
