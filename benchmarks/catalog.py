@@ -20,6 +20,7 @@ from benchmarks import (
     sprites,
     startup,
     storage,
+    views,
     walkers,
     y_sort,
 )
@@ -58,6 +59,7 @@ STUDIES = (
     frames.PREPARE,
     y_sort.Y_SORT,
     frames.MAPS,
+    views.VIEWS,
     maps.MAPS,
     sheets.SHEETS,
     snapshots.SNAPSHOTS,

@@ -6,8 +6,9 @@ map's objects become entities, cave.py for the dark, and game.py for the rules.
 
 from ecs_engine import App
 from ecs_engine.demos.platformer.game import build
+from ecs_engine.demos.platformer.hook import bind_controls
 from ecs_engine.demos.platformer.level import scenery
-from ecs_engine.demos.screens import Screens
+from ecs_engine.demos.screens import MOVES, Screens
 
 __all__ = ["build", "make_app"]
 
@@ -19,5 +20,7 @@ def make_app() -> App:
         logo="ui/logo_platformer.png",
         music="sounds/music_platformer.wav",
         controls="Move: ← → or stick    Jump: Space or A    Sword: X    Hook: C or B    Pause: Esc or Start",
+        actions={**MOVES, "jump": "Jump", "attack": "Sword", "hook": "Hook"},
+        bind=bind_controls,
     )
-    return App(screens.title(), title="Foxglove")
+    return App(screens.title(), title="Foxglove", user_folder="ecs-engine/Foxglove")

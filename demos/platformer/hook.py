@@ -54,8 +54,12 @@ class Link:
     distance: float
 
 
-def give_hook(world: World, hero: int) -> None:
+def bind_controls(world: World) -> None:
     world.input.bind("hook", "key:c", "key:k", "pad:b", "pad:right_trigger")
+
+
+def give_hook(world: World, hero: int) -> None:
+    bind_controls(world)
     world.add(hero, Hook())
 
 
