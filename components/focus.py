@@ -31,6 +31,8 @@ class Interaction:
     """The widget on which the mouse went down."""
     grip: float | None = None
     """While a scroll bar is dragged: the pixels from the top of its thumb to the mouse."""
+    confirmed: int = 0
+    """The widget on which "confirm" went down, while it is held."""
     pushed: int = 0
     """The widget that is drawn pushed in."""
     explained: int = 0

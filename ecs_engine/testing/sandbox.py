@@ -9,7 +9,6 @@ from typing import Self, TypeVar
 
 import esper
 
-from ecs_engine.components.focus import Focus
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.esper_context import bookmark
 from ecs_engine.core.events import Batch
@@ -111,7 +110,7 @@ class Sandbox(World):
             f"after {within:g} s ({limit} steps), {_describe_wait(condition)}\nEvents so far: {seen}"
         )
 
-    # Widgets, each given by its name, its text or its entity
+    # Widgets, each given by its name, its text or its entity; and the lines of Menus
 
     def widget(self, name: str, kind: type[Kind]) -> Kind:
         """The component of the widget with this name or text."""
@@ -135,8 +134,7 @@ class Sandbox(World):
     def choose(self, target: str | int) -> None:
         """`focus`, and then press the pad's A."""
         __tracebackhide__ = True
-        self.focus(target)
-        self.tap("pad:a", player=self.resource(Focus).player)
+        self.tap("pad:a", player=widgets.focus(self, target))
 
     def tap(self, *actions: str, player: int = 1) -> None:
         """Press and release each action or control in turn, in two steps."""

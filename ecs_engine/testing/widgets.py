@@ -3,12 +3,17 @@
 from collections import deque
 
 from ecs_engine.components.focus import Focus
+from ecs_engine.components.menu import Menu
+from ecs_engine.components.text import Text
 from ecs_engine.components.widgets import Choice, ScrollList, Slider
 from ecs_engine.core.world import World
+from ecs_engine.graphics.fonts.layout import paragraphs_of
+from ecs_engine.spatial.visibility import is_hidden
 from ecs_engine.systems.ui.mouse import ROWS_PER_NOTCH
 from ecs_engine.ui import shapes
 from ecs_engine.ui.finding import find_widget, widget_rect
 from ecs_engine.ui.focus import focus_order, is_solid, is_usable, neighbor, under
+from ecs_engine.ui.menu_lines import middle_of_line
 from ecs_engine.ui.node import Area, Node
 from ecs_engine.ui.tree import WidgetTree, tree_of
 
@@ -23,6 +28,12 @@ def tap(world: World, control: str, player: int = 1) -> None:
 
 def hover(world: World, target: str | int, across: float, row: int | None) -> None:
     __tracebackhide__ = True
+    if line := _menu_line(world, target):
+        if (point := middle_of_line(world, *line)) is None:
+            raise AssertionError(f"the mouse cannot reach {target!r}: its Menu is not on the screen")
+        world.input.move_mouse(*point)
+        world.step()
+        return
     tree, node = _find(world, target)
     if row is not None and not (isinstance(node.widget, ScrollList) and 0 <= row < len(node.widget.items)):
         raise AssertionError(f"{target!r} has no row {row}")
@@ -50,20 +61,29 @@ def hover(world: World, target: str | int, across: float, row: int | None) -> No
 
 def click(world: World, target: str | int, across: float, row: int | None) -> None:
     __tracebackhide__ = True
-    _require_usable(*_find(world, target), target)
+    if not _menu_line(world, target):
+        _require_usable(*_find(world, target), target)
     hover(world, target, across, row)
     tap(world, "mouse:left")
 
 
-def focus(world: World, target: str | int) -> None:
+def focus(world: World, target: str | int) -> int:
+    """Returns the player whose pad did it."""
     __tracebackhide__ = True
     world.step()
+    if line := _menu_line(world, target):
+        menu = world.get(line[0], Menu)
+        for _ in _lines(world, line[0]):
+            if menu.selected == line[1]:
+                return menu.player
+            tap(world, "pad:down", menu.player)
+        raise AssertionError(f"the d-pad cannot bring the Menu's selection to {target!r}")
     (tree, node), now = _find(world, target), world.resource(Focus)
     _require_usable(tree, node, target)
     route: list[tuple[str, Node]] = []
     for _ in range(10 * len(tree.nodes)):
         if now.entity == node.entity:
-            return
+            return now.player
         if not (route := route or _route(tree, tree.nodes.get(now.entity), node)):
             break
         control, expected = route.pop(0)
@@ -71,6 +91,22 @@ def focus(world: World, target: str | int) -> None:
         if now.entity != expected.entity:
             route = []
     raise AssertionError(f"the d-pad cannot bring the focus to {target!r}")
+
+
+def _lines(world: World, menu: int) -> list[str]:
+    return paragraphs_of(str(world.get(menu, Text).text))
+
+
+def _menu_line(world: World, target: str | int) -> tuple[int, int] | None:
+    """The entity and the index of a line of an active Menu, unless a widget that shows has that name."""
+    if not isinstance(target, str) or any(
+        node.name == target for root in tree_of(world).roots for node in root.descent()
+    ):
+        return None
+    for entity, (menu, text) in world.query(Menu, Text):
+        if menu.active and text.visible and not is_hidden(world, entity) and target in _lines(world, entity):
+            return entity, _lines(world, entity).index(target)
+    return None
 
 
 def _find(world: World, target: str | int) -> tuple[WidgetTree, Node]:

@@ -26,10 +26,8 @@ def is_solid(node: Node) -> bool:
 
 def is_usable(tree: WidgetTree, node: Node) -> bool:
     """Whether it shows, is enabled, and is not behind a modal."""
-    lineage = list(node.lineage())
-    return (
-        not node.hidden and all(each.widget.enabled for each in lineage) and tree.modal in (None, lineage[-1])
-    )
+    in_reach = not node.hidden and tree.modal in (None, node.root)
+    return in_reach and all(each.widget.enabled for each in node.lineage())
 
 
 def is_focusable(node: Node) -> bool:

@@ -5,7 +5,7 @@ that widget or one in it changes.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.components.widgets import (
@@ -84,9 +84,9 @@ def _arrange(node: Node, skin: Skin, area: Area) -> None:
     node.content_height = 0
     if cells := _cells(node):
         _arrange_cells(node, skin, cells)
-    inner = node.own_area.inset(*padding(node, skin))
+    inner, flow = node.own_area.inset(*padding(node, skin)), set(chain(*cells))
     for child in node.children:
-        if not _flows(child):
+        if child not in flow:
             across, down = (child.widget.pin or Pivot.CENTER).value
             width = _fit(widths(child, skin), inner.width, False)
             height = _fit(heights(child, skin, width), inner.height, False)
@@ -180,9 +180,11 @@ def _flows(child: Node) -> bool:
 
 def _cells(node: Node) -> list[list[Node]]:
     """The children that are laid out, row by row."""
-    widget, flow = node.widget, list(filter(_flows, node.children))
-    columns = widget.columns if isinstance(widget, Grid) else len(flow) if isinstance(widget, Row) else 1
-    return [flow[start : start + columns] for start in range(0, len(flow), columns or 1)]
+    if node.cells is None:
+        widget, flow = node.widget, list(filter(_flows, node.children))
+        columns = widget.columns if isinstance(widget, Grid) else len(flow) if isinstance(widget, Row) else 1
+        node.cells = [flow[start : start + columns] for start in range(0, len(flow), columns or 1)]
+    return node.cells
 
 
 def _columns(cells: list[list[Node]]) -> list[list[Node]]:

@@ -54,7 +54,8 @@ class Node:
         """Those that are not hidden, in spawn order."""
         self.hidden = True
         self.shape: tuple[object, ...] = ()
-        """The values of the fields that the layout was worked out from."""
+        self.looks: tuple[object, ...] = ()
+        """The values of the fields that the layout was worked out from, and of the others."""
         self.area = Area(0, 0, 0, 0)
         """From the parent's top left, before any scrolling."""
         self.content_height = 0
@@ -63,6 +64,7 @@ class Node:
         self.forget_layout()
 
     def forget_layout(self) -> None:
+        self.cells: list[list[Node]] | None = None
         self.widths: Span | None = None
         self.heights: dict[int, Span] = {}
         """By width."""
@@ -77,6 +79,10 @@ class Node:
     def own_area(self) -> Area:
         """From its own top left."""
         return Area(0, 0, self.area.width, self.area.height)
+
+    @property
+    def root(self) -> "Node":
+        return self.parent.root if self.parent else self
 
     def lineage(self) -> Iterator["Node"]:
         """Itself, and then each ancestor."""

@@ -1,7 +1,8 @@
 """A world's widgets as trees with their layout: a cache that follows the record of changes."""
 
 from bisect import insort
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import cache
 from math import floor, isfinite
 from operator import attrgetter
 
@@ -162,15 +163,18 @@ class WidgetTree:
         if parent and parent is not node.parent and node in parent.lineage():
             chain = list(parent.lineage())
             raise cycle_of_parents([node.entity, *(each.entity for each in chain[: chain.index(node)])])
-        shape = type(widget), *(getattr(widget, field, None) for field in _SHAPE)
+        shape, looks = (_values(widget, names) for names in _fields_by_role(type(widget)))
         relinked = parent is not node.parent or hidden != node.hidden
         if relinked:
             self._detach(node)
             node.parent, node.hidden = parent, bool(hidden)
             if not hidden:
                 insort(parent.children if parent else self.roots, node, key=attrgetter("entity"))
-        moved, node.shape, node.edited = relinked or shape != node.shape, shape, self.revision
-        self._touch(node, moved)
+        moved = relinked or shape != node.shape
+        # A game may well assign the same value in every step.
+        if moved or looks != node.looks:
+            node.shape, node.looks, node.edited = shape, looks, self.revision
+            self._touch(node, moved)
         return moved
 
     def _detach(self, node: Node) -> None:
@@ -189,6 +193,17 @@ def tree_of(world: World) -> WidgetTree:
     tree = world.try_resource(WidgetTree) or world.add_resource(WidgetTree(world))
     tree.update()
     return tree
+
+
+@cache
+def _fields_by_role(kind: type[Widget]) -> tuple[list[str], list[str]]:
+    names = [field.name for field in fields(kind)]
+    return [name for name in names if name in _SHAPE], [name for name in names if name not in _SHAPE]
+
+
+def _values(widget: Widget, names: list[str]) -> tuple[object, ...]:
+    values = (getattr(widget, name) for name in names)
+    return type(widget), *(tuple(value) if isinstance(value, list) else value for value in values)
 
 
 def _is_modal(widget: Widget) -> bool:

@@ -23,7 +23,7 @@ SHIFTS = "key:left_shift", "key:right_shift"
 def activate(world: World, tree: WidgetTree, node: Node) -> None:
     """Act on "confirm", or on a click that has ended."""
     match widget := node.widget:
-        case Button() if keyboard.holds(world, node):
+        case Button() if node.root.entity == world.resource(Interaction).keyboard:
             keyboard.type_key(world, tree, node.name)
         case Button():
             world.emit(Clicked(node.entity, node.name))

@@ -1,4 +1,7 @@
-"""The on-screen keyboard, with which a pad fills in a TextField. It is a modal of ordinary buttons."""
+"""The on-screen keyboard, with which a pad fills in a TextField.
+
+It is a modal of ordinary buttons, from which the game gets no events.
+"""
 
 from ecs_engine.components.focus import Focus, Interaction
 from ecs_engine.components.placement import Parent
@@ -19,7 +22,7 @@ SHORTCUTS = {"pad:x": "backspace", "pad:y": "space", "pad:start": "done"}
 
 def open_for(world: World, tree: WidgetTree, field: Node) -> None:
     """It opens at the edge of the screen that is farther from the field, and goes when the field does."""
-    skin, layer = tree.skin, [*field.lineage()][-1].widget.layer
+    skin, layer = tree.skin, field.root.widget.layer
     edge = Pivot.BOTTOM_MIDDLE if tree.on_screen(field).center[1] <= tree.screen[1] / 2 else Pivot.TOP_MIDDLE
     panel = Panel(modal=True, dim=False, gap=skin.scale, layer=layer)
     keyboard = world.resource(Interaction).keyboard = world.spawn(
@@ -36,11 +39,6 @@ def open_for(world: World, tree: WidgetTree, field: Node) -> None:
     for name, face in COMMANDS.items():
         world.spawn(Parent(row), Button(face, name=name, grow=1))
     world.resource(Focus).entity = letters[0] if letters else 0
-
-
-def holds(world: World, node: Node) -> bool:
-    """Whether a widget is the keyboard or a part of it. The game gets no events from those."""
-    return [*node.lineage()][-1].entity == world.resource(Interaction).keyboard
 
 
 def field_of(world: World) -> int:

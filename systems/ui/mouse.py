@@ -28,7 +28,8 @@ class Mouse:
         pressed = [button for button in BUTTONS if world.input.pressed(button)]
         wheel, y = world.input.wheel, tree.screen[1] - y
         state.pointing |= world.input.mouse_moved or bool(pressed or wheel)
-        if (setting := (x, y, tree.revision, tree.screen, *map(tree.origin, tree.roots))) != self._found_for:
+        setting = x, y, tree.layout_revision, *((root.revision, tree.origin(root)) for root in tree.roots)
+        if setting != self._found_for:
             self.found, self._found_for = under(tree, x, y), setting
         usable = [node for node in self.found if is_usable(tree, node)]
         target = next((node for node in usable if is_control(node, tree.skin)), None)
