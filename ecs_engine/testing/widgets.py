@@ -28,6 +28,7 @@ def tap(world: World, control: str, player: int = 1) -> None:
 
 def hover(world: World, target: str | int, across: float, row: int | None) -> None:
     __tracebackhide__ = True
+    world.step()
     if line := _menu_line(world, target):
         if (point := middle_of_line(world, *line)) is None:
             raise AssertionError(f"the mouse cannot reach {target!r}: its Menu is not on the screen")

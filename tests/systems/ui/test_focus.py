@@ -131,7 +131,8 @@ def test_nothing_behind_a_modal_or_a_panel_is_clicked(ui):
     assert ui.recorded(Clicked) == []
     with pytest.raises(AssertionError, match="covered"):
         ui.click("corner")
-    ui.add(modal, Column(grow=1))
+    ui.despawn(modal)
+    ui.spawn(Column(grow=1))
     ui.click("corner")
     assert ui.names(Clicked) == ["corner"]
 

@@ -94,13 +94,11 @@ def test_going_back_to_before_the_widgets_leaves_no_trace_of_them():
 
 def test_a_replay_holds_typing_and_the_clipboard(tmp_path, capsys):
     def bot(world):
-        for seed in range(100):
-            mash(world.input, seed)
-            yield
-            yield
+        if world.steps % 2:
+            mash(world.input, world.steps)
 
     first, second = (build(rules(World(standard_systems()))) for _ in range(2))
-    App(first).run(["--headless", "--frames", "200", "--record", str(tmp_path / "run")], bot=bot(first))
+    App(first).run(["--headless", "--frames", "200", "--record", str(tmp_path / "run")], bot=bot)
     App(second).run(["--headless", "--replay", str(tmp_path / "run")])
     assert "200 of 200 steps replayed identically" in capsys.readouterr().out
     assert [field.text for _, (field,) in second.query(TextField)] not in ([""], ["", "name"])
