@@ -20,6 +20,8 @@ class Theme:
     gap: float = 4
     inset: tuple[float, float] = (6, 3)
     """Around the words of a control, across and down."""
+    bar: float = 5
+    """The thickness of a slider's track and of a scroll bar."""
     text: tuple[int, ...] = (255, 250, 240)
     shadow: tuple[int, ...] | None = None
     placeholder: tuple[int, ...] = (109, 116, 156)

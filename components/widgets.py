@@ -136,7 +136,7 @@ class Toggle(Widget):
 
 @component
 class Slider(Widget):
-    """A number from `low` to `high`, in multiples of `step`, or of a twentieth. It emits ValueChanged."""
+    """A number from `low` to `high`, in multiples of `step` if it has one. It emits ValueChanged."""
 
     value: float = 0
     low: float = 0

@@ -84,7 +84,8 @@ def inventory(world: Sandbox) -> None:
     page: dict = {"__name__": "inventory"}
     exec(code, page)
     page["build"](world, page["BAG"])
-    world.choose("apple")
+    world.focus("mushroom_blue")
+    world.run(seconds=1)
 
 
 if __name__ == "__main__":

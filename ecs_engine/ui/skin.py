@@ -1,7 +1,7 @@
 """A world's Theme, with its pictures loaded and its sizes in screen pixels."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ class Skin:
         self._world, self.theme, self.scale = world, theme, theme.scale
         self.padding, self.gap = round(theme.padding * self.scale), round(theme.gap * self.scale)
         self.inset_x, self.inset_y = (round(inset * self.scale) for inset in theme.inset)
+        self.measure = lru_cache(maxsize=256)(self._measure)
         try:
             self._own = _parts_of(world.assets.sheet(theme.sheet), self.scale) if theme.sheet else {}
             self.line = self.measure("").height
@@ -43,8 +44,7 @@ class Skin:
         self.control_height = self.line + 2 * self.inset_y
         self.row_height = self.line + 2 * self.scale
         """Of a list's rows."""
-        self.bar = self.parts["track"].height
-        """The thickness of a slider's track and of a scroll bar."""
+        self.bar = round(theme.bar * self.scale)
         self._images: dict[tuple[str, int], Part] = {}
 
     def part(self, name: str, state: str = "") -> Part:
@@ -61,7 +61,7 @@ class Skin:
         theme = self.theme
         return Text(words, font=theme.font, size=size or theme.size * self.scale, **settings)
 
-    def measure(self, words: Words, size: float = 0, wrap: float = 0) -> TextBlock:
+    def _measure(self, words: Words, size: float = 0, wrap: float = 0) -> TextBlock:
         return typeset(self._world, self.text(words, size, wrap=wrap))[1]
 
 
@@ -89,6 +89,6 @@ def _part(sheet: Sheet, index: int, scale: int) -> Part:
 def _check(theme: Theme) -> None:
     if not isinstance(theme.scale, int) or theme.scale < 1:
         raise ValueError(f"Theme.scale is {theme.scale!r}, but it must be a whole number, 1 or more")
-    for field in ("size", "padding", "gap"):
+    for field in ("size", "padding", "gap", "bar"):
         if not 0 <= getattr(theme, field) <= 512:
             raise ValueError(f"Theme.{field} is {getattr(theme, field)!r}, but it must be from 0 to 512")

@@ -18,9 +18,11 @@ from ecs_engine.components import (
     Theme,
     Toggle,
     Tooltip,
+    Transform,
+    Tween,
 )
 from ecs_engine.events import Cancelled, Clicked
-from ecs_engine.systems import WidgetSystem, standard_systems
+from ecs_engine.systems import WidgetSystem, standard_systems, widget_rect
 
 CONTROLS = "pad:up pad:down pad:left pad:right pad:a pad:b key:tab key:enter key:end mouse:left mouse:left"
 
@@ -102,3 +104,11 @@ def test_a_replay_holds_typing_and_the_clipboard(tmp_path, capsys):
     App(second).run(["--headless", "--replay", str(tmp_path / "run")])
     assert "200 of 200 steps replayed identically" in capsys.readouterr().out
     assert [field.text for _, (field,) in second.query(TextField)] not in ([""], ["", "name"])
+
+
+def test_a_tween_slides_a_root_and_fades_it():
+    world = World(standard_systems())
+    panel = world.spawn(Panel(), Transform(0, 100), Tween("Panel.alpha", 1, 0.1, start=0))
+    world.spawn(Tween("Transform.y", 0, 0.1, target=panel))
+    world.step(0.05)
+    assert (world.get(panel, Panel).alpha, widget_rect(world, panel)[1]) == (0.5, 127 + 50)
