@@ -2,7 +2,6 @@
 
 from bisect import insort
 from dataclasses import fields, replace
-from functools import cache
 from math import floor, isfinite
 from operator import attrgetter
 
@@ -13,6 +12,7 @@ from ecs_engine.components.sprite import Pivot, ScreenAnchor
 from ecs_engine.components.theme import Theme
 from ecs_engine.components.widgets import WIDGETS, Container, ScrollArea, Tooltip, Widget
 from ecs_engine.core.errors import EntityError
+from ecs_engine.core.fields import per_class
 from ecs_engine.core.world import World
 from ecs_engine.spatial.hierarchy import cycle_of_parents, hierarchy_of
 from ecs_engine.spatial.screen import Screen
@@ -195,8 +195,8 @@ def tree_of(world: World) -> WidgetTree:
     return tree
 
 
-@cache
-def _fields_by_role(kind: type[Widget]) -> tuple[list[str], list[str]]:
+@per_class
+def _fields_by_role(kind: type) -> tuple[list[str], list[str]]:
     names = [field.name for field in fields(kind)]
     return [name for name in names if name in _SHAPE], [name for name in names if name not in _SHAPE]
 

@@ -44,6 +44,9 @@ class Painted(NamedTuple):
 
 
 class WidgetBatches:
+    _weight_limit: float
+    _batches: dict[Node, tuple[Array, Quads]]
+
     def __init__(self, world: World) -> None:
         self._world, self._tree = world, tree_of(world)
         self._moods: dict[int, Mood] = {}
@@ -76,7 +79,7 @@ class WidgetBatches:
     def _start_afresh(self, density: int) -> None:
         self._brush, self._weight_limit = Brush(self._world, self._tree.skin, density), math.inf
         self._painted: WeakKeyDictionary[Node, Painted] = WeakKeyDictionary()
-        self._batches: dict[Node, tuple[Array, Quads]] = {}
+        self._batches = {}
         self._tooltip: tuple[object, Quads, tuple[int, int]] | None = None
 
     def _draw_veil(self, canvas: Canvas, modal: Node) -> None:

@@ -59,7 +59,7 @@ def type_key(world: World, tree: WidgetTree, name: str) -> None:
     field, before = node.widget, node.widget.text
     keys = [each.widget for each in tree.nodes[state.keyboard].descent() if isinstance(each.widget, Button)]
     keys = [key for key in keys if not key.name]
-    capitals = any(key.text.isupper() for key in keys)
+    capitals = any(str(key.text).isupper() for key in keys)
     if name == "done":
         close(world)
         world.emit(Submitted(node.entity, node.name, field.text))
