@@ -6,7 +6,8 @@ enemies.py for what steers them, and game.py for the rules.
 
 from ecs_engine import App
 from ecs_engine.demos.brawler.game import build, scenery
-from ecs_engine.demos.screens import Screens
+from ecs_engine.demos.brawler.hero import bind_controls
+from ecs_engine.demos.screens import MOVES, Screens
 
 __all__ = ["build", "make_app"]
 
@@ -20,5 +21,7 @@ def make_app() -> App:
         controls="Move: arrows or WASD    Punch: X or J    Kick: C or K    Jump: Z or Space    Pause: Esc\n"
         "On a pad, X punches, Y kicks and A jumps. Attack in the air for a flying kick.",
         dimensions=3,
+        actions={**MOVES, "jump": "Jump", "attack": "Punch", "kick": "Kick"},
+        bind=bind_controls,
     )
-    return App(screens.title(), title="Overtime")
+    return App(screens.title(), title="Overtime", user_folder="ecs-engine/Overtime")

@@ -36,8 +36,12 @@ class Hero:
     combo_for: float = 0
 
 
-def spawn_hero(world: World, point: Point) -> int:
+def bind_controls(world: World) -> None:
     world.input.bind("kick", "key:c", "key:k", "pad:y", "pad:b")
+
+
+def spawn_hero(world: World, point: Point) -> int:
+    bind_controls(world)
     hero = spawn_fighter(world, "hero", point, "staff", 100, *BLOWS)
     steering = Controller(speed=115, jump_height=38), Intent(), PlayerInput()
     for part in (Hero(), *steering, Invulnerability(0.8), Body(mass=3)):

@@ -4,7 +4,7 @@ Read gardener.py for the rig and its gestures, land.py for the planet, and game.
 """
 
 from ecs_engine import App
-from ecs_engine.demos.planet.game import build
+from ecs_engine.demos.planet.game import bind_controls, build
 from ecs_engine.demos.planet.land import scenery
 from ecs_engine.demos.screens import Screens
 
@@ -19,5 +19,7 @@ def make_app() -> App:
         music="sounds/music_planet.wav",
         controls="Click to walk or take, right click to put down.    Pause: Esc or Start\n"
         "Or walk: ← → or stick    Take: E or X    Put down: ↓ or B    Jump: Space or A",
+        actions={"left": "Left", "right": "Right", "jump": "Jump", "use": "Take", "put down": "Put down"},
+        bind=bind_controls,
     )
-    return App(screens.title(), title="Tiny Orbit")
+    return App(screens.title(), title="Tiny Orbit", user_folder="ecs-engine/Tiny Orbit")

@@ -79,9 +79,13 @@ class Cast:
 # What is in the world
 
 
-def build(world: World) -> None:
+def bind_controls(world: World) -> None:
     world.input.bind("use", "key:e", "key:x", "pad:x")
     world.input.bind("put down", "mouse:right", "key:down", "key:s", "pad:b")
+
+
+def build(world: World) -> None:
+    bind_controls(world)
     planet, gardener, camera = spawn_land(world)
     world.add(gardener, ClickToWalk())
     rocket = world.spawn(

@@ -1,6 +1,7 @@
 """Music: the track that is wanted, and those that are fading out.
 
-SDL streams one track as it plays. A second, during a cross-fade, is decoded whole and played as a voice.
+SDL streams one track as it plays. A second, during a cross-fade, is decoded whole and played as a voice. So
+is one that starts part of the way in, since SDL loses its place when it seeks in some MP3 files.
 """
 
 import io
@@ -75,10 +76,10 @@ class _Playback:
         self.begun, track = True, self.track
         if not self.streamed:
             self._voice = self._device.start(track.recording, track.position, loop=track.loop)
-        elif not track.position or track.position < track.recording.seconds:
+        else:
             try:
                 pygame.mixer.music.load(io.BytesIO(track.recording.data))
-                pygame.mixer.music.play(-1 if track.loop else 0, track.position)
+                pygame.mixer.music.play(-1 if track.loop else 0)
             except pygame.error as error:
                 log.warning("%s cannot be played: %s", track.recording.name, error)
 
@@ -125,7 +126,7 @@ class Jukebox:
         if track:
             if back := next((each for each in self._leaving if each.plays_on_as(track)), None):
                 self._leaving.remove(back)
-            streamed = not any(playback.streamed for playback in self._leaving)
+            streamed = not track.position and not any(playback.streamed for playback in self._leaving)
             self._current = back or _Playback(self._device, track, fade, streamed=streamed)
 
     def _drop(self, playback: _Playback) -> None:

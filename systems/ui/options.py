@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 from ecs_engine.components.audio import Volumes
 from ecs_engine.components.focus import Focus
@@ -84,7 +85,7 @@ class OptionsSystem(System):
         self._subscriptions = [
             world.on(ValueChanged, self._change),
             world.on(Clicked, self._click),
-            world.on(Cancelled, lambda event: event.entity == self._root and world.scenes.pop()),
+            world.on(Cancelled, self._cancel),
         ]
 
     def process(self, dt: float) -> None:
@@ -106,7 +107,7 @@ class OptionsSystem(System):
         return self._words.get(text, text)
 
     def _add_settings(self, column: int) -> None:
-        widgets: list[OptionWidget] = [Slider(name=name, width=80) for name in VOLUMES]
+        widgets: list[OptionWidget] = [Slider(step=0.05, name=name, width=80) for name in VOLUMES]
         widgets += [Toggle(name="Full screen"), *map(copy, self._options.values())]
         grid = self._add(column, Grid(2))
         for widget in widgets:
@@ -160,6 +161,10 @@ class OptionsSystem(System):
             if self._sample and name != "Music":
                 world.emit(PlaySound(self._sample))
 
+    def _cancel(self, event: Cancelled) -> None:
+        if event.entity == self._root:
+            self.world.scenes.pop()
+
     def _click(self, event: Clicked) -> None:
         world = self.world
         if event.name == "Back":
@@ -188,7 +193,7 @@ class OptionsSystem(System):
 _FIELDS: dict[type, str] = {Toggle: "on", Slider: "value", Choice: "selected", TextField: "text"}
 
 
-def _value_of(widget: OptionWidget) -> bool | float | str:
+def _value_of(widget: OptionWidget) -> Any:
     """A Choice is kept as its text, which still holds when the game adds another option."""
     value = getattr(widget, _FIELDS[type(widget)])
     return str(widget.options[value]) if isinstance(widget, Choice) else value

@@ -296,7 +296,7 @@ def test_music_plays_on_through_a_pause_and_into_a_scene_with_the_same_track(sce
     first.step()
     first.close()
     scene(Music("a.wav", loop=loop)).step()
-    assert starts == [(-loop, 0)] and pygame.mixer.music.get_busy()
+    assert starts == [(-loop,)] and pygame.mixer.music.get_busy()
 
 
 @pytest.mark.parametrize("fade", [0, 0.01], ids=["streamed", "decoded"])

@@ -122,8 +122,8 @@ class PauseSystem(System):
 
 def options() -> World:
     """A scene with the volumes, full screen and the controls."""
-    screen = OptionsSystem({"left": "Left", "right": "Right", "jump": "Jump"}, sample="coin.wav")
-    return World([*standard_systems(), screen], assets=Assets(ART))
+    actions = {"left": "Left", "right": "Right", "jump": "Jump", "pause": "Pause"}
+    return World([*standard_systems(), OptionsSystem(actions, sample="coin.wav")], assets=Assets(ART))
 
 
 def main() -> None:
