@@ -22,6 +22,7 @@ from benchmarks import (
     storage,
     views,
     walkers,
+    widgets,
     y_sort,
 )
 from benchmarks.report import Study
@@ -60,6 +61,7 @@ STUDIES = (
     y_sort.Y_SORT,
     frames.MAPS,
     views.VIEWS,
+    widgets.WIDGETS,
     maps.MAPS,
     sheets.SHEETS,
     snapshots.SNAPSHOTS,

@@ -98,4 +98,4 @@ def rows(effort: float) -> list[Row]:
         ]
 
 
-MAPS = Study("maps", ("Maps", "ms", "Ten times as many, ms", "Ratio"), rows)
+MAPS = Study("levels", ("Maps", "ms", "Ten times as many, ms", "Ratio"), rows)
