@@ -47,10 +47,10 @@ class Device:
             try:
                 with _without_stderr():
                     pygame.mixer.init()
-                    if pygame.mixer.get_init()[1] not in (_WHOLE_16, _FLOAT_32):
+                    if _opened_as()[1] not in (_WHOLE_16, _FLOAT_32):
                         pygame.mixer.quit()
                         pygame.mixer.init(size=_WHOLE_16)
-                self.rate, form, self._channels = pygame.mixer.get_init()
+                self.rate, form, self._channels = _opened_as()
                 self._floats = form == _FLOAT_32
                 self._mix = Mix(self._channels, self._floats, 1 / (GLIDE * self.rate))
                 set_post_mix(self._mix)
@@ -108,6 +108,15 @@ class Device:
         self._decoded[recording] = data.view(np.float32 if self._floats else np.int16).reshape(
             -1, self._channels
         )
+
+
+def _opened_as() -> tuple[int, int, int]:
+    """The open device's rate, sample format and number of speakers."""
+    import pygame
+
+    settings = pygame.mixer.get_init()
+    assert settings is not None
+    return settings
 
 
 @contextmanager

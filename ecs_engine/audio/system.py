@@ -48,7 +48,7 @@ class AudioSystem(System):
         ended = {event.entity for event in world.events(SoundEnded)} if self._positions else ()
         mixer.keep_playing(self, self._entity_cues(loudness, dt), ended)
         entity, music = current_music(world)
-        track = music and self._track(entity, music, dt)
+        track = self._track(entity, music, dt) if music else None
         loudness = master * _level(volumes.music, "Volumes.music")
         mixer.want_music(self, track, loudness, dt, pauses=bool(music and music.pause_with_scene))
         mixer.flush()
