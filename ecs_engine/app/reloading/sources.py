@@ -132,8 +132,8 @@ class Sources:
                 source.read()
             except SyntaxError as error:
                 self._broken[source] = error
-        for error in self._broken.values():
-            raise error.with_traceback(None)
+        if self._broken:
+            raise next(iter(self._broken.values())).with_traceback(None)
         # Python lists a module when its import ends, so each comes after those that it imports.
         for name in [name for name in sys.modules if name != "__main__"] + ["__main__"]:
             if name in self._sources:
