@@ -14,7 +14,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ecs_engine.core.errors import AssetError, did_you_mean
-from ecs_engine.loaders.images import decode_image
+from ecs_engine.loaders.images import count_pixels, decode_image
 from ecs_engine.loaders.limits import MAX_FILE_BYTES, check_count
 from ecs_engine.loaders.sheet import Pixels
 
@@ -88,6 +88,10 @@ class Files:
             self._images[path] = decode_image(self.read_bytes(path), self.label(path))
             self._images[path].flags.writeable = False
         return self._images[path]
+
+    def count_pixels(self, path: Path) -> int:
+        """Return how many pixels `read_image` would decode, so that a limit can be checked first."""
+        return count_pixels(self.read_bytes(path), self.label(path))
 
     def locate(self, reference: str, beside: Path) -> Path:
         """Return the file that the file `beside` means by `reference`, or raise if there is none.

@@ -20,29 +20,37 @@ if TYPE_CHECKING:
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _QOI_END = bytes(7) + b"\x01"
 _TGA_RUN_LENGTH = 8
+_LONGEST_GIF_HEADER = 1024
+"""Bytes before a frame's pixels, palette included. Pillow cannot count past a header that is cut short."""
 
 
 def decode_image(data: bytes, name: str) -> Pixels:
     """Return the picture in an image file, which is recognised by its content. `name` is for errors."""
     from PIL import UnidentifiedImageError
 
-    if not data:
-        raise AssetError(f"{name} is empty")
-    if data.startswith(b"version https://git-lfs"):
-        raise AssetError(f"{name} is a Git LFS pointer, not the picture. Run `git lfs pull`.")
     with _as_asset_errors(name):
-        if _PNG_SIGNATURE.startswith(data[:8]):
-            data = _without_metadata(data, name)
         try:
             return _decode_with_pillow(data, name)
         except UnidentifiedImageError:
             return _decode_with_sdl(data, name)
 
 
-def count_frames(gif: bytes, name: str) -> int:
-    """Return how many frames a GIF has, without decoding them."""
+def count_pixels(data: bytes, name: str) -> int:
+    """Return how many pixels an image file holds, without decoding them."""
+    from PIL import UnidentifiedImageError
+
     with _as_asset_errors(name):
-        return int(getattr(_open(gif, name), "n_frames", 1))
+        try:
+            width, height = _open(data, name).size
+        except UnidentifiedImageError:
+            _, width, height = _read_sdl_header(data, name)
+    return width * height
+
+
+def count_frames(gif: bytes, name: str) -> int:
+    """Return how many frames a GIF has or, if it is cut off, begins. None is decoded."""
+    with _as_asset_errors(name):
+        return int(getattr(_open(gif + bytes(_LONGEST_GIF_HEADER), name), "n_frames", 1))
 
 
 def animation_frames(gif: bytes, name: str, count: int) -> Iterator[tuple[Pixels, int]]:
@@ -108,6 +116,12 @@ def _as_asset_errors(name: str) -> Iterator[None]:
 def _open(data: bytes, name: str) -> "Image.Image":
     from PIL import Image
 
+    if not data:
+        raise AssetError(f"{name} is empty")
+    if data.startswith(b"version https://git-lfs"):
+        raise AssetError(f"{name} is a Git LFS pointer, not the picture. Run `git lfs pull`.")
+    if _PNG_SIGNATURE.startswith(data[:8]):
+        data = _without_metadata(data, name)
     image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP"))
     check_image_size(name, *image.size)
     return image
@@ -126,13 +140,8 @@ def _decode_with_pillow(data: bytes, name: str) -> Pixels:
     return np.array(image.convert("RGBA"))
 
 
-def _decode_with_sdl(data: bytes, name: str) -> Pixels:
-    """Decode a BMP, QOI or TGA.
-
-    Pillow drops a 32-bit BMP's alpha, refuses some 16-bit BMPs and run-length TGAs, and is slow on QOI.
-    """
-    import pygame
-
+def _read_sdl_header(data: bytes, name: str) -> tuple[str, int, int]:
+    """Return the format, width and height of a BMP, QOI or TGA."""
     if data.startswith(b"BM"):
         (header_size,) = struct.unpack_from("<I", data, 14)
         kind, (width, height) = "bmp", struct.unpack_from("<HH" if header_size == 12 else "<ii", data, 18)
@@ -145,6 +154,17 @@ def _decode_with_sdl(data: bytes, name: str) -> Pixels:
             f"{name} is not a PNG, JPEG, GIF, BMP, WebP, QOI or TGA image, or is damaged. Export it as PNG."
         )
     check_image_size(name, width, abs(height))
+    return kind, width, abs(height)
+
+
+def _decode_with_sdl(data: bytes, name: str) -> Pixels:
+    """Decode a BMP, QOI or TGA.
+
+    Pillow drops a 32-bit BMP's alpha, refuses some 16-bit BMPs and run-length TGAs, and is slow on QOI.
+    """
+    import pygame
+
+    kind, _, _ = _read_sdl_header(data, name)
     # SDL would fill in whatever is missing from these two.
     if (kind == "qoi" and not data.endswith(_QOI_END)) or (kind == "tga" and len(data) < _tga_length(data)):
         raise EOFError

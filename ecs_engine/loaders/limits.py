@@ -73,6 +73,14 @@ def check_image_size(what: str, width: int, height: int) -> None:
         )
 
 
+def check_layer_size(cells: int, where: str) -> None:
+    """Refuse a layer of a map that has too many cells."""
+    if cells > MAX_LAYER_CELLS:
+        raise AssetError(
+            f"{where}: {cells:,} cells is over the limit of {MAX_LAYER_CELLS:,} a layer. Split the map."
+        )
+
+
 def check_count(name: str, count: int, things: str, limit: int) -> None:
     """Refuse the file `name` if it has more than `limit` of something."""
     if count > limit:

@@ -12,7 +12,7 @@ import numpy as np
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders import limits
 from ecs_engine.loaders.files import Files
-from ecs_engine.loaders.images import decode_image, with_color_key
+from ecs_engine.loaders.images import count_pixels, decode_image, with_color_key
 from ecs_engine.loaders.limits import Allowance
 from ecs_engine.loaders.sheet import Pixels
 from ecs_engine.loaders.tilemap import Color
@@ -73,8 +73,9 @@ class MapSource:
                 data, name = origin, f"{where}: its embedded image"
             key = hashlib.sha256(data).digest(), clear
             if (pixels := _in_use.get(key)) is None:
-                pixels = _in_use[key] = _decode(data, name, clear)
-            load.pixels.spend(pixels.shape[0] * pixels.shape[1], where)
+                pixels = _in_use[key] = _decode(data, name, clear, load.pixels, where)
+            else:
+                load.pixels.spend(pixels.shape[0] * pixels.shape[1], where)
             load.images[origin, clear] = pixels
         return load.images[origin, clear]
 
@@ -91,20 +92,30 @@ def read_color(text: str, where: str) -> Color | None:
     return red, green, blue, alpha
 
 
-def _decode(data: bytes, name: str, clear: Color | None) -> Pixels:
-    is_aseprite = name.lower().endswith((".aseprite", ".ase"))
-    pixels = _first_frame(data, name) if is_aseprite else decode_image(data, name)
+def schema_error(error: Exception, where: str, node: object = None) -> AssetError:
+    """Reword msgspec's complaint about an element. Given the element as `node`, it quotes the bad value."""
+    problem, _, path = str(error).partition(" - at `$")
+    problem = problem.replace("Object missing required field", "it has no").replace("`", "")
+    path = path.strip(".`")
+    if isinstance(node, dict) and path.isidentifier():
+        path = f"{path} is {node.get(path)!r:.40}"
+    return AssetError(": ".join(filter(None, [where, path, problem[:1].lower() + problem[1:200]])))
+
+
+def _decode(data: bytes, name: str, clear: Color | None, allowance: Allowance, where: str) -> Pixels:
+    """An image, or the first frame of an Aseprite file."""
+    if name.lower().endswith((".aseprite", ".ase")):
+        from ecs_engine.loaders.aseprite.flatten import Flattener
+        from ecs_engine.loaders.aseprite.parse import parse_document
+
+        document = parse_document(data, name)
+        allowance.spend(document.width * document.height, where)
+        pixels = np.zeros((document.height, document.width, 4), np.uint8)
+        Flattener(document).paint(0, pixels)
+    else:
+        allowance.spend(count_pixels(data, name), where)
+        pixels = decode_image(data, name)
     if clear is not None:
         pixels = with_color_key(pixels, clear[:3])
     pixels.flags.writeable = False
-    return pixels
-
-
-def _first_frame(data: bytes, name: str) -> Pixels:
-    from ecs_engine.loaders.aseprite.flatten import Flattener
-    from ecs_engine.loaders.aseprite.parse import parse_document
-
-    document = parse_document(data, name)
-    pixels = np.zeros((document.height, document.width, 4), np.uint8)
-    Flattener(document).paint(0, pixels)
     return pixels

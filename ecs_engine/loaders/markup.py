@@ -7,8 +7,13 @@ from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_DEPTH
 
 
-def parse_xml(text: str, name: str, max_elements: int | None = None) -> Element:
-    """Return the root of the XML file `name`. Tags lose their namespace prefixes."""
+def parse_xml(
+    text: str, name: str, max_elements: int | None = None, lines: dict[Element, int] | None = None
+) -> Element:
+    """Return the root of the XML file `name`, and put each element's line in `lines`.
+
+    Tags lose their namespace prefixes.
+    """
     builder, parser = TreeBuilder(), expat.ParserCreate()
     body = text.lstrip()
     first_line = text.count("\n", 0, len(text) - len(body))
@@ -24,7 +29,9 @@ def parse_xml(text: str, name: str, max_elements: int | None = None) -> Element:
             raise refuse(f"<{tag}> is nested more than {MAX_DEPTH} deep")
         if max_elements is not None and count > max_elements:
             raise refuse(f"there are more elements, but the limit is {max_elements:,}")
-        builder.start(tag.rpartition(":")[2], attributes)
+        element = builder.start(tag.rpartition(":")[2], attributes)
+        if lines is not None:
+            lines[element] = first_line + parser.CurrentLineNumber
 
     def end(tag: str) -> None:
         nonlocal depth

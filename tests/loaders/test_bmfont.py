@@ -60,6 +60,26 @@ def test_a_generator_may_add_the_letter(load, extra):
     assert contents(load(TEXT.replace(" page=", f" {extra} page="))) == contents(load(TEXT))
 
 
+def test_hiero_may_count_too_few_characters_and_leave_out_a_space(load):
+    assert contents(load(TEXT.replace("count=3", "count=2").replace("86 x=", "86x="))) == contents(load(TEXT))
+
+
+@pytest.mark.parametrize(
+    ("pixel", "outline", "drawn"),
+    [
+        ((100, 100, 100, 100), 0, [255, 255, 255, 100]),
+        ((0, 0, 0, 100), 0, [0, 0, 0, 100]),
+        ((100, 100, 100, 100), 1, [0, 0, 0, 200]),
+        ((255, 255, 255, 200), 1, [145, 145, 145, 255]),
+    ],
+    ids=["glyph in all", "black", "both in all", "both in alpha"],
+)
+def test_the_channels_of_a_32_bit_page(load, tmp_path, pixel, outline, drawn):
+    Image.new("RGBA", (6, 5), pixel).save(tmp_path / "pages" / "tiny 0.png")
+    font = load(TEXT.replace("outline=0", f"outline={outline}").replace("alphaChnl=0", "alphaChnl=2"))
+    assert font.chars[65].pixels[0, 0].tolist() == drawn
+
+
 def test_a_gray_page_is_coverage_and_may_hold_an_outline(load, tmp_path):
     Image.fromarray(np.where(LETTERS, 255, 100).astype(np.uint8)).save(tmp_path / "pages" / "tiny 0.png")
     font = load(TEXT)
@@ -75,9 +95,15 @@ def test_a_packed_font_has_a_character_in_each_channel(load, tmp_path, chnl, cov
     assert font.chars[65].pixels[0, 0].tolist() == [255, 255, 255, coverage]
 
 
+def test_a_binary_fonts_page_may_be_named_like_a_file_signature(load, tmp_path):
+    (tmp_path / "pages").rename(tmp_path / "BMart")
+    assert 65 in load(BINARY.replace(b"pages", b"BMart")).chars
+
+
 def test_ids_of_a_windows_character_set(load):
     font = load(TEXT.replace('charset=""', 'charset="RUSSIAN"').replace("=65", "=198"))
     assert ord("Ж") in font.chars and font.kernings == {(ord("Ж"), 86): -1}
+    assert 198 in load(TEXT.replace('charset=""', 'charset="RUSSIAN" unicode=1').replace("=65", "=198")).chars
 
 
 def test_a_missing_character_is_the_fonts_own_fallback_or_a_box_and_a_space_is_blank(load):
@@ -109,8 +135,9 @@ def test_size_picks_a_whole_multiple(load):
         (TEXT.replace("tiny 1", "gone"), "line 4: tiny.fnt refers to 'pages/gone.png'"),
         (TEXT.replace("lineHeight=8", "lineHeight=9999"), "line 2: common has lineheight=9999.*1,024"),
         (TEXT.replace("width=1", "width=60000"), "line 8: char has width=60000.*1,024"),
+        (TEXT[: TEXT.index("char id=33")], "tiny.fnt, line 5: chars has count=3, but there are 2"),
         (XML[:-40], r"tiny.fnt, line \d+"),
-        (XML.replace('amount="-1"', 'amount="nan"'), "tiny.fnt, element 10: kerning has amount=nan"),
+        (XML.replace('amount="-1"', 'amount="nan"'), "tiny.fnt, line 11: kerning has amount=nan"),
         (BINARY[:-3], "tiny.fnt, byte 157: the file is cut off in block 5"),
         (b"BMF\2" + BINARY[4:], "tiny.fnt, byte 3: only version 3"),
         (b"BMF\3\4\xff\xff\xff\xff", "byte 4: the file is cut off"),
@@ -123,11 +150,12 @@ def test_damage_is_named_with_its_place(load, data, message):
 
 
 @pytest.mark.parametrize(
-    ("limit", "message"), [("MAX_FONT_BYTES", "bytes"), ("MAX_PIXELS", "line 4.*pixels")]
+    ("limit", "message"), [("MAX_FONT_BYTES", "bytes"), ("MAX_PIXELS", "line 3.*pixels")]
 )
-def test_limits(load, monkeypatch, limit, message):
-    monkeypatch.setattr(reader, limit, 59)
-    with pytest.raises(AssetError, match=f"{message}.*the limit is 59"):
+def test_limits_hold_before_a_page_is_decoded(load, monkeypatch, limit, message):
+    monkeypatch.setattr(reader, limit, 29)
+    monkeypatch.delattr(Image.Image, "convert")
+    with pytest.raises(AssetError, match=f"{message}.*the limit is 29"):
         load(TEXT)
 
 

@@ -78,19 +78,20 @@ class _Reader:
         self._path, self._files = path, files
         self._headers = {"info": Record("info", {}, "")}
         self._pages: dict[int, Record] = {}
-        self._pictures: dict[tuple[int, int], Pixels] = {}
+        self._pictures: dict[tuple[int, int | None], Pixels] = {}
         """By page and channel, once a character uses them."""
         self._chars: dict[int, BitmapChar] = {}
         self._kernings: dict[tuple[int, int], int] = {}
-        self._pixels = self._char_pixels = 0
+        self._pixels = self._char_pixels = self._char_count = 0
 
     def read(self, record: Record) -> None:
-        if record.tag in ("info", "common"):
+        if record.tag in ("info", "common", "chars"):
             self._headers[record.tag] = record
         elif record.tag == "page":
             self._pages[record.number("id", 0, _LAST_PAGE, 0)] = record
         elif record.tag == "char":
             self._chars[self._code(record, "id")] = self._char(record)
+            self._char_count += 1
         elif record.tag == "kerning":
             pair = self._code(record, "first"), self._code(record, "second")
             self._kernings[pair] = record.number("amount", -MAX_GLYPH_SIDE, MAX_GLYPH_SIDE)
@@ -98,6 +99,14 @@ class _Reader:
     def font(self, name: str) -> BitmapFont:
         if not self._chars:
             raise AssetError(f"{name} has no characters: it is not a BMFont file, or is cut off")
+        # Hiero may write one more character than it counts.
+        if (chars := self._headers.get("chars")) and chars.number(
+            "count", -1, _LAST_ID, 0
+        ) > self._char_count:
+            raise AssetError(
+                f"{chars.place}: chars has count={chars.values['count']}, but there are {self._char_count}. "
+                "The file is cut off, or the count needs correcting."
+            )
         common, side = self._headers["common"], MAX_GLYPH_SIDE
         line_height = common.number("lineheight", 1, side)
         # BMFont writes a negative size for one that matches the height of the characters.
@@ -110,8 +119,9 @@ class _Reader:
 
     def _code(self, record: Record, key: str) -> int:
         code = record.number(key, FALLBACK, _LAST_ID)
-        code_page = _CODE_PAGES.get(str(self._headers["info"].values.get("charset")).upper())
-        if code_page and 128 <= code < 256:
+        info = self._headers["info"].values
+        code_page = _CODE_PAGES.get(str(info.get("charset")).upper())
+        if code_page and 128 <= code < 256 and info.get("unicode") != "1":
             return ord(bytes([code]).decode(code_page, "ignore") or chr(code))
         return FALLBACK if code == _LAST_ID else code
 
@@ -139,14 +149,14 @@ class _Reader:
     def _picture(self, char: Record) -> Pixels:
         common, page = self._headers["common"], char.number("page", 0, _LAST_PAGE, 0)
         packed = common.number("packed", 0, 255, 0)
-        channel = _CHANNELS.get(char.number("chnl", 0, 255, 0), -1) if packed else -1
+        channel = _CHANNELS.get(char.number("chnl", 0, 255, 0)) if packed else None
         if (page, channel) not in self._pictures:
-            pixels = self._page(page, char)
-            if channel >= 0 or _is_gray(pixels):
-                outlined = self._headers["info"].number("outline", 0, 255, 0)
-                both = outlined and common.number("alphachnl", 0, 255, 0) == _GLYPH_AND_OUTLINE
-                pixels = _from_channel(pixels[..., max(channel, 0)], bool(both))
-            self._pictures[page, channel] = pixels
+            pixels, outlined = self._page(page, char), self._headers["info"].number("outline", 0, 255, 0)
+            has_outline = outlined > 0 and common.number("alphachnl", 0, 255, 0) == _GLYPH_AND_OUTLINE
+            holder = _coverage_channel(pixels, has_outline) if channel is None else channel
+            self._pictures[page, channel] = (
+                pixels if holder is None else _from_channel(pixels[..., holder], has_outline)
+            )
         return self._pictures[page, channel]
 
     def _page(self, page: int, char: Record) -> Pixels:
@@ -156,19 +166,25 @@ class _Reader:
             )
         record = self._pages[page]
         try:
-            pixels = self._files.read_image(
-                self._files.locate(str(record.values.get("file", "")), self._path)
-            )
+            image = self._files.locate(str(record.values.get("file", "")), self._path)
+            self._pixels += self._files.count_pixels(image)
+            check_count("the font", self._pixels, "pixels in its pages so far", MAX_PIXELS)
+            return self._files.read_image(image)
         except AssetError as error:
             raise AssetError(f"{record.place}: {error}") from error
-        self._pixels += pixels.shape[0] * pixels.shape[1]
-        check_count(record.place, self._pixels, "pixels in its pages so far", MAX_PIXELS)
-        return pixels
 
 
-def _is_gray(pixels: Pixels) -> bool:
-    """Whether a page is 8-bit coverage, as BMFont exports by default."""
-    return bool((pixels[..., 3] == 255).all() and (pixels[..., :2] == pixels[..., 1:3]).all())
+def _coverage_channel(pixels: Pixels, has_outline: bool) -> int | None:
+    """The channel that says how much of each pixel is covered, or None for a page that is drawn as it is.
+
+    BMFont's 8-bit pages are opaque greys, and its 32-bit pages by default repeat the alpha in each colour.
+    """
+    red, alpha = pixels[..., 0], pixels[..., 3]
+    if (pixels[..., :2] != pixels[..., 1:3]).any():
+        return None
+    if (alpha == 255).all():
+        return 0
+    return 3 if has_outline or (alpha == red).all() else None
 
 
 def _from_channel(values: Pixels, has_outline: bool) -> Pixels:

@@ -5,12 +5,18 @@ import struct
 from collections.abc import Iterator, Mapping
 from io import StringIO
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import decode_text
 from ecs_engine.loaders.markup import parse_xml
 
-_WORD = re.compile(r'([^\s=]+)(?:\s*=(?:\s*"(.*?)"(?=\s|$)|("?[^\s"]*)))?')
+_MAX_ELEMENTS = 2**19
+"""More characters and kerning pairs than fit in the largest file."""
+
+_WORD = re.compile(r'([^\s=]+)(?:\s*=(?:\s*"(.*?)"(?=\s|$)|(-?[0-9]+(?=[a-z]+=)|"?[^\s"]*)))?')
+"""A key and its value, quoted or bare. Hiero leaves no space after a long number: id=128512x=704."""
+
 _BLOCKS = {
     1: ("info", struct.Struct("<hxB9xB"), "size charset outline"),
     2: ("common", struct.Struct("<HH6xBB3x"), "lineheight base packed alphachnl"),
@@ -60,9 +66,10 @@ def _text(text: str, name: str) -> Iterator[Record]:
 
 
 def _xml(text: str, name: str) -> Iterator[Record]:
-    for number, element in enumerate(parse_xml(text, name).iter(), 1):
+    lines: dict[Element, int] = {}
+    for element in parse_xml(text, name, _MAX_ELEMENTS, lines).iter():
         values = {key.lower(): value for key, value in element.attrib.items()}
-        yield Record(element.tag.lower(), values, f"{name}, element {number}")
+        yield Record(element.tag.lower(), values, f"{name}, line {lines[element]}")
 
 
 def _binary(data: bytes, name: str) -> Iterator[Record]:
@@ -76,7 +83,7 @@ def _binary(data: bytes, name: str) -> Iterator[Record]:
             raise AssetError(f"{place}: the file is cut off in block {kind}")
         if kind == _PAGES:
             for page, file in enumerate(data[start:end].rstrip(b"\0").split(b"\0", 256)):
-                yield Record("page", {"id": page, "file": decode_text(file, place)}, place)
+                yield Record("page", {"id": page, "file": file.decode("utf-8", "replace")}, place)
             continue
         if kind not in _BLOCKS:
             raise AssetError(f"{place}: the format has no block {kind}")

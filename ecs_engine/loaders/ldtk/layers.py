@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.ldtk import schema
 from ecs_engine.loaders.ldtk.tilesets import Tilesets
-from ecs_engine.loaders.limits import MAX_LAYER_CELLS
+from ecs_engine.loaders.limits import MAX_LAYER_CELLS, check_layer_size
 from ecs_engine.loaders.map_source import Load
 from ecs_engine.loaders.tile_grid import Cell, Grid
 from ecs_engine.loaders.tilemap import (
@@ -42,11 +42,7 @@ def read_tile_layer(
     where: str,
 ) -> TileLayer:
     """A cell holds its IntGrid value, or else its top tile. What one tile a cell cannot show is in stacks."""
-    if raw.columns * raw.rows > MAX_LAYER_CELLS:
-        raise AssetError(
-            f"{where}: {raw.columns * raw.rows:,} cells is over the limit of {MAX_LAYER_CELLS:,} a layer. "
-            "Split the level."
-        )
+    check_layer_size(raw.columns * raw.rows, where)
     load.cells.spend(-(-raw.columns // CHUNK) * -(-raw.rows // CHUNK) * CHUNK**2, where)
     load.parts.spend(len(raw.grid_tiles) + len(raw.auto_layer_tiles), where)
     tiles = _placed_tiles(raw, definition, tilesets, where)

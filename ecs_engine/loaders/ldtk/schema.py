@@ -8,6 +8,7 @@ from msgspec import Meta, Raw, Struct, field
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import parse_json
 from ecs_engine.loaders.limits import MAX_TILES
+from ecs_engine.loaders.map_source import schema_error
 
 FARTHEST = 2**30
 """Pixels. The sum of two such numbers still fits in 32 bits."""
@@ -220,10 +221,7 @@ def parse(text: str | Raw, kind: type[T], where: str) -> T:
             tidied = msgspec.json.encode(parse_json(str(text), where))
             return msgspec.json.decode(tidied, type=kind, strict=False)
     except msgspec.MsgspecError as error:
-        problem, _, path = str(error).partition(" - at `$")
-        problem = problem.replace("Object missing required field", "it has no").replace("`", "")
-        parts = where, path.strip(".`"), problem[:1].lower() + problem[1:200]
-        raise AssetError(": ".join(filter(None, parts))) from None
+        raise schema_error(error, where) from None
     except RecursionError:
         raise AssetError(f"{where}: a value is too deeply nested") from None
     except UnicodeError:

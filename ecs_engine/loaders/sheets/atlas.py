@@ -58,10 +58,9 @@ def _add_pages(draft: Draft, atlas: Value, path: Path, files: Files) -> None:
         entries = _named_entries(listed)
         check_count(draft.label, len(draft.frames) + len(entries), "frames", MAX_FRAMES)
         image_path = files.locate(_image_reference(image, path), path)
-        page = files.read_image(image_path)
         frames = [(_read_frame(name, entry), entry) for name, entry in entries]
-        draft.add_page(page, files.label(image_path), [(frame, entry["frame"]) for frame, entry in frames])
-        _check_apart({frame.rect: entry for frame, entry in frames if entry["vertices"]}, page)
+        draft.add_page(image_path, files, [(frame, entry["frame"]) for frame, entry in frames])
+        _check_apart({frame.rect: entry for frame, entry in frames if entry["vertices"]}, draft.pages[-1])
 
 
 def _image_reference(image: Value, atlas: Path) -> str:

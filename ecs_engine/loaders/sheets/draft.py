@@ -5,10 +5,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.limits import MAX_ENTRIES, MAX_PIXELS, check_count
 from ecs_engine.loaders.sheet import Clip, Frame, Marker, Pixels, Rect, Sheet, Trigger
 from ecs_engine.loaders.sheets.frames import check_inside, fitted_borders, plain_frame, shifted
@@ -130,12 +132,13 @@ class Draft:
         self._entries += entries
         check_count(self.label, self._entries, "or more markers, triggers and clip frames", MAX_ENTRIES)
 
-    def add_page(self, page: Pixels, image: str, frames: Iterable[tuple[Frame, Value]]) -> None:
-        """Add the picture of the file `image`, and its frames, each with the place where it is written."""
-        self._pixels += page.size // 4
+    def add_page(self, image: Path, files: Files, frames: Iterable[tuple[Frame, Value]]) -> None:
+        """Add the picture in a file, and its frames, each with the place where it is written."""
+        self._pixels += files.count_pixels(image)
         check_count(self.label, self._pixels, "or more pixels", MAX_PIXELS)
+        page, label = files.read_image(image), files.label(image)
         for frame, written in frames:
-            check_inside(frame.rect, page, image, written)
+            check_inside(frame.rect, page, label, written)
             self.frames.append(replace(frame, page=len(self.pages)) if self.pages else frame)
         self.pages.append(page)
 

@@ -47,7 +47,7 @@ def read_libgdx(path: Path, files: Files) -> Draft:
     for page, *regions in _pages(files.read_text(path), draft.label):
         image = files.locate(page.heading.text(), path)
         frames = [(_read_frame(region), region.heading) for region in regions]
-        draft.add_page(files.read_image(image), files.label(image), frames)
+        draft.add_page(image, files, frames)
         if page.word("pma").flag():
             draft.pages[-1] = unpremultiplied(draft.pages[-1])
         turned = {

@@ -51,11 +51,9 @@ def read_pattern(pattern: Path, files: Files) -> Draft:
     if not paths:
         raise AssetError(f"{draft.label}: no picture in {pattern.parent} matches {pattern.name}")
     check_count(draft.label, len(paths), "frames", MAX_FRAMES)
-    names, pictures, pixels = sorted(paths, key=_natural_order), [], 0
-    for name in names:
-        pictures.append(files.read_image(paths[name]))
-        pixels += pictures[-1].size // 4
-        check_count(draft.label, pixels, "or more pixels", MAX_PIXELS)
+    check_count(draft.label, sum(map(files.count_pixels, paths.values())), "pixels", MAX_PIXELS)
+    names = sorted(paths, key=_natural_order)
+    pictures = [files.read_image(paths[name]) for name in names]
     canvases = add_blank_frames(draft, [(picture.shape[1], picture.shape[0]) for picture in pictures])
     for canvas, picture in zip(canvases, pictures, strict=True):
         canvas[:] = picture

@@ -38,9 +38,7 @@ def read_starling(path: Path, files: Files) -> Draft:
         for index, element in enumerate(elements)
     ]
     image = _find_image(_attributes(root, draft.label, "TextureAtlas")["imagePath"], path, files)
-    draft.add_page(
-        files.read_image(image), files.label(image), [(_read_frame(each), each) for each in entries]
-    )
+    draft.add_page(image, files, [(_read_frame(each), each) for each in entries])
     places = [_place_of(frame.name) for frame in draft.frames]
     _add_pivots(draft, entries, places)
     add_numbered_clips(draft, places)

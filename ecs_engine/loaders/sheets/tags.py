@@ -1,12 +1,16 @@
 """Aseprite's tags as clips: which frames of an export they mean, and how tags inside tags play."""
 
+import logging
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.limits import MAX_DEPTH, MAX_FRAMES, check_count
+from ecs_engine.loaders.limits import MAX_DEPTH, MAX_ENTRIES, MAX_FRAMES, check_count
 from ecs_engine.loaders.sheets.draft import Draft, Tag
+
+_log = logging.getLogger("ecs_engine.assets")
 
 _DEFAULT_NAME = re.compile(r"(.*?)(?: ([0-9]{1,9}))?\.(?:aseprite|ase|png|gif)", re.IGNORECASE)
 """Aseprite names frames "{title} ({layer}) #{tag} {frame}.{extension}", with the parts that apply."""
@@ -27,15 +31,12 @@ class Span(NamedTuple):
 
 def add_tags(draft: Draft, spans: Sequence[Span], timeline: Timeline | None = None) -> None:
     """Add a clip for each tag of one sprite. By default, the sheet's frames are the sprite's."""
-    player = _Player(draft, spans)
-    for span in spans:
-        draft.spend(span.last - span.first)
-        numbers = [n for n in range(span.first, span.last + 1) if timeline is None or n in timeline]
-        backwards, step_of = span.direction.endswith("reverse"), {n: step for step, n in enumerate(numbers)}
-        steps = [step_of[number] for number in player.one_pass(span, backwards) if number in step_of]
-        if steps:
+    present = range(len(draft.frames)) if timeline is None else sorted(timeline)
+    for span, played in zip(spans, _forward_passes(draft.label, spans), strict=True):
+        if numbers := present[bisect_left(present, span.first) : bisect_right(present, span.last)]:
+            step_of = {number: step for step, number in enumerate(numbers)}
+            steps = [step_of[number] for number in played if number in step_of]
             frames = numbers if timeline is None else [timeline[number] for number in numbers]
-            steps = steps[::-1] if backwards else steps
             draft.add_tag(span.name, Tag(frames, span.direction, span.repeat, steps))
 
 
@@ -50,8 +51,7 @@ def add_exported_tags(draft: Draft, spans: Sequence[Span]) -> None:
         for span, run in zip(spans, by_tag, strict=True):
             add_tags(draft, [span], {span.first + number: index for number, index in run.items()})
     elif _count_in_list(spans, runs, len(draft.frames)):
-        _check_ends(draft, spans)
-        add_tags(draft, spans)
+        _add_by_index(draft, spans)
     else:
         _add_by_sprite(draft, spans, runs)
 
@@ -74,15 +74,19 @@ def _add_by_sprite(draft: Draft, spans: Sequence[Span], runs: dict[str, Timeline
         draft.frame_numbers = [n for _, n in sorted((i, n) for run in runs.values() for n, i in run.items())]
     groups = _by_sprite(spans) if len(timelines) > 1 else [list(spans)]
     if len(groups) != len(timelines):
-        raise AssetError(
-            f"{draft.label}: meta.frameTags does not say which of the {len(timelines)} sprites each tag "
-            "belongs to. Export each sprite by itself."
+        _log.warning(
+            "%s: meta.frameTags does not say which of the %d sprites each tag belongs to, so their frames "
+            "count from the start of the sheet. Export each sprite by itself.",
+            draft.label,
+            len(timelines),
         )
+        _add_by_index(draft, spans)
+        return
     for group, timeline in zip(groups, timelines, strict=True):
         add_tags(draft, group, timeline)
 
 
-def _check_ends(draft: Draft, spans: Sequence[Span]) -> None:
+def _add_by_index(draft: Draft, spans: Sequence[Span]) -> None:
     count = len(draft.frames)
     for index, (name, first, last, _, _) in enumerate(spans):
         if last >= count:
@@ -90,6 +94,7 @@ def _check_ends(draft: Draft, spans: Sequence[Span]) -> None:
                 f"{draft.label}: meta.frameTags[{index}] ({name!r}) runs from frame {first} to {last}, but "
                 f'the file has frames 0 to {count - 1}. Export all frames, with "Ignore Empty" off.'
             )
+    add_tags(draft, spans)
 
 
 def _runs(draft: Draft) -> dict[str, Timeline]:
@@ -119,11 +124,24 @@ def _by_sprite(spans: Sequence[Span]) -> list[list[Span]]:
     return groups
 
 
+def _forward_passes(label: str, spans: Sequence[Span]) -> list[list[int]]:
+    """Return the frame numbers that each tag plays, from first to last, or none if they are too many."""
+    player, passes = _Player(label, spans), []
+    try:
+        for span in spans:
+            backwards = span.direction.endswith("reverse")
+            passes.append(player.one_pass(span, backwards)[:: -1 if backwards else 1])
+    except AssetError as error:
+        _log.warning("Ignoring the directions and repeats of tags inside tags: %s", error)
+        return [[] for _ in spans]
+    return passes
+
+
 class _Player:
     """Plays the tags that lie inside a tag, each with its own direction and repeats."""
 
-    def __init__(self, draft: Draft, spans: Sequence[Span]) -> None:
-        self._draft = draft
+    def __init__(self, label: str, spans: Sequence[Span]) -> None:
+        self._label, self._work = label, 0
         self._starting: dict[int, list[Span]] = {}
         for span in sorted(spans, key=lambda span: -span.last):
             if span.direction != "forward" or span.repeat > 1:
@@ -131,14 +149,15 @@ class _Player:
 
     def one_pass(self, span: Span, backwards: bool, depth: int = 0) -> list[int]:
         """Return the frame numbers from one end of a tag to the other."""
-        check_count(self._draft.label, depth, "tags inside one another", MAX_DEPTH)
+        check_count(self._label, depth, "tags inside one another", MAX_DEPTH)
         parts, number = [], span.first
         while number <= span.last:
             starting, end = self._starting.get(number, []), span.last - (number == span.first)
-            self._draft.spend(len(starting) + bool(depth))
+            self._spend(len(starting) + 1)
             inner = next((each for each in starting if each.last <= end), None)
             parts.append(self._all_passes(inner, backwards, depth + 1) if inner else [number])
             number = inner.last + 1 if inner else number + 1
+        check_count(f"{self._label}: tag {span.name!r}", sum(map(len, parts)), "frames", MAX_FRAMES)
         return [number for part in (reversed(parts) if backwards else parts) for number in part]
 
     def _all_passes(self, span: Span, backwards: bool, depth: int) -> list[int]:
@@ -148,6 +167,9 @@ class _Player:
         out = self.one_pass(span, backwards, depth)
         later = (out[1:], self.one_pass(span, not backwards, depth)[1:]) if turns else (out, out)
         passes = span.repeat or 1 + turns
-        check_count(f"{self._draft.label}: tag {span.name!r}", passes * len(later[1]), "frames", MAX_FRAMES)
-        self._draft.spend(passes * len(out))
+        self._spend(passes * len(out))
         return out + [number for count in range(1, passes) for number in later[count % 2]]
+
+    def _spend(self, frames: int) -> None:
+        self._work += frames
+        check_count(self._label, self._work, "or more frames in its clips", MAX_ENTRIES)

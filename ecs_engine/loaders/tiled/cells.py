@@ -7,7 +7,7 @@ import numpy as np
 import zstandard
 
 from ecs_engine.core.errors import AssetError
-from ecs_engine.loaders.limits import MAX_LAYER_CELLS, Allowance
+from ecs_engine.loaders.limits import Allowance, check_layer_size
 from ecs_engine.loaders.tile_grid import Cell, Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids, chunk_pieces
@@ -24,10 +24,7 @@ def read_chunks(layer: schema.Layer, grid: Grid, budget: Allowance, where: str) 
         height = grid.rows if layer.height is None else layer.height
         blocks = [schema.Chunk(0, 0, width, height, layer.data)]
     declared = sum(block.width * block.height for block in blocks)
-    if declared > MAX_LAYER_CELLS:
-        raise AssetError(
-            f"{where}: {declared:,} cells is over the limit of {MAX_LAYER_CELLS:,} a layer. Split the map."
-        )
+    check_layer_size(declared, where)
     budget.spend(declared, where)
 
     chunks: dict[Cell, Gids] = {}

@@ -1,5 +1,6 @@
 """Reads a whole map."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,21 +11,29 @@ from ecs_engine.loaders.tile_grid import Grid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.layers import LayerReader
 from ecs_engine.loaders.tiled.objects import ObjectReader
-from ecs_engine.loaders.tiled.properties import class_defaults, read_properties, with_classes
+from ecs_engine.loaders.tiled.properties import class_defaults, project_classes, read_properties
 from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tiled.tilesets import Tilesets
 from ecs_engine.loaders.tilemap import Tilemap
 
+_log = logging.getLogger("ecs_engine.assets")
+
 
 def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
-    """Read a map with its tilesets, templates and images. Any fault is an AssetError that says where."""
-    plain = Source(path, Load(files))
-    raw = schema.parse(plain.read("map"), schema.Map, f"{plain.label}: map")
-    source = with_classes(Source(path, Load(files)))
-    tilemap = _read_map(name, raw, source)
-    if source.classes and tilemap.objects:
-        return replace(tilemap, written_objects=tuple(_read_map(name, raw, plain).objects))
-    return tilemap
+    """Read a map with its tilesets, templates and images. Any fault is an AssetError that says where.
+
+    A map is whole without its project, so a fault in that only costs it the defaults of its classes.
+    """
+    source = Source(path, Load(files))
+    raw = schema.parse(source.read("map"), schema.Map, f"{source.label}: map")
+    written = _read_map(name, raw, source)
+    try:
+        if classes := project_classes(source):
+            with_defaults = _read_map(name, raw, Source(path, Load(files), classes))
+            return replace(with_defaults, written_objects=tuple(written.objects))
+    except AssetError as error:
+        _log.warning("Reading %s without its project's classes: %s", source.label, error)
+    return written
 
 
 def _read_map(name: str, raw: schema.Map, source: Source) -> Tilemap:

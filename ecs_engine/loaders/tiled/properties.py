@@ -6,27 +6,30 @@ from msgspec.structs import replace
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import MAX_DEPTH
-from ecs_engine.loaders.map_source import read_color
+from ecs_engine.loaders.map_source import Load, read_color
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.source import CustomClass, Source
 from ecs_engine.loaders.tilemap import Properties, Property
 
-PROJECT_EXTENSION = ".tiled-project"
 
-
-def with_classes(source: Source) -> Source:
-    """A map's source with the classes of the nearest project, in its folder or above it within the assets."""
+def project_classes(source: Source) -> dict[tuple[str, str], CustomClass]:
+    """The classes of the nearest project, in a map's folder or above it within the assets."""
     files = source.load.files
     for folder in source.path.parents[: 1 + source.label.count("/")]:
-        if names := files.names_in(folder, lambda name: name.lower().endswith(PROJECT_EXTENSION)):
-            project = Source(folder / names[0], source.load)
+        if names := files.names_in(folder, _is_project):
+            project = Source(folder / names[0], Load(files))
             raw = schema.parse(files.read_json(project.path), schema.Project, project.label)
             for kind in raw.property_types:
                 found = CustomClass(project, {member.name: member for member in kind.members})
                 for usage in kind.use_as if kind.type == "class" else ():
                     project.classes.setdefault((usage, kind.name), found)
-            return Source(source.path, source.load, project.classes)
-    return source
+            return project.classes
+    return {}
+
+
+def _is_project(name: str) -> bool:
+    """macOS leaves a "._" file beside each one that it copies to another kind of disk."""
+    return name.lower().endswith(".tiled-project") and not name.startswith("._")
 
 
 def read_properties(element: schema.Element, source: Source, where: str) -> dict[str, Property]:

@@ -3,13 +3,13 @@
 Children stay raw nodes until their own turn, so that an error can name the layer or object that it is in.
 """
 
-import re
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
 from ecs_engine.core.errors import AssetError
+from ecs_engine.loaders.map_source import schema_error
 from ecs_engine.loaders.tile_grid import Orientation, RenderOrder
 
 # Pixels or cells. Tiled keeps both in 32-bit integers; the bound also keeps out NaN and infinity.
@@ -244,14 +244,7 @@ def parse(node: object, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(node, kind, strict=False)
     except msgspec.ValidationError as error:
-        problem, _, path = str(error).partition(" - at `$")
-        problem = problem.replace("Object missing required field", "it has no").replace("`", "")
-        path = path.strip(".`")
-        if path and isinstance(node, dict) and re.fullmatch(r"\w+", path):
-            path = f"{path} is {node.get(path)!r:.40}"
-        raise AssetError(
-            ": ".join(filter(None, [where, path, problem[:1].lower() + problem[1:200]]))
-        ) from None
+        raise schema_error(error, where, node) from None
     except UnicodeError:
         raise AssetError(f"{where}: it holds text that is not valid Unicode") from None
 

@@ -42,7 +42,10 @@ def _matches(raw: schema.WorldPattern, source: MapSource, where: str) -> Iterato
     width, height = raw.map_width or abs(raw.multiplier_x), raw.map_height or abs(raw.multiplier_y)
     if not raw.multiplier_x or not raw.multiplier_y:
         raise AssetError(f"{where}: a multiplier is 0, which would put its maps on top of each other")
-    for name in source.load.files.names_in(source.path.parent, lambda name: bool(pattern.search(name))):
+    # As in Tiled, hidden files are left out.
+    for name in source.load.files.names_in(
+        source.path.parent, lambda name: not name.startswith(".") and pattern.search(name)
+    ):
         match = pattern.search(name)
         if not match or not all(re.fullmatch(r"[-+]?[0-9]{1,9}", part or "") for part in match.groups()):
             raise AssetError(f"{where}: its groups must capture two whole numbers, but do not in {name!r}")

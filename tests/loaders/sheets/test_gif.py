@@ -1,8 +1,9 @@
 """Animated GIFs."""
 
+import re
+
 import pytest
 
-from ecs_engine.core.errors import AssetError
 from tests.loaders.sheets.samples import BLINK, BLUE, CLEAR, GREEN, RED, gif, numbered
 
 
@@ -34,15 +35,22 @@ def test_another_format_under_this_extension_is_one_frame(load):
     assert [frame.size for frame in load("a.gif", numbered(3, 2)).frames] == [(3, 2)]
 
 
+def test_the_trailer_may_be_missing(load, caplog):
+    assert row(load("a.gif", BLINK[:-1]), 1) == [RED, GREEN]
+    assert not caplog.records
+
+
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("content", "frames", "message"),
     [
-        (BLINK[:-3], "is cut off after frame 1"),
-        (gif((1, 1), (0, 0, [[1]], 5, 1), (9, 0, [[1]], 5, 1)), "frame 1 .*reaches outside"),
-        (gif((1024, 1024), *[(0, 0, [[1]], 5, 1)] * 65), "in 65 frames of 1024x1024, but the limit is"),
+        (gif((1, 1), *[(0, 0, [[1]], 5, 1)] * 3)[:-4], 2, "frame 2 is cut off"),
+        (gif((1, 1), *[(0, 0, [[1]], 5, 1)] * 3)[:-12], 2, "frame 2 is cut off"),
+        (gif((1, 1), (0, 0, [[1]], 5, 1), (9, 0, [[1]], 5, 1)), 1, "frame 1 .*reaches outside"),
+        (gif((1024, 1024), *[(0, 0, [[1]], 5, 1)] * 65), 1, "in 65 frames, but the limit is"),
     ],
-    ids=["cut", "outside", "vast"],
+    ids=["cut in pixels", "cut in a header", "outside", "vast"],
 )
-def test_an_error_names_the_file_and_the_frame(load, content, message):
-    with pytest.raises(AssetError, match=f"^a.gif.*{message}"):
-        load("a.gif", content)
+def test_a_fault_after_the_first_frame_is_a_warning(load, caplog, content, frames, message):
+    sheet = load("a.gif", content)
+    assert [sheet.image(index)[0, 0].tolist() for index in range(len(sheet.frames))] == [RED] * frames
+    assert re.search(f"no further than frame {frames - 1}: a.gif.*{message}", caplog.text)

@@ -47,6 +47,21 @@ def test_a_file_over_a_limit_is_refused_before_anything_is_decompressed(load, mo
         load(name, TOO_LARGE[name])
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.sheet.toml", 'source = "*.png"'),
+        ("a.atlas", "hero.png\na\nbounds: 0,0,1,1\n\nlarge.png\n"),
+        ("a.json", {"textures": [{"image": name, "frames": []} for name in ("hero.png", "large.png")]}),
+    ],
+    ids=["pattern", "libgdx", "json"],
+)
+def test_the_picture_that_takes_a_sheet_over_the_limit_is_not_decoded(load, save, name, content):
+    save("large.png", raw_png(8192, 8192, []))  # It holds no pixels, so decoding it is another error.
+    with pytest.raises(AssetError, match=r"has 67,108,992 .*pixels, but the limit is"):
+        load(name, content)
+
+
 def test_the_widest_image_loads(load):
     assert load("wide.png", numbered(16_384, 1)).frames[0].size == (16_384, 1)
 

@@ -5,7 +5,6 @@ import pytest
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.assets import Assets
-from ecs_engine.loaders.sheets import numbered as patterns
 from tests.loaders.sheets.samples import numbered
 
 
@@ -68,12 +67,9 @@ def test_a_file_that_is_added_saved_or_removed_reloads_the_sheet(assets, save, t
         assert widths(assets.sheet(name), "walk") == expected
 
 
-def test_errors_name_the_pattern_or_the_picture(assets, save, monkeypatch):
+def test_errors_name_the_pattern_or_the_picture(assets, save):
     with pytest.raises(AssetError, match=r"^hero/run_\*.png: no picture in .* matches"):
         assets.sheet("hero/run_*.png")
     save("hero/walk_3.png", b"")
     with pytest.raises(AssetError, match=r"^hero/walk_3\.png is empty"):
-        assets.sheet("hero/walk_*.png")
-    monkeypatch.setattr(patterns, "MAX_PIXELS", 8)
-    with pytest.raises(AssetError, match=r"^hero/walk_\*.png has 9 or more pixels, but the limit is 8"):
         assets.sheet("hero/walk_*.png")

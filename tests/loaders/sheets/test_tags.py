@@ -2,7 +2,6 @@
 
 import pytest
 
-from ecs_engine.core.errors import AssetError
 from tests.loaders.sheets import ase
 from tests.loaders.sheets.samples import box, tag
 
@@ -33,9 +32,10 @@ def test_from_and_to_count_in_the_tags_own_sprite(load, names, spans, expected):
     assert [sheet.clips[name].frames for name in "xy"] == expected
 
 
-def test_tags_that_could_be_any_sprites_are_refused(load):
-    with pytest.raises(AssetError, match=r"^a.json: meta.frameTags does not say which of the 2 sprites"):
-        load("a.json", export(["hero 0", "hero 1", "bat 0", "bat 1"], tag("x", 0, 1)))
+def test_tags_that_could_be_any_sprites_count_in_the_sheet_with_a_warning(load, caplog):
+    sheet = load("a.json", export(["hero 0", "hero 1", "bat 0", "bat 1"], tag("x", 0, 1)))
+    assert sheet.clips["x"].frames == (0, 1)
+    assert "a.json: meta.frameTags does not say which of the 2 sprites" in caplog.text
 
 
 def test_slices_and_triggers_follow_their_frames_when_empty_ones_are_left_out(load):
@@ -72,6 +72,9 @@ def test_a_description_counts_a_clips_frames_without_the_repeats_inside_it(load,
     assert [[each.name for each in fired] for fired in clip.triggers] == [[], ["a"], ["a"], ["b"]]
 
 
-def test_repeats_inside_repeats_are_refused_before_they_are_unrolled(load):
-    with pytest.raises(AssetError, match="but the limit is"):
-        load("a.json", export(SIX, *(tag("x", 0, last, repeat=60_000) for last in range(6))))
+@pytest.mark.parametrize("inner", [[2], range(5)], ids=["one", "nested"])
+def test_repeats_that_are_too_long_to_unroll_are_left_out_with_a_warning(load, caplog, inner):
+    tags = [tag("in", 0, last, repeat=60_000) for last in inner]
+    sheet = load("a.json", export(SIX, tag("out", 0, 5), *tags))
+    assert (sheet.clips["out"].frames, sheet.clips["in"].repeat) == ((0, 1, 2, 3, 4, 5), 60_000)
+    assert "tags inside tags: a.json" in caplog.text

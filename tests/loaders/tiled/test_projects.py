@@ -3,10 +3,13 @@
 import contextlib
 import json
 import random
+import re
 
 import pytest
+from PIL import Image
 
 from ecs_engine import AssetError, Assets
+from ecs_engine.loaders import limits
 from ecs_engine.systems.tilemap.objects import checksums
 from tests.loaders.tiled.maps import load_map, load_tmx, object_layer, props, save_map, tile_layer, tileset
 from tests.loaders.tiled.test_bad_maps import with_one_value_replaced
@@ -96,11 +99,40 @@ def test_a_new_project_reloads_the_map_and_saves_still_know_its_objects(tmp_path
     assert checksums(assets.tilemap("level.tmj")) == before
 
 
-def test_a_class_that_holds_itself_is_refused(tmp_path):
-    member = {"name": "next", "type": "class", "propertyType": "Loop"}
-    save(tmp_path / "game.tiled-project", {"propertyTypes": [custom("Loop", ["property", "map"], member)]})
-    with pytest.raises(AssetError, match=r"game\.tiled-project: class 'Loop'.* nested more than 64 deep"):
-        load_map(tmp_path, **{"class": "Loop"})
+LOOP = custom("level", ["property", "map"], {"name": "next", "type": "class", "propertyType": "level"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", " is empty"),
+        (json.dumps(PROJECT)[:-9], ": line 1, column .*cut off"),
+        (json.dumps({"propertyTypes": [LOOP]}), ": class 'level'.* nested more than 64 deep"),
+    ],
+    ids=["empty", "cut", "a class holds itself"],
+)
+def test_a_damaged_project_costs_a_map_only_its_defaults(tmp_path, caplog, text, message):
+    (tmp_path / "game.tiled-project").write_text(text, "utf-8")
+    assert load_map(tmp_path, properties=props(own=1), **{"class": "level"}).properties == {"own": 1}
+    assert re.search(rf"level\.tmj without its project's classes: game\.tiled-project{message}", caplog.text)
+
+
+def test_the_hidden_files_that_macos_leaves_are_no_projects_or_levels(tmp_path):
+    save(tmp_path / "game.tiled-project", PROJECT)
+    save(tmp_path / "a.world", {"patterns": [PATTERN]})
+    save_map(tmp_path, name="area-0-0.tmj", **{"class": "level"})
+    for name in ("._game.tiled-project", "._area-0-0.tmj"):
+        (tmp_path / name).write_bytes(b"\0\5\x16\7")
+    [level] = Assets(tmp_path).tileworld("a.world").levels
+    assert Assets(tmp_path).tilemap(level.name).properties == {"song": "music/a.ogg"}
+
+
+def test_the_picture_that_takes_a_map_over_the_limit_is_not_decoded(tmp_path, monkeypatch):
+    save_map(tmp_path, tile_layer([[1]]))
+    monkeypatch.setattr(limits, "MAX_MAP_PIXELS", 9)
+    monkeypatch.delattr(Image.Image, "convert")
+    with pytest.raises(AssetError, match="over the limit of 9 pixels"):
+        Assets(tmp_path).tilemap("level.tmj")
 
 
 def test_a_world_lists_maps_and_finds_others_by_pattern(tmp_path):
@@ -144,7 +176,7 @@ def test_a_bad_world_names_the_place(tmp_path, world, message):
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.world", WORLD), ("game.tiled-project", PROJECT)])
-def test_damage_gives_only_asset_errors(tmp_path, name, content):
+def test_damage_gives_only_asset_errors_or_warnings(tmp_path, caplog, name, content):
     save_map(tmp_path, object_layer({"type": "guard"}), **{"class": "level"})
     save_map(tmp_path, name="area-0-0.tmj")
     save(tmp_path / "a.world", WORLD)
@@ -154,8 +186,9 @@ def test_damage_gives_only_asset_errors(tmp_path, name, content):
         versions += [whole[:at], whole[:at] + dice.randbytes(1) + whole[at + 1 :]]
     for version in versions:
         (tmp_path / name).write_bytes(version)
+        caplog.clear()
         with contextlib.suppress(AssetError):
-            loaded += bool(Assets(tmp_path).tileworld("a.world"))
+            loaded += bool(Assets(tmp_path).tileworld("a.world")) and not caplog.records
     assert 0 < loaded < len(versions)
 
 
