@@ -10,7 +10,7 @@ _LATER = {"after_hash_1": True}
 
 @component
 class Sound:
-    """Plays while `playing`, and stops with its entity. At its end `playing` turns False and `position` 0.
+    """Plays while `playing`, and stops with its entity. At its end `playing` turns False and `time` 0.
 
     `fade` is the seconds that it takes to come in and to go out. With a `reach`, it gets quieter and moves
     aside with its distance from the Listener, and is silent from that far. Each time it starts, it is up to
@@ -28,7 +28,7 @@ class Sound:
     reach: float = 0
     vary_volume: float = 0
     vary_pitch: float = 0
-    position: float = 0
+    time: float = 0
     """Seconds into the file. That of a loop keeps rising."""
     _file: OptionalName = None
     _looped: bool = False
@@ -54,7 +54,7 @@ class Music:
     fade: float = 0
     paused: bool = False
     pause_with_scene: bool = False
-    position: float = field(default=0, metadata=_LATER)
+    time: float = field(default=0, metadata=_LATER)
     """Seconds into a track that does not loop. A loop only starts from here."""
     _file: OptionalName = field(default=None, metadata=_LATER)
 

@@ -25,7 +25,8 @@ class Theme:
     text: tuple[int, ...] = (255, 250, 240)
     shadow: tuple[int, ...] | None = None
     placeholder: tuple[int, ...] = (109, 116, 156)
-    caret: tuple[int, ...] = (255, 210, 77)
+    accent: tuple[int, ...] = (255, 210, 77)
+    """The caret, and the name of a speaker."""
     disabled: tuple[int, ...] = (140, 135, 160)
     veil: tuple[int, ...] = (33, 26, 51, 170)
     """Over what is behind a modal."""

@@ -18,7 +18,7 @@ class Track(NamedTuple):
     loop: bool
     fade: float
     paused: bool
-    position: float
+    time: float
     scene: object
     playing: int
     """It differs each time that the scene means the track to start again."""
@@ -75,7 +75,7 @@ class _Playback:
 
         self.begun, track = True, self.track
         if not self.streamed:
-            self._voice = self._device.start(track.recording, track.position, loop=track.loop)
+            self._voice = self._device.start(track.recording, track.time, loop=track.loop)
         else:
             try:
                 pygame.mixer.music.load(io.BytesIO(track.recording.data))
@@ -126,7 +126,7 @@ class Jukebox:
         if track:
             if back := next((each for each in self._leaving if each.plays_on_as(track)), None):
                 self._leaving.remove(back)
-            streamed = not track.position and not any(playback.streamed for playback in self._leaving)
+            streamed = not track.time and not any(playback.streamed for playback in self._leaving)
             self._current = back or _Playback(self._device, track, fade, streamed=streamed)
 
     def _drop(self, playback: _Playback) -> None:

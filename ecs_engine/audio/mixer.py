@@ -26,9 +26,9 @@ class Cue(NamedTuple):
     vary_pitch: float = 0
     loop: bool = False
     fade: float = 0
-    position: float = 0
+    time: float = 0
     jumped: bool = False
-    """Whether the position was set, and did not just advance."""
+    """Whether the time was set, and did not just advance."""
 
 
 class _Playing(NamedTuple):
@@ -102,9 +102,9 @@ class Mixer:
     def _start(self, cue: Cue) -> _Playing:
         volume = 1 - cue.vary_volume * self._chance.random()
         pitch = 1 + cue.vary_pitch * self._chance.uniform(-1, 1)
-        voice = self._device.start(cue.recording, cue.position, loop=cue.loop)
+        voice = self._device.start(cue.recording, cue.time, loop=cue.loop)
         self._steer(playing := _Playing(voice, cue, volume, pitch))
-        if cue.fade or cue.position:
+        if cue.fade or cue.time:
             self._device.fade(voice, 1, cue.fade)
         else:
             voice.fade(1, 0)  # A sound's own attack is left as sharp as it was made.

@@ -5,7 +5,7 @@ from ecs_engine.components.audio import Music, Sound
 from ecs_engine.core.world import World
 from ecs_engine.tables import Rows
 
-_NUMBERS = "volume", "pan", "pitch", "fade", "reach", "vary_volume", "vary_pitch", "position"
+_NUMBERS = "volume", "pan", "pitch", "fade", "reach", "vary_volume", "vary_pitch", "time"
 
 
 def recording_of(world: World, file: str | None) -> Recording:

@@ -11,7 +11,7 @@ from ecs_engine.audio.playheads import check_sounds, current_music, recording_of
 from ecs_engine.components.audio import Music, Sound, TriggerSounds, Volumes
 from ecs_engine.core.system import Phase, System
 from ecs_engine.events.animation import MarkerTriggered
-from ecs_engine.events.audio import PlaySound, SoundEnded
+from ecs_engine.events.audio import PlaySound, SoundFinished
 from ecs_engine.spatial.coordinates import world_position
 from ecs_engine.tables import Array, name_of
 
@@ -29,7 +29,7 @@ class AudioSystem(System):
 
     def __init__(self, mixer: Mixer | None = None) -> None:
         self._mixer = mixer or Mixer(silent=True)
-        self._positions: dict[int, float] = {}
+        self._times: dict[int, float] = {}
         """Of each Sound that was heard in the last step."""
         self._music_was = 0, 0.0
         self._playings = 0
@@ -45,7 +45,7 @@ class AudioSystem(System):
         # Copies of a sound that start together only add up to a louder, clipped one.
         for cue in dict.fromkeys(map(self._cue, [*world.events(PlaySound), *self._triggered()])):
             mixer.play(cue._replace(volume=cue.volume * loudness))
-        ended = {event.entity for event in world.events(SoundEnded)} if self._positions else ()
+        ended = {event.entity for event in world.events(SoundFinished)} if self._times else ()
         mixer.keep_playing(self, self._entity_cues(loudness, dt), ended)
         entity, music = current_music(world)
         track = self._track(entity, music, dt) if music else None
@@ -87,8 +87,8 @@ class AudioSystem(System):
 
     def _entity_cues(self, loudness: float, dt: float) -> dict[int, Cue]:
         """The loudest of the Sounds that play. The others run on unheard."""
-        world, table, before = self.world, self._sounds, self._positions
-        self._positions = {}
+        world, table, before = self.world, self._sounds, self._times
+        self._times = {}
         if not len(table):
             return {}
         rows = world.select(Sound).rows
@@ -98,13 +98,13 @@ class AudioSystem(System):
         volume, pan = self._heard(rows)
         loudest = np.argsort(-volume, kind="stable")[: min(VOICES, np.count_nonzero(volume))]
         rows, cues = rows[loudest], {}
-        names = "file", "pitch", "vary_volume", "vary_pitch", "loop", "fade", "position"
+        names = "file", "pitch", "vary_volume", "vary_pitch", "loop", "fade", "time"
         columns = world.row_entities[rows], volume[loudest], pan[loudest], *(table[n][rows] for n in names)
-        for entity, level, side, file, pitch, softer, detune, loop, fade, position in zip(
+        for entity, level, side, file, pitch, softer, detune, loop, fade, time in zip(
             *(column.tolist() for column in columns), strict=True
         ):
-            self._positions[entity] = position
-            start, jumped = _follow(before.get(entity), position, dt * max(pitch, 0))
+            self._times[entity] = time
+            start, jumped = _follow(before.get(entity), time, dt * max(pitch, 0))
             varied = min(max(softer, 0), 1), min(max(detune, 0), 1)
             cues[entity] = Cue(files[file], level * loudness, side, pitch, *varied, loop, fade, start, jumped)
         return cues
@@ -119,9 +119,9 @@ class AudioSystem(System):
         return volume, pan.clip(-1, 1)
 
     def _track(self, entity: int, music: Music, dt: float) -> Track:
-        position = _level(music.position, f"the position of {music.file}", 0, inf)
-        (last_entity, last_position), self._music_was = self._music_was, (entity, position)
-        start, jumped = _follow(last_position, position, 0 if music.paused or music.loop else dt)
+        time = _level(music.time, f"the time of {music.file}", 0, inf)
+        (last_entity, last_time), self._music_was = self._music_was, (entity, time)
+        start, jumped = _follow(last_time, time, 0 if music.paused or music.loop else dt)
         self._playings += jumped or entity != last_entity
         volume = _level(music.volume, f"the volume of {music.file}")
         fade = _level(music.fade, f"the fade of {music.file}", 0, inf)
@@ -129,10 +129,10 @@ class AudioSystem(System):
         return Track(recording, volume, music.loop, fade, music.paused, start, self, self._playings)
 
 
-def _follow(before: float | None, position: float, advance: float) -> tuple[float, bool]:
+def _follow(before: float | None, time: float, advance: float) -> tuple[float, bool]:
     """Where to play from, and whether the playhead was set since the last step. A start is heard whole."""
-    jumped = before is not None and not before <= position <= before + advance + SLACK
-    return (position if position > advance else 0), jumped
+    jumped = before is not None and not before <= time <= before + advance + SLACK
+    return (time if time > advance else 0), jumped
 
 
 def _level(value: float, what: str, lowest: float = 0, highest: float = 1) -> float:

@@ -1,7 +1,7 @@
 """The events that the built-in systems emit and take."""
 
 from ecs_engine.events.animation import AnimationFinished, MarkerTriggered, TimerFired
-from ecs_engine.events.audio import MusicEnded, PlaySound, SoundEnded
+from ecs_engine.events.audio import MusicFinished, PlaySound, SoundFinished
 from ecs_engine.events.collision import Collision, Crushed, SensorEntered, SensorExited, Side
 from ecs_engine.events.combat import Blocked, Died, Hit
 from ecs_engine.events.menu import MenuChosen, MenuMoved
@@ -29,14 +29,14 @@ __all__ = [
     "MarkerTriggered",
     "MenuChosen",
     "MenuMoved",
-    "MusicEnded",
+    "MusicFinished",
     "PlaySound",
     "Said",
     "SensorEntered",
     "SensorExited",
     "SequenceFinished",
     "Side",
-    "SoundEnded",
+    "SoundFinished",
     "Submitted",
     "TimerFired",
     "TweenFinished",

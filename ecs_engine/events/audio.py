@@ -24,7 +24,7 @@ class PlaySound:
 
 
 @dataclass(frozen=True, slots=True)
-class SoundEnded:
+class SoundFinished:
     """The entity's Sound reached its end, and is no longer `playing`."""
 
     entity: int
@@ -32,7 +32,7 @@ class SoundEnded:
 
 
 @dataclass(frozen=True, slots=True)
-class MusicEnded:
+class MusicFinished:
     """The entity's Music, which does not loop, reached its end."""
 
     entity: int

@@ -133,4 +133,4 @@ def _typed(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
     yield brush.words(text, line) if text else brush.words(field.placeholder, line, 0, skin.theme.placeholder)
     if mood.caret_shows:
         left = line.left + editing.offset_of(skin, text, caret) - skin.scale * (caret == 0)
-        yield brush.fill(line._replace(left=left, width=skin.scale), skin.theme.caret)
+        yield brush.fill(line._replace(left=left, width=skin.scale), skin.theme.accent)

@@ -34,7 +34,7 @@ def open_box(world: World, entity: int, say: Say) -> int:
     header = world.spawn(Parent(root), Row(align=Pivot.BOTTOM_LEFT, stretch=False))
     if say.speaker:
         tag = world.spawn(Parent(header), Panel(padding=skin.inset_x - skin.scale))
-        world.spawn(Parent(tag), Label(say.speaker, color=skin.theme.caret, name="speaker"))
+        world.spawn(Parent(tag), Label(say.speaker, color=skin.theme.accent, name="speaker"))
     world.spawn(Parent(header), Row(grow=1))
     row = world.spawn(Parent(world.spawn(Parent(root), Panel())), Row(align=Pivot.TOP_LEFT, gap=skin.padding))
     if portrait:

@@ -15,7 +15,7 @@ from ecs_engine.audio.system import AudioSystem
 from ecs_engine.components import Animator, Camera, Markers, Parent, Sprite, Transform
 from ecs_engine.components.audio import Listener, Music, Sound, TriggerSounds, Volumes
 from ecs_engine.core.errors import AssetError
-from ecs_engine.events.audio import PlaySound, SoundEnded
+from ecs_engine.events.audio import PlaySound, SoundFinished
 from ecs_engine.loaders.assets import Assets
 from ecs_engine.systems import AnimationSystem, MarkerSystem
 from ecs_engine.systems.audio.sound import SoundSystem
@@ -139,7 +139,7 @@ def test_variation_differs_each_time_within_its_limits_and_leaves_the_state_alon
         world.step()
         left = speaker.listen()[:, 0]
         heard.append((np.count_nonzero(np.diff(left > 0)) * 5, left.max()))
-        assert world.get(entity, Sound).position == approx(1 / 60)
+        assert world.get(entity, Sound).time == approx(1 / 60)
         world.despawn(entity)
     for values, low, high in zip(np.transpose(heard), (795, 0.5), (1205, 1), strict=True):
         assert low <= min(values) < max(values) <= high and np.ptp(values) > (high - low) / 4
@@ -185,14 +185,14 @@ def test_a_stopped_sound_goes_on_from_its_position_and_can_be_moved(scene, speak
     sound.playing = True
     world.step()
     assert speaker.tones() == near({1000: 1})
-    sound.position = 0
+    sound.time = 0
     world.step()
     assert speaker.tones() == near({400: 1})
 
 
 def test_a_sound_is_heard_to_its_real_end_when_the_game_runs_ahead(scene, speaker):
     world = scene(Sound("a.wav", pitch=2))
-    world.run_until(SoundEnded)
+    world.run_until(SoundFinished)
     world.step()
     assert speaker.tones() == near({800: 1})
 
@@ -325,7 +325,7 @@ def test_a_jingle_plays_a_second_time(scene, speaker, how):
     elif how == "replace":
         world.add(1, Music("jingle.wav", loop=False))
     elif how == "rewind":
-        music.position = 0
+        music.time = 0
     else:
         world = scene(Music("jingle.wav", loop=False))
     world.step()
@@ -366,7 +366,7 @@ def test_with_no_device_the_game_is_silent_and_the_same(folder, monkeypatch):
             world.emit(PlaySound("a.wav", vary_volume=0.5))
             world.run(30)
             assert bool(pygame.mixer.get_init()) == (driver == "dummy")
-            hashes.append((world.state_hash(), world.recorded_steps(SoundEnded)))
+            hashes.append((world.state_hash(), world.recorded_steps(SoundFinished)))
         mixer.close()
     assert hashes[0] == hashes[1]
 
