@@ -3,6 +3,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from cpython.tuple cimport PyTuple_GetItem
 from libc cimport math
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
 
@@ -12,9 +13,13 @@ cdef extern from *:
     #if defined(__GNUC__)
     #undef CYTHON_INLINE
     #define CYTHON_INLINE inline __attribute__((always_inline))
+    #define prefetch_line __builtin_prefetch
+    #else
+    #define prefetch_line(address)
     #endif
     """
     ctypedef bint bool_t "_Bool"
+    void prefetch_line(const void* address) nogil
 
 # The class that each kernel returns, by the kernel's symbol.
 RESULTS = {}
@@ -40,6 +45,18 @@ cdef Buffer buffer_of(object array, Py_ssize_t item_size) except *:
     if not fits:
         raise TypeError(f"expected up to two axes of {item_size}-byte items, but got {array!r}")
     return found
+
+
+cdef inline object field_of(named_tuple, Py_ssize_t place):
+    """`named_tuple[place]`, which under the limited API would go the long way, through the mapping protocol."""
+    return <object>PyTuple_GetItem(named_tuple, place)
+
+
+cdef inline void prefetch(const void* record, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t offset
+    for offset in range(0, size, 64):
+        prefetch_line(<const char*>record + offset)
+    prefetch_line(<const char*>record + size - 1)
 
 
 cdef inline int64_t modulo(int64_t a, int64_t b) noexcept nogil:

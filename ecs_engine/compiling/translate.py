@@ -29,8 +29,10 @@ class Translator:
         unpacked = [f"    c_{parameter} = {arguments[parameter]}" for parameter in _by_address(function)]
         arguments |= {parameter: f"&c_{parameter}" for parameter in _by_address(function)}
         call = f"{self.function(function)}({', '.join(arguments.values())})"
-        call = f"RESULTS[{name!r}](**{call})" if hasattr(result, "_fields") else call
         self.lines += [f"def {name}({', '.join([*hints, '/'])}):", *unpacked]
+        if hasattr(result, "_fields"):
+            self.lines += [f"    c_result = {call}"]
+            call = f"RESULTS[{name!r}]({', '.join(f'c_result.{field}' for field in result._fields)})"
         self.lines += [f"    {call}" if result is type(None) else f"    return {call}"]
 
     def function(self, function: Any) -> str:
@@ -85,7 +87,7 @@ class Translator:
         if self._is_new(name := symbol(kind)):
             hints = _hints(kind)
             self._struct(name, {field: self.c_type(hint) for field, hint in hints.items()})
-            parts = [self._unpack(f"items[{place}]", hint) for place, hint in enumerate(hints.values())]
+            parts = [self._unpack(f"field_of(items, {at})", hint) for at, hint in enumerate(hints.values())]
             self.lines += [f"cdef {name} unpack_{name}(items) except *:"]
             self.lines += [f"    return make_{name}({', '.join(parts)})"]
         return name
@@ -161,7 +163,7 @@ class _Body(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         form = {"len": "{}.length", "int": "cython.cast(int64_t, {})", "float": "cython.cast(double, {})"}
-        form |= {"bool": "({} != 0)"}
+        form |= {"bool": "({} != 0)", "prefetch": "prefetch({0}, cython.sizeof({0}[0]))"}
         if (name := ast.unparse(node.func)) in form:
             return _code(form[name].format(self._text(node.args[0])))
         callee = self._globals.get(name)

@@ -3,7 +3,6 @@
 # makes a plain built-in method, which is quicker to call.
 
 from cpython.dict cimport PyDict_DelItem, PyDict_Next, PyDict_SetItem
-from cpython.tuple cimport PyTuple_GetItem
 from libc.string cimport memchr
 
 
@@ -67,14 +66,17 @@ cdef class Entities:
         return number
 
     cpdef free_row(self, entity):
-        cdef Py_ssize_t row = self.row_of[entity]
-        del self.row_of[entity]
+        self.release(entity, self.row_of[entity])
+
+    cdef int release(self, entity, Py_ssize_t row) except -1:
+        PyDict_DelItem(self.row_of, entity)
         self.ids[row] = 0
         self.version += 1
         if self.open_blocks:
             self.rows_on_loan.append(row)
         else:
             self.mark_free(row)
+        return 0
 
     @cython.binding(False)
     def create(self, entity, tuple instances, /):
@@ -148,7 +150,7 @@ cdef class Entities:
             set_item(self.deferred, row, None)
             for table in tables:
                 Cells.detach(<Cells>table, row)
-        Entities.free_row(self, entity)
+        self.release(entity, row)
         return record
 
     def delete_many(self, list entities, wanted):

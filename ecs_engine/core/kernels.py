@@ -88,3 +88,7 @@ def helper(function: F) -> F:
 def inline(function: F) -> F:
     """Mark a helper that is worth copying into each of its callers."""
     return function
+
+
+def prefetch(record: Record) -> None:
+    """In a kernel: ask the processor to fetch a record that will be read soon. It changes no result."""

@@ -18,8 +18,10 @@ from ecs_engine.geometry.tolerances import TOUCH
 SMALLEST_CELL = 17 / 64
 """Pixels. Cells grow fourfold from here, so each is a little larger than a power of two, which tiles are."""
 
-MAX_LEVELS = 256
-"""Enough for eight groups of rectangles of every size up to several times FAR."""
+GROUPS = 8
+
+MAX_LEVELS = 32 * GROUPS
+"""Enough for rectangles of every size up to several times FAR."""
 
 CELLS = 1 << 23
 """Along each axis, with the origin in the middle. A proxy beyond them goes to a level with larger cells."""
@@ -76,13 +78,16 @@ class SpatialHash(NamedTuple):
     """The first proxy in each slot. Their number is a power of two."""
     chains: Int32s
     """Scratch space for a search: rows of a proxy to read next, and the strip that is wanted in its slot."""
+    edits: Ints
+    """By group: how often a proxy has come, moved or gone. What a search found holds until that changes."""
 
 
 def empty_hash(capacity: int) -> SpatialHash:
     """Room for proxies numbered below `capacity`."""
     slots = np.full(4 << capacity.bit_length(), NONE, np.int32)
-    chains = np.zeros((MAX_CHAINS, 2), np.int32)
-    return SpatialHash(Proxy.zeros(capacity), Links.zeros(capacity), Level.zeros(MAX_LEVELS), slots, chains)
+    chains, edits = np.zeros((MAX_CHAINS, 2), np.int32), np.zeros(GROUPS, np.int64)
+    levels = Level.zeros(MAX_LEVELS)
+    return SpatialHash(Proxy.zeros(capacity), Links.zeros(capacity), levels, slots, chains, edits)
 
 
 @kernel
@@ -97,6 +102,7 @@ def move_proxy(table: SpatialHash, index: int, group: int, box: Rectangle) -> No
         number = _join_level(table, index, group, size)
         level = table.levels[number]
     proxy.left, proxy.bottom, proxy.right, proxy.top = box
+    table.edits[group] += 1
     level.left, level.right = min(level.left, box[0]), max(level.right, box[0])
     level.bottom, level.top = min(level.bottom, box[1]), max(level.top, box[1])
     level.widest, level.tallest = max(level.widest, width + TOUCH), max(level.tallest, height + TOUCH)
@@ -126,6 +132,7 @@ def remove_proxy(table: SpatialHash, index: int) -> None:
     if links.next_in_level != NONE:
         table.links[links.next_in_level].previous_in_level = links.previous_in_level
     level.count -= 1
+    table.edits[level.group] += 1
     proxy.strip = 0
 
 
@@ -137,13 +144,21 @@ def search(
 
     Only the groups up to `last_group` are searched. A slanted move may also list proxies near its way.
     """
+    return search_groups(table, (0, last_group), box, move, found)
+
+
+@helper
+def search_groups(
+    table: SpatialHash, groups: tuple[int, int], box: Rectangle, move: tuple[float, float], found: Ints
+) -> int:
+    """`search`, from a first group to a last one."""
     bounds = _swept(box, move)
     count = chains = 0
     for number in range(MAX_LEVELS):
         level = table.levels[number]
         if level.cell_size == 0:
             break
-        if level.count == 0 or level.group > last_group:
+        if level.count == 0 or not groups[0] <= level.group <= groups[1]:
             continue
         left, right = max(bounds[0] - level.widest, level.left), min(bounds[2], level.right)
         bottom, top = max(bounds[1] - level.tallest, level.bottom), min(bounds[3], level.top)
@@ -159,7 +174,7 @@ def search(
             index = level.first
             while index != NONE:
                 found[count] = index
-                count += _touches(table.proxies[index], bounds)
+                count += touches(table.proxies[index], bounds)
                 index = table.links[index].next_in_level
             continue
         for row in range(first_row, last_row + 1):
@@ -189,7 +204,7 @@ def _follow_chains(table: SpatialHash, chains: int, bounds: Rectangle, found: In
             index, strip = table.chains[chain, 0], table.chains[chain, 1]
             proxy = table.proxies[index]
             found[count] = index
-            count += int(proxy.strip == strip) & _touches(proxy, bounds)
+            count += int(proxy.strip == strip) & touches(proxy, bounds)
             table.chains[left, 0], table.chains[left, 1] = proxy.next, strip
             left += int(proxy.next != NONE)
         chains = left
@@ -277,7 +292,7 @@ def _crossing(level: Level, row: int, box: Rectangle, move: tuple[float, float])
 
 
 @inline
-def _touches(proxy: Proxy, box: Rectangle) -> int:
+def touches(proxy: Proxy, box: Rectangle) -> int:
     """1 or 0, without branches, since whether two neighbours overlap cannot be predicted."""
     return int(
         (proxy.left <= box[2]) & (proxy.right >= box[0]) & (proxy.bottom <= box[3]) & (proxy.top >= box[1])

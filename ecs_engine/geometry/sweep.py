@@ -46,7 +46,7 @@ def sweep(a: Shape, b: Shape, offset: Vector, move: Vector, corners: Corners, sl
         if span.sunk >= span.leave:
             break
         gap, normal = edge_plane(a, b, edge, offset, corners)
-        after = _clip(span, gap, normal, move, slop)
+        after = _clip(span, gap, dot(normal, move), normal, move, slop)
         # A tie goes to the face that is struck, or a pointed polygon would catch in the seams of a wall.
         face = span.normal if edge >= b.corner_count and after.enter == span.enter else after.normal
         span = _Span(after.enter, after.sunk, after.leave, face, after.corner)
@@ -114,20 +114,26 @@ def bounds_miss(offset: Vector, move: Vector, half: Vector, slop: float) -> bool
 def _clip_to_box(offset: Vector, move: Vector, half: Vector, slop: float) -> _Span:
     if bounds_miss(offset, move, half, slop):
         return _Span(-1.0, MISS, 1.0, ZERO, False)
-    span = _clip_to_slab(_Span(-1.0, 0.0, 1.0, ZERO, False), offset[0], half[0], (1.0, 0.0, 0.0), move, slop)
-    span = _clip_to_slab(span, offset[1], half[1], (0.0, 1.0, 0.0), move, slop)
-    return span if half[2] >= FLAT else _clip_to_slab(span, offset[2], half[2], (0.0, 0.0, 1.0), move, slop)
+    span = _Span(-1.0, 0.0, 1.0, ZERO, False)
+    span = _clip_to_slab(span, offset[0], half[0], move[0], (1.0, 0.0, 0.0), move, slop)
+    span = _clip_to_slab(span, offset[1], half[1], move[1], (0.0, 1.0, 0.0), move, slop)
+    if half[2] >= FLAT:
+        return span
+    return _clip_to_slab(span, offset[2], half[2], move[2], (0.0, 0.0, 1.0), move, slop)
 
 
 @inline
-def _clip_to_slab(span: _Span, at: float, half: float, axis: Vector, move: Vector, slop: float) -> _Span:
-    return _clip(_clip(span, at - half, axis, move, slop), -at - half, scale(axis, -1.0), move, slop)
+def _clip_to_slab(
+    span: _Span, at: float, half: float, rate: float, axis: Vector, move: Vector, slop: float
+) -> _Span:
+    span = _clip(span, at - half, rate, axis, move, slop)
+    return _clip(span, -at - half, -rate, scale(axis, -1.0), move, slop)
 
 
 @inline
-def _clip(span: _Span, gap: float, normal: Vector, move: Vector, slop: float) -> _Span:
+def _clip(span: _Span, gap: float, rate: float, normal: Vector, move: Vector, slop: float) -> _Span:
+    """`rate` is the part of the move along the normal."""
     enter, sunk, leave, face, corner = span.enter, span.sunk, span.leave, span.normal, span.corner
-    rate = dot(normal, move)
     if gap < -slop:
         if rate > 0:
             leave = min(leave, (-slop - gap) / rate)

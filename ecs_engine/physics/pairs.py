@@ -1,12 +1,13 @@
 """The dynamic bodies that may meet in this step."""
 
 from ecs_engine.components.body import Body
-from ecs_engine.core.kernels import Ints, kernel
+from ecs_engine.core.kernels import Ints, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.geometry.grid import Grid, Pair, Pairs, empty_grid, find_pairs, sort_items
+from ecs_engine.geometry.spatial_hash import count_proxies
 from ecs_engine.physics.collision_world import CollisionWorld
 from ecs_engine.physics.placing import sweep_bounds
-from ecs_engine.physics.records import DYNAMIC, Colliders
+from ecs_engine.physics.records import DYNAMIC, MOVING, STATIC, Colliders
 from ecs_engine.physics.sweeps import Sweeps
 
 PAIRS_PER_BODY = 16
@@ -47,6 +48,8 @@ class PairFinder:
 def _pair_up(
     colliders: Colliders, sweeps: Sweeps, rows: Ints, grid: Grid, cell_size: float, pairs: Pairs
 ) -> int:
+    if not _need_pairs(colliders, rows):
+        return 0
     count = 0
     for row in rows:
         shape, item = colliders.shapes[row], grid.items[count]
@@ -58,3 +61,18 @@ def _pair_up(
         return 0
     sort_items(grid, count, cell_size)
     return find_pairs(grid, colliders.found, pairs, PAIRS_PER_BODY)
+
+
+@inline
+def _need_pairs(colliders: Colliders, rows: Ints) -> bool:
+    """Bodies that all pass through each other need none, unless a moving solid may crush one of them.
+
+    That is looked for only in a step that has pairs, and stored replays depend on it.
+    """
+    layers = masks = 0
+    for row in rows:
+        if colliders.shapes[row].role == DYNAMIC:
+            layers, masks = layers | colliders.shapes[row].layer, masks | colliders.shapes[row].mask
+            if layers & masks:
+                return True
+    return count_proxies(colliders.broadphase, MOVING) > count_proxies(colliders.broadphase, STATIC)

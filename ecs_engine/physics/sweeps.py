@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.kernels import Bytes, Floats, Ints
+from ecs_engine.core.kernels import Bytes, Floats, Ints, kernel
 from ecs_engine.core.world import World
 from ecs_engine.tables import Rows, grown
 
@@ -45,8 +45,7 @@ def sweeps_of(world: World) -> Sweeps:
     old = record.sweeps
     if record.step != step:
         record.step = step
-        old.entity.fill(0)
-        old.point_count.fill(0)
+        _forget(old.entity, old.point_count)
     if len(old.entity) < rows:
         start, end = (
             np.pad(points, ((0, 0), (0, rows - len(old.entity)))) for points in (old.start, old.end)
@@ -57,6 +56,13 @@ def sweeps_of(world: World) -> Sweeps:
         touched = np.flatnonzero(old.point_count)
         new.points[touched], record.sweeps = old.points[touched], new
     return record.sweeps
+
+
+@kernel
+def _forget(entities: Ints, point_counts: Bytes) -> None:
+    """Several times quicker than numpy's `fill`, which matters in a level of many static shapes."""
+    for row in range(len(entities)):
+        entities[row] = point_counts[row] = 0
 
 
 def record_arrival(world: World, rows: Rows) -> None:

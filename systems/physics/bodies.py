@@ -19,6 +19,7 @@ from ecs_engine.physics.mover.character import (
 from ecs_engine.physics.records import DYNAMIC, NO_ROW
 from ecs_engine.physics.solver.cast import clearing_around, gather_solids, stays_within
 from ecs_engine.physics.solver.context import SolverContext, carried_of, reset_body, up_of
+from ecs_engine.physics.solver.nearby import prefetch_nearby
 from ecs_engine.physics.solver.slide import slide_body
 from ecs_engine.physics.surfaces import is_one_way
 from ecs_engine.physics.sweeps import Sweeps
@@ -118,7 +119,9 @@ def slide_bodies(
         row = rows[place]
         shape, body = shapes[row], context.bodies[row]
         near = shape.role == DYNAMIC and not stays_within(shape, clearing)
-        near = near and gather_solids(context, row, center_of(shape), move_of(shape)) > 0
+        if near:
+            prefetch_nearby(context.colliders, context.nearby, rows[min(place + 2, len(rows) - 1)])
+            near = gather_solids(context, row, center_of(shape), move_of(shape)) > 0
         if not (near or active[row] or inputs.has_controller[place]):
             continue
         moves = inputs.has_velocity[place]

@@ -129,7 +129,7 @@ class CollisionSystem(System):
 
     def _emit_collisions(self, contacts: Array) -> None:
         # Every field of a Contact is 8 bytes wide, so the normals can be viewed as one block.
-        normals = contacts.view(np.float64).reshape(contacts.size, -1)[:, 3 : 3 + self.world.dimensions]
+        normals = np.frombuffer(contacts).reshape(contacts.size, -1)[:, 3 : 3 + self.world.dimensions]
         entity, other, side, speed = (
             contacts["entity"],
             contacts["other"],

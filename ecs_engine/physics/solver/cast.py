@@ -25,6 +25,7 @@ from ecs_engine.physics.solver.context import (
     set_position,
     up_of,
 )
+from ecs_engine.physics.solver.nearby import find_nearby
 from ecs_engine.physics.surfaces import is_obstacle, is_one_way, lets_through
 
 GATHER_MARGIN = 1.0
@@ -69,7 +70,7 @@ def gather_solids(context: SolverContext, index: int, start: Vector, move: Vecto
     left, bottom, right, top = _bounds(shapes[index], start, move)
     box = left - GATHER_MARGIN, bottom - GATHER_MARGIN, right + GATHER_MARGIN, top + GATHER_MARGIN
     count, moving = 0, False
-    for place in range(find_shapes(context.colliders, MOVING, box)):
+    for place in range(find_nearby(context.colliders, context.nearby, index, box, move)):
         near = found[place]
         other = shapes[near]
         own = near == index or is_carried_by(shapes, near, index)

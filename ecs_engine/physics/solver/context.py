@@ -7,11 +7,13 @@ import numpy as np
 
 from ecs_engine.core.kernels import I8, I32, Floats, Record, helper, inline, kernel
 from ecs_engine.events.collision import Side
+from ecs_engine.geometry.spatial_hash import SpatialHash
 from ecs_engine.geometry.sweep import MISS
 from ecs_engine.geometry.tolerances import SLOP
 from ecs_engine.geometry.vectors import Vector, dot, length
 from ecs_engine.physics.collision_world import CollisionWorld
 from ecs_engine.physics.records import NO_ROW, Colliders
+from ecs_engine.physics.solver.nearby import Nearby, nothing_nearby
 from ecs_engine.physics.sweeps import MAX_CONTACT_POINTS
 from ecs_engine.tables import Array
 
@@ -153,6 +155,7 @@ class SolverContext(NamedTuple):
     progress: Progress
     points: Floats
     """Where the last body to slide changed direction: x, y and z for each of `progress.point_count`."""
+    nearby: Nearby
 
 
 @kernel
@@ -163,22 +166,27 @@ def _reset_status(status: Status, dt: float, flat: bool) -> None:
 
 
 class Workspace:
-    """A world resource: the solver's memory. Nothing in it outlasts a step."""
+    """A world resource: the solver's memory. No result depends on what earlier steps left in it."""
 
     def __init__(self) -> None:
         self._bodies, self._contacts = SolverBody.zeros(0), Contact.zeros(0)
         self._points = np.zeros(3 * MAX_CONTACT_POINTS)
         self._status, self._progress = Status.zeros(1)[0], Progress.zeros(1)[0]
+        self._nearby = nothing_nearby(0)
+        self._broadphase: SpatialHash | None = None
+        """The one that `_nearby` was found in. The collision world makes another when it grows."""
 
     def begin(self, space: CollisionWorld, flat: bool, dt: float, contacts: int) -> SolverContext:
         """A context with room for so many contacts."""
-        if len(self._bodies) < space.row_count:
-            self._bodies = SolverBody.zeros(space.row_count)
+        colliders = space.colliders
+        if self._broadphase is not colliders.broadphase:
+            self._broadphase = colliders.broadphase
+            self._bodies, self._nearby = SolverBody.zeros(space.row_count), nothing_nearby(space.row_count)
         if len(self._contacts) < contacts:
             self._contacts = Contact.zeros(2 * contacts)
         _reset_status(self._status, dt, flat)
         return SolverContext(
-            space.colliders, self._bodies, self._contacts, self._status, self._progress, self._points
+            colliders, self._bodies, self._contacts, self._status, self._progress, self._points, self._nearby
         )
 
 
