@@ -1,6 +1,7 @@
 # The parts of the storage that run once for each field, component or row. _native.pyi has their types.
 
 from cpython.list cimport PyList_GetItem, PyList_New, PyList_SetItem
+from cpython.long cimport PyLong_AsDouble
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
@@ -10,7 +11,7 @@ from sys import intern
 
 import numpy as np
 
-cdef object new_array = np.empty, as_contiguous = np.ascontiguousarray, ROW = np.dtype(np.int64)
+cdef object new_array = np.empty, as_contiguous = np.ascontiguousarray, ROW = np.dtype(np.int64), FLAG = np.dtype(bool)
 cdef object NO_ROWS = np.zeros(0, ROW)
 NO_ROWS.flags.writeable = False
 cdef object VALUES = intern("_cells")
@@ -79,13 +80,16 @@ cdef class Stamps:
         self.of_row[row] = self.of_any_in_block[row >> BLOCK_BITS] = self.latest = self.clock.now
 
     def mark_rows(self, rows):
-        if rows.dtype.kind != "i":
+        if rows.dtype is not ROW and rows.dtype.kind != "i":
             raise TypeError(f"expected rows, which are whole numbers, but got {rows!r}")
         rows = as_contiguous(rows, ROW)
         cdef Buffer listed = buffer_of(rows, 8)
         for place in range(listed.length * listed.width):
             self.mark(checked_index((<int64_t*>listed.data)[place], self.blocks * BLOCK, True))
 
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    @cython.initializedcheck(False)
     def mark_span(self, Py_ssize_t start, Py_ssize_t stop):
         if start >= stop:
             return
@@ -98,8 +102,8 @@ cdef class Stamps:
             self.mark(index)
         if first < last:
             self.latest = self.clock.now
-            self.of_any_in_block[first >> BLOCK_BITS : last >> BLOCK_BITS] = self.latest
-            self.of_all_in_block[first >> BLOCK_BITS : last >> BLOCK_BITS] = self.latest
+        for index in range(first >> BLOCK_BITS, last >> BLOCK_BITS):
+            self.of_any_in_block[index] = self.of_all_in_block[index] = self.latest
 
 
 @cython.boundscheck(False)
@@ -191,6 +195,9 @@ cdef class Cells:
     def __dealloc__(self):
         PyMem_Free(self.layout)
 
+    def __len__(self):
+        return self.count
+
     def bind(self, held, list columns):
         """Use these arrays from now on. `columns` has an array or a list for each field."""
         self.capacity, self.held_array, self.held = len(held), held, <bool_t*>buffer_of(held, 1).data
@@ -214,7 +221,7 @@ cdef class Cells:
 
     def has(self, rows):
         rows = as_contiguous(rows, ROW)
-        answers = new_array(rows.shape, bool)
+        answers = new_array(rows.shape, FLAG)
         cdef Buffer asked = buffer_of(rows, 8)
         cdef bool_t* out = <bool_t*>buffer_of(answers, 1).data
         for place in range(asked.length * asked.width):
@@ -237,8 +244,10 @@ cdef class Cells:
 
     cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
         cdef Column* column = &self.layout[index]
-        if column.kind == FLOAT and (type(value) is float or type(value) is int):
+        if column.kind == FLOAT and type(value) is float:
             (<double*>column.data)[row] = value
+        elif column.kind == FLOAT and type(value) is int:
+            (<double*>column.data)[row] = PyLong_AsDouble(value)
         elif column.kind == BOOL and type(value) is bool:
             (<bool_t*>column.data)[row] = value is True
         else:
@@ -276,7 +285,7 @@ cdef class Cells:
         cdef Py_ssize_t index = 0
         try:
             for index in range(self.field_count):
-                self.write(index, row, item(handle._cells, index))
+                self.write(index, row, <object>PyList_GetItem(handle._cells, index))
         except VALUE_ERRORS as error:
             self.refuse(index, handle._cells[index], error, entity)
         return instance

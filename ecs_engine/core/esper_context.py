@@ -244,7 +244,8 @@ class EsperContext:
 
     def forget_the_dead(self) -> None:
         """esper would fail to delete an entity that has been despawned since."""
-        self.doomed -= {entity for entity in self.doomed if entity not in self.entities}
+        if self.doomed:
+            self.doomed -= {entity for entity in self.doomed if entity not in self.entities}
 
     def activate(self) -> None:
         if esper._entities is not self.entities:
@@ -280,8 +281,10 @@ class _Visit:
         self._context = context
 
     def __enter__(self) -> None:
-        self._go_back = bookmark()
-        self._context.activate()
+        self._go_back: Callable[[], None] = self._context.activate
+        if esper._entities is not self._context.entities:
+            self._go_back = bookmark()
+            self._context.activate()
         _Visit.depth += 1
 
     def __exit__(self, *_: object) -> None:

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
-from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from ecs_engine.core.coded import coded, codes_of
 from ecs_engine.core.errors import did_you_mean
-from ecs_engine.core.fields import ENTITY, SOURCE, Array, Field, Stored, fields_of, per_class, read_only
+from ecs_engine.core.fields import ENTITY, SOURCE, Array, Field, fields_of, per_class, read_only
 from ecs_engine.core.handlers import Handlers
 
 BEFORE_SYSTEMS = -1
@@ -54,9 +53,8 @@ class Batch:
 
     def sources(self) -> list[int]:
         """The `Source` of each bulk event, if they have one."""
-        for each in fields_of(self.kind) if self.arrays else ():
-            if each.stored is SOURCE:
-                return list(self.columns()[each.name].tolist())
+        if self.arrays and (name := _source_field(self.kind)):
+            return list(self.arrays[name].tolist())
         return []
 
     def without(self, indices: list[int]) -> "Batch":
@@ -117,14 +115,20 @@ def _fields_by_name(kind: type) -> dict[str, Field]:
     return {field.name: field for field in fields_of(kind)}
 
 
-@cache
-def _element_type(stored: Stored | None) -> np.dtype[Any] | None:
-    return None if stored is None else np.dtype(stored.dtype).base
+@per_class
+def _source_field(kind: type) -> str | None:
+    return next((field.name for field in fields_of(kind) if field.stored is SOURCE), None)
+
+
+@per_class
+def _element_types(kind: type) -> dict[str, np.dtype[Any] | None]:
+    fields = _fields_by_name(kind).items()
+    return {name: np.dtype(field.stored.dtype).base if field.stored else None for name, field in fields}
 
 
 def as_columns(kind: type, values: dict[str, Any]) -> dict[str, Array]:
     """Copies of the values for each field, all of one length. A single value stands for every event."""
-    known = _fields_by_name(kind)
+    known = _element_types(kind)
     if values.keys() != known.keys():
         values = {each.name: each.default for each in fields(kind) if each.default is not MISSING} | values
         if wrong := values.keys() ^ known.keys():
@@ -132,18 +136,18 @@ def as_columns(kind: type, values: dict[str, Any]) -> dict[str, Array]:
                 f"{kind.__name__} has the fields {', '.join(known)}: check {', '.join(sorted(wrong))}"
             )
     arrays, single, lengths = {}, [], set()
-    for name, each in known.items():
-        value, stored = values[name], each.stored
+    for name, element in known.items():
+        value = values[name]
         if type(value) is np.ndarray and value.ndim and value.dtype.kind in "bif":
-            arrays[name] = value.astype(_element_type(stored) if stored else value.dtype, order="C")
-            lengths.add(value.shape[0])
+            arrays[name] = value.astype(value.dtype if element is None else element, "C")
+            lengths.add(len(value))
             continue
         if isinstance(value, np.ndarray | list) and np.ndim(value):
             lengths.add(len(value))
         else:
             value = [value]
             single.append(name)
-        arrays[name] = np.array(codes_of(stored, value), _element_type(stored), order="C")
+        arrays[name] = np.array(codes_of(_fields_by_name(kind)[name].stored, value), element, order="C")
     if len(lengths) != 1:
         raise ValueError(f"the arrays for {kind.__name__} must have one length, but have {sorted(lengths)}")
     for name in single:
@@ -226,7 +230,9 @@ class EventLog:
 
     def _calls(self, batch: Batch) -> Iterator[tuple[Callable[..., object], object]]:
         sources = batch.sources()
-        if batch.kind not in self.handlers and all(map(self._alive.__contains__, filter(None, sources))):
+        if batch.kind not in self.handlers and (
+            not sources or all(map(self._alive.__contains__, filter(None, sources)))
+        ):
             return
         names, dropped = batch.entity_fields(), []
         for index, event in enumerate(batch.objects()):

@@ -8,6 +8,7 @@ from typing import Any
 import esper
 
 from ecs_engine.core.events import renumbered
+from ecs_engine.core.storage import Storage
 from ecs_engine.core.store import Store
 from ecs_engine.core.system import Phase, System
 
@@ -20,6 +21,8 @@ class Turn:
     processor: esper.Processor
     phase: Phase
     takes_dt: bool
+    tables: tuple[Storage, ...]
+    """It is idle while all of these are empty, if there are any."""
     began: int = 0
     """When its last finished run began, by the clock of changes."""
 
@@ -31,7 +34,8 @@ class Schedule:
         self._store, self._listed = store, store.context.processors
         self.stepping: list[Turn] = []
         self.rendering: list[Turn] = []
-        self.preparing: list[System] = []
+        self.preparing: list[tuple[System, tuple[Storage, ...]]] = []
+        """The systems that have a `before_step`, each with the tables that it is idle without."""
         self.running: list[Turn] = []
         """What `stepping` was when the latest step began."""
         self.changes_since: int | None = None
@@ -66,11 +70,11 @@ class Schedule:
         for processor in self._listed.take_removed():
             known.pop(id(processor), None)
         ordered = self.processors
-        turns = [known.get(id(processor)) or _turn(processor) for processor in ordered]
+        turns = [known.get(id(processor)) or self._turn(processor) for processor in ordered]
         self.stepping = [turn for turn in turns if turn.phase != Phase.RENDER]
         self.rendering = [turn for turn in turns if turn.phase == Phase.RENDER]
         self.preparing = [
-            system
+            (system, self._tables_of(system.before_step))
             for system in ordered
             if isinstance(system, System) and type(system).before_step is not System.before_step
         ]
@@ -87,6 +91,11 @@ class Schedule:
     def names(self) -> list[str]:
         """The class of each system, in the order that the turns of the world's events refer to."""
         return [type(turn.processor).__name__ for turn in self.running or self.stepping]
+
+    def prepare(self) -> None:
+        for system, tables in self.preparing:
+            if not tables or any(tables):
+                system.before_step()
 
     def run(self, turn: Turn, dt: float, raw: Arguments | None) -> None:
         """Run one system, unless it was removed earlier in the same step."""
@@ -114,6 +123,14 @@ class Schedule:
         if store.context.changed_behind_back():
             store.rescan()
 
+    def _turn(self, processor: esper.Processor) -> Turn:
+        parameters = inspect.signature(processor.process).parameters.values()
+        takes_dt = any(each.kind < each.KEYWORD_ONLY for each in parameters)
+        return Turn(processor, _phase(processor), takes_dt, self._tables_of(processor.process))
+
+    def _tables_of(self, method: object) -> tuple[Storage, ...]:
+        return tuple(map(self._store.table, getattr(method, "idle_without", ())))
+
 
 def _phase(processor: esper.Processor) -> Phase:
     phase = getattr(processor, "phase", None)
@@ -122,8 +139,3 @@ def _phase(processor: esper.Processor) -> Phase:
 
 def _place(processor: esper.Processor) -> tuple[Phase, int]:
     return _phase(processor), -getattr(processor, "priority", 0)
-
-
-def _turn(processor: esper.Processor) -> Turn:
-    parameters = inspect.signature(processor.process).parameters.values()
-    return Turn(processor, _phase(processor), any(each.kind < each.KEYWORD_ONLY for each in parameters))

@@ -58,7 +58,10 @@ class Store(Entities):
             if field.stored is OWNER
         ]
 
-    def select(self, *kinds: type, without: tuple[type, ...] = ()) -> Selection:
+    def select(self, kind: type) -> Selection:
+        return self.matching((kind,), ())
+
+    def matching(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Selection:
         """The entities with all of `kinds`. The same object for as long as it holds."""
         if self.context.changed_behind_back():
             self.rescan()
@@ -72,12 +75,12 @@ class Store(Entities):
         return query.current(self.entities)
 
     def query(self, kinds: tuple[type, ...], without: tuple[type, ...]) -> Iterator[Any]:
-        matches = self.select(*kinds, without=without)._matches
+        matches = self.matching(kinds, without)._matches
         return Loop(matches, kinds, without, self.context.entities, self.clock)
 
     def lend(self, kinds: tuple[type, ...], without: tuple[type, ...], read: tuple[type, ...]) -> list[Loan]:
         self.publish_loans()
-        selection = self.select(*kinds, without=without)
+        selection = self.matching(kinds, without)
         loans = [Loan(self.tables[kind], selection, kind not in read) for kind in kinds]
         self.open_blocks.append(loans)
         return loans

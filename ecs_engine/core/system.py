@@ -1,12 +1,18 @@
 """Systems and the phases that order them."""
 
+from collections.abc import Callable
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import esper
 
+from ecs_engine.core.errors import check_class
+
 if TYPE_CHECKING:
     from ecs_engine.core.world import World
+
+Method = TypeVar("Method", bound=Callable[..., None])
 
 
 class Phase(IntEnum):
@@ -56,3 +62,25 @@ class System(esper.Processor):
 
     def close(self) -> None:
         """Called when the system is removed or its world closed."""
+
+
+def idle_without(kind: type, /, *others: type) -> Callable[[Method], Method]:
+    """Decorate a system's `process` or `before_step`, which then runs only while some entity has a component
+    of one of these types. An override in a subclass runs always, unless it is decorated too.
+    """
+    kinds = kind, *others
+    for each in kinds:
+        check_class(each)
+
+    def decorate(method: Method) -> Method:
+        @wraps(method)
+        def guarded(system: System, *args: Any, **kwargs: Any) -> None:
+            for each in kinds:
+                if system.world._store.count(each):
+                    return method(system, *args, **kwargs)
+
+        # The schedule reads this, and so spares an idle system even the call.
+        vars(guarded)["idle_without"] = kinds
+        return cast(Method, guarded)
+
+    return decorate

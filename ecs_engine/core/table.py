@@ -64,12 +64,14 @@ class Table(Generic[T]):
 
     def read_as(self, bundle: type[Bundle]) -> Bundle:
         """The read-only columns that a named tuple's fields name. A private one drops its underscore."""
-        return self._bundle(bundle, False)
+        found: Bundle = self._storage.bundles.get((bundle, False)) or self._bundle(bundle, False)
+        return found
 
     def write_as(self, bundle: type[Bundle], rows: slice | Rows) -> Bundle:
         """`write`, with the columns as in `read_as`."""
         self.write(rows)
-        return self._bundle(bundle, True)
+        found: Bundle = self._storage.bundles.get((bundle, True)) or self._bundle(bundle, True)
+        return found
 
     def require(self, field: str, rows: slice | Rows, valid: Array, rule: str) -> None:
         """Raise an EntityError that names the first of `rows` that is not `valid`, its value and the rule."""
@@ -88,9 +90,7 @@ class Table(Generic[T]):
 
     def _bundle(self, bundle: type[Bundle], writable: bool) -> Bundle:
         storage = self._storage
-        if (bundle, writable) not in storage.bundles:
-            columns = storage.columns if writable else storage.read_only
-            arrays = (columns[name if name in columns else f"_{name}"] for name in bundle._fields)
-            storage.bundles[bundle, writable] = bundle._make(arrays)
-        found: Bundle = storage.bundles[bundle, writable]
-        return found
+        columns = storage.columns if writable else storage.read_only
+        arrays = (columns[name if name in columns else f"_{name}"] for name in bundle._fields)
+        made = storage.bundles[bundle, writable] = bundle._make(arrays)
+        return made

@@ -210,7 +210,7 @@ class World(Contents):
 
     def entities(self, *kinds: type, without: Without = ()) -> NDArray[np.int64]:
         """The matching entities, in the order of `query` and `columns`."""
-        rows = self._store.select(*kinds, without=_as_tuple(without)).rows
+        rows = self._store.matching(kinds, _as_tuple(without)).rows
         return self._store.entities[rows]
 
     def changed(self, kind: type) -> NDArray[np.int64]:
@@ -238,7 +238,7 @@ class World(Contents):
 
     def select(self, *kinds: type, without: Without = ()) -> Selection:
         """The rows of the matching entities. It is the same object for as long as they stay the same."""
-        return self._store.select(*kinds, without=without if type(without) is tuple else _as_tuple(without))
+        return self._store.matching(kinds, without if type(without) is tuple else _as_tuple(without))
 
     def watch(self, *kinds: type, presence: Without = ()) -> Watch:
         """Follow every change to `kinds`, and only the coming and going of the types in `presence`."""
@@ -416,14 +416,16 @@ class World(Contents):
         log.begin_step(schedule.begin_step())
         context.in_step, finished = True, False
         try:
-            for system in schedule.preparing:
-                system.before_step()
-            log.deliver()
+            schedule.prepare()
+            if log.has_news:
+                log.deliver()
             self._store.sync()
             for number, turn in enumerate(schedule.running):
                 if self._after_resolve and turn.phase > Phase.RESOLVE:
                     _call_all(self._after_resolve)
                 log.turn = number
+                if turn.tables and not any(turn.tables) and schedule.timings is None:
+                    continue
                 schedule.run(turn, dt, raw)
                 if log.has_news:
                     log.deliver()
@@ -435,9 +437,7 @@ class World(Contents):
             log.end_step(finished)
             self.time += dt
             self.steps += 1
-            _call_all(self._after_resolve)
-            _call_all(self._deferred)
-            _call_all(self._after_step)
+            _call_all(self._after_resolve, self._deferred, self._after_step)
 
     def _run_render(self, elapsed: float, raw: Arguments | None) -> None:
         self._adopt_systems()
@@ -465,9 +465,10 @@ class World(Contents):
         return log.in_step and log.turn >= 0 and Phase.MOTION <= running[log.turn].phase < Phase.RESOLVE
 
 
-def _call_all(actions: list[Any]) -> None:
-    while actions:
-        actions.pop(0)()
+def _call_all(*queues: list[Any]) -> None:
+    for actions in queues:
+        while actions:
+            actions.pop(0)()
 
 
 def _as_tuple(without: Without) -> tuple[type, ...]:

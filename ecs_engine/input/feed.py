@@ -111,15 +111,18 @@ class Feed:
                 self._levels[source] = level
 
     def _values(self) -> dict[Source, float]:
+        if not self._levels:
+            return {}
         bindings = self.bindings
         values: dict[Source, float] = {}
         for (name, player), level in _apply_dead_zone(self._levels, bindings.dead_zone).items():
             if level and (name, player) not in self._muted:
                 source = name, player if bindings.players > 1 else 1
                 values[source] = max(level, values.get(source, 0.0))
+        worked = {name for name, _ in values}
         for player in range(1, bindings.players + 1) if values else ():
             for action in bindings.actions:
-                for control in bindings.controls(action, player):
+                for control in filter(worked.__contains__, bindings.controls(action, player)):
                     level = values.get(source_of(control, player), 0.0)
                     if level > values.get((action, player), 0.0):
                         values[action, player] = level

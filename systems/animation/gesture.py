@@ -5,7 +5,7 @@ import numpy as np
 from ecs_engine.animation.gestures import Gestures
 from ecs_engine.components.rig import FadingGesture, Gesture
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.rig import GestureCue, GestureFinished
 from ecs_engine.tables import Array
 
@@ -24,6 +24,7 @@ class GestureSystem(System):
     def close(self) -> None:
         self._unsubscribe()
 
+    @idle_without(Gesture, FadingGesture)
     def process(self, dt: float) -> None:
         if len(self._fading):
             self._fade(dt)

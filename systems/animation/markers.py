@@ -12,7 +12,7 @@ from ecs_engine.components.animation import Animator, MarkerPlaces, Markers, Pos
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.kernels import Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.animation import MarkerTriggered
 from ecs_engine.tables import NO_ROWS, Rows, code_of
 
@@ -73,9 +73,10 @@ class MarkerSystem(System):
     def close(self) -> None:
         self.world.table(Markers).derive(None)
 
+    @idle_without(Animator)
     def process(self, dt: float) -> None:
         world = self.world
-        if not len(self._animators) or not (library := clip_library(world)).clips.triggers.size:
+        if not (library := clip_library(world)).clips.triggers.size:
             return
         rows, heads = world.select(Animator, Sprite).rows, self._animators.read_as(AnimatorColumns)
         while True:

@@ -10,7 +10,7 @@ from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
 from ecs_engine.components.planet import Walker
 from ecs_engine.components.rig import WalkCycle
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.rig import Footstep
 from ecs_engine.spatial.placing import STILL, face
 from ecs_engine.spatial.poses import TransformColumns
@@ -60,16 +60,17 @@ class WalkCycleSystem(System):
     def close(self) -> None:
         self.world.resource(Teleports).listeners.remove(self._forget)
 
+    @idle_without(WalkCycle)
     def before_step(self) -> None:
-        if self._cycles:
-            rows = self.world.select(WalkCycle, Transform).rows
-            if (new := rows[~self._cycles["_tracked"][rows]]).size:
-                cycles, transforms = self._cycles.write_as(Cycles, new), self._transforms
-                cycles.x[new], cycles.y[new] = transforms["x"][new], transforms["y"][new]
-                cycles.frame[new], cycles.tracked[new] = self._parents(new), True
+        rows = self.world.select(WalkCycle, Transform).rows
+        if (new := rows[~self._cycles["_tracked"][rows]]).size:
+            cycles, transforms = self._cycles.write_as(Cycles, new), self._transforms
+            cycles.x[new], cycles.y[new] = transforms["x"][new], transforms["y"][new]
+            cycles.frame[new], cycles.tracked[new] = self._parents(new), True
 
+    @idle_without(WalkCycle)
     def process(self, dt: float) -> None:
-        if not self._cycles or not dt:
+        if not dt:
             return
         world, rows = self.world, self.world.select(WalkCycle, Transform).rows
         velocity, size = world.table(Velocity), rows.size

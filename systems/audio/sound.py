@@ -8,7 +8,7 @@ from ecs_engine.audio.playheads import check_sounds, current_music, recording_of
 from ecs_engine.components.audio import Music, Sound
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import AssetError
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.audio import MusicFinished, SoundFinished
 from ecs_engine.tables import code_of, name_of
 
@@ -21,6 +21,7 @@ class SoundSystem(System):
     def setup(self) -> None:
         self._sounds, self._music = self.world.table(Sound), self.world.table(Music)
 
+    @idle_without(Sound, Music)
     def process(self, dt: float) -> None:
         if len(self._sounds):
             self._advance_sounds(dt)

@@ -5,7 +5,7 @@ import math
 from ecs_engine.components.body import Body
 from ecs_engine.components.controller import Controller, Heading, Intent
 from ecs_engine.components.placement import Gravity, Transform, Velocity
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.systems.character.crouching import crouch
 from ecs_engine.systems.character.heading import turn_headings
 from ecs_engine.systems.character.steering import Bodies, Intents, Settings, State, are_valid, steer
@@ -33,6 +33,7 @@ class ControllerSystem(System):
         self._transforms, self._velocities = table(Transform), table(Velocity)
         self._gravities, self._headings = table(Gravity), table(Heading)
 
+    @idle_without(Controller, Heading)
     def process(self, dt: float) -> None:
         world, controllers = self.world, self._controllers
         if len(self._headings):

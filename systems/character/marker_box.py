@@ -9,7 +9,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.shapes import AABB
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError, did_you_mean
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.physics.headroom import has_headroom
 from ecs_engine.tables import Array, Rows, name_of, require_components
 
@@ -26,10 +26,9 @@ class MarkerBoxSystem(System):
     def setup(self) -> None:
         self._table = self.world.table(MarkerBox)
 
+    @idle_without(MarkerBox)
     def process(self, dt: float) -> None:
         table = self._table
-        if not len(table):
-            return
         require_components(self.world, MarkerBox, AABB, Sprite, Transform)
         rows = table.rows
         marker = local_markers(self.world, rows, table["marker"][rows])

@@ -5,7 +5,7 @@ import numpy as np
 from ecs_engine.components.controller import Controller, Intent
 from ecs_engine.components.placement import Gravity
 from ecs_engine.components.player import PlayerInput
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.systems.character.aiming import aim
 from ecs_engine.tables import Rows, require_components
 
@@ -25,10 +25,9 @@ class PlayerInputSystem(System):
         self._table, self._intents = self.world.table(PlayerInput), self.world.table(Intent)
         self._controllers, self._gravities = self.world.table(Controller), self.world.table(Gravity)
 
+    @idle_without(PlayerInput)
     def process(self, dt: float) -> None:
         world, table = self.world, self._table
-        if not len(table):
-            return
         rows, count = world.select(PlayerInput, Intent).rows, world.input.players
         if len(rows) < len(table):
             require_components(world, PlayerInput, Intent)

@@ -7,7 +7,7 @@ import numpy as np
 from ecs_engine.components.combat import Health, Invulnerability
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.kernels import Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.combat import Died, Hit
 from ecs_engine.systems.combat.countdown import count_down, restart
 from ecs_engine.tables import Array, EventColumns
@@ -21,10 +21,9 @@ class HealthSystem(System):
     def setup(self) -> None:
         self._health = self.world.table(Health)
 
+    @idle_without(Health)
     def process(self, dt: float) -> None:
         health = self._health
-        if not len(health):
-            return
         if hits := self.world.event_columns(Hit):
             self._take_damage(hits.target, hits.damage)
         rows = health.rows
@@ -81,8 +80,8 @@ class InvulnerabilitySystem(System):
     def setup(self) -> None:
         self._table = self.world.table(Invulnerability)
 
+    @idle_without(Invulnerability)
     def process(self, dt: float) -> None:
-        if len(self._table):
-            count_down(self._table, dt)
-            if hits := self.world.event_columns(Hit):
-                restart(self._table, hits.target[hits.damage >= 0])
+        count_down(self._table, dt)
+        if hits := self.world.event_columns(Hit):
+            restart(self._table, hits.target[hits.damage >= 0])

@@ -9,7 +9,7 @@ from ecs_engine.components.body import Body
 from ecs_engine.components.combat import HitStop
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.combat import Hit
 from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.combat.countdown import count_down, restart
@@ -31,9 +31,10 @@ class HitStopMotionSystem(System):
         self._stops, self._bodies = self.world.table(HitStop), self.world.table(Body)
         self._velocities, self._gravities = self.world.table(Velocity), self.world.table(Gravity)
 
+    @idle_without(HitStop)
     def process(self, dt: float) -> None:
         table, bodies = self._stops, self._bodies
-        if not len(table) or not len(rows := table.rows[table["remaining"][table.rows] > 0]):
+        if not len(rows := table.rows[table["remaining"][table.rows] > 0]):
             return
         stops = table.write_as(_Stops, rows)
         # Gravity is what keeps a body on the ground grounded, and cannot move it.
@@ -56,10 +57,9 @@ class HitStopSystem(System):
     def close(self) -> None:
         self._stop_listening()
 
+    @idle_without(HitStop)
     def process(self, dt: float) -> None:
         table = self._stops
-        if not len(table):
-            return
         count_down(table, dt)
         if hits := self.world.event_columns(Hit):
             restart(table, np.concatenate([hits.attacker, hits.target]))

@@ -13,7 +13,7 @@ from ecs_engine.components.placement import Gravity, Transform
 from ecs_engine.components.shapes import Capsule
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.kernels import Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.combat import Blocked, Hit
 from ecs_engine.loaders.sheet import EVERY_FRAME
 from ecs_engine.physics.collision_world import collision_world_of
@@ -75,9 +75,8 @@ class HitSystem(System):
     def close(self) -> None:
         self._team_keeper.close()
 
+    @idle_without(HitSphere)
     def process(self, dt: float) -> None:
-        if not len(self._spheres):
-            return
         world, swings = self.world, self.world.resource(Swings)
         self._mounts.update()
         if despawn_spent_shots(world, self._mounts.records):

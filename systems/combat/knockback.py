@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ecs_engine.components.combat import HitStop, Knockback
 from ecs_engine.components.placement import Gravity, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.combat import Hit
 from ecs_engine.spatial.poses import VectorColumns
 
@@ -27,19 +27,21 @@ class KnockbackSystem(System):
         self._knockbacks, self._stops = self.world.table(Knockback), self.world.table(HitStop)
         self._velocities, self._gravities = self.world.table(Velocity), self.world.table(Gravity)
 
+    @idle_without(Knockback)
     def before_step(self) -> None:
         """Pushes start here, so that a game's own systems see `active` in the step after the hit."""
         table = self._knockbacks
-        if len(table) and (hits := self.world.event_columns(Hit)):
+        if hits := self.world.event_columns(Hit):
             rows = table.find(hits.target)
             if not _start(rows, hits.push, table.write_as(_Knockbacks, rows[rows >= 0])):
                 rows = table.rows
                 table.require_finite(rows, "scale")
                 table.require("deceleration", rows, table["deceleration"][rows] > 0, "it must be above 0")
 
+    @idle_without(Knockback)
     def process(self, dt: float) -> None:
         table, stops = self._knockbacks, self._stops
-        if not len(table) or not len(rows := table.rows[table["active"][table.rows]]):
+        if not len(rows := table.rows[table["active"][table.rows]]):
             return
         rows = rows[~(stops.has(rows) & (stops["remaining"].take(rows, mode="clip") > 0))]
         moves, falls = self._velocities.has(rows), self._gravities.has(rows)

@@ -7,7 +7,7 @@ from ecs_engine.components.body import Body, Response
 from ecs_engine.components.navigation import NavBody
 from ecs_engine.components.placement import Parent, Transform, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, helper, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.geometry.navmesh.mesh import floor_of, signature_of
 from ecs_engine.geometry.navmesh.records import Floor
 from ecs_engine.geometry.navmesh.sliding import Slide, push_out, slide
@@ -69,11 +69,10 @@ class NavBodySystem(System):
         self._bodies, self._nav_bodies = world.table(Body), world.table(NavBody)
         self._deflectors = [world.table(kind) for kind in DEFLECTORS]
 
+    @idle_without(NavBody)
     def process(self, dt: float) -> None:
         world, transforms = self.world, self._transforms
-        if not len(self._nav_bodies) or not len(
-            rows := world.select(NavBody, Transform, without=Parent).rows
-        ):
+        if not len(rows := world.select(NavBody, Transform, without=Parent).rows):
             return
         mesh, footprints = required_mesh(world, rows[0], NavBody), footprints_of(world, rows)
         has_velocity, has_body = self._velocities.has(rows), self._bodies.has(rows)

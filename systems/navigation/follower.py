@@ -8,7 +8,7 @@ from ecs_engine.components.navigation import NO_GOAL, NavBody, PathFollower, Pat
 from ecs_engine.components.placement import Parent, Transform, Velocity
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.kernels import Floats, Int32s, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius, signature_of, space_of
 from ecs_engine.geometry.navmesh.tolerances import WELD
@@ -32,8 +32,9 @@ class PathFollowerSystem(System):
     def before_step(self) -> None:
         follow_map(self.world)
 
+    @idle_without(PathFollower)
     def process(self, dt: float) -> None:
-        if not len(self._followers) or not dt:
+        if not dt:
             return
         world, rows = self.world, self._checked_rows()
         mesh = required_mesh(world, rows[0], PathFollower)

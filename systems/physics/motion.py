@@ -8,7 +8,7 @@ from ecs_engine.components.controller import Controller
 from ecs_engine.components.crowd import Separation
 from ecs_engine.components.placement import Gravity, Transform, Velocity
 from ecs_engine.core.kernels import Bools, Floats, Ints, inline, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.physics.displacement import DEFLECTORS
 from ecs_engine.physics.sweeps import Sweeps, sweeps_of
 from ecs_engine.spatial.poses import VectorColumns
@@ -41,10 +41,9 @@ class MotionSystem(System):
         self._deflectors = [world.table(kind) for kind in DEFLECTORS]
         self._separations, self._separator = world.table(Separation), Separator(world)
 
+    @idle_without(Velocity)
     def process(self, dt: float) -> None:
         world = self.world
-        if not len(self._velocities):
-            return
         moving = world.select(Velocity, Transform)
         rows, positions = moving.rows, self._transforms.write_as(VectorColumns, moving.unordered)
         # An entity without a shape is recorded too, since a child of it may have one.

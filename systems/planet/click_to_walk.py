@@ -12,7 +12,7 @@ from ecs_engine.components.planet import ClickToWalk, Interactable, Walker, Walk
 from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.kernels import Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.poses import world_poses
 from ecs_engine.spatial.views import screen_to_world
 from ecs_engine.systems.planet.ground import planets_under, required_planets
@@ -29,10 +29,9 @@ class ClickToWalkSystem(System):
     def setup(self) -> None:
         self._table = self.world.table(ClickToWalk)
 
+    @idle_without(ClickToWalk)
     def process(self, dt: float) -> None:
         world, table = self.world, self._table
-        if not table:
-            return
         rows = world.select(ClickToWalk, Walker).rows
         planets = required_planets(world, rows)
         point = screen_to_world(world, world.input.mouse)

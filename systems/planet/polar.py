@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import Polar
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.placing import place_newcomer, write_placements
 
 
@@ -24,10 +24,9 @@ class PolarSystem(System):
     def close(self) -> None:
         self._unsubscribe()
 
+    @idle_without(Polar)
     def process(self, dt: float) -> None:
         world, polar = self.world, self._polars
-        if not polar:
-            return
         rows = world.select(Polar, Transform).rows
         polar.require_finite(rows, "angle", "distance")
         angle, distance = polar["angle"][rows], polar["distance"][rows]

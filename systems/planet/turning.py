@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import KeepOnTop, Planet, Spin
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.hierarchy import hierarchy_of
 from ecs_engine.spatial.placing import shorter_way
 from ecs_engine.spatial.poses import require_finite_poses, world_poses
@@ -23,12 +23,13 @@ class TurningSystem(System):
         self._spins, self._keeps = self.world.table(Spin), self.world.table(KeepOnTop)
         self._transforms = self.world.table(Transform)
 
+    @idle_without(Spin)
     def before_step(self) -> None:
-        if self._spins:
-            rows, leaders, rotation = self._followers()
-            new = self._spins["_followed"][rows] != leaders
-            self._remember(rows[new], leaders[new], rotation[new])
+        rows, leaders, rotation = self._followers()
+        new = self._spins["_followed"][rows] != leaders
+        self._remember(rows[new], leaders[new], rotation[new])
 
+    @idle_without(Spin, KeepOnTop)
     def process(self, dt: float) -> None:
         spins = self._spins
         if spinning := bool(spins):

@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.planet import Interactable, Planet, Polar, Walker, WalkTo
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.core.world import World
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.events.planet import Interacted
@@ -37,10 +37,9 @@ class WalkerSystem(System):
     def setup(self) -> None:
         self._walkers, self._polars = self.world.table(Walker), self.world.table(Polar)
 
+    @idle_without(Walker)
     def process(self, dt: float) -> None:
         world, walker, polar = self.world, self._walkers, self._polars
-        if not walker:
-            return
         rows = walker.rows
         planets, grounds = required_planets(world, rows), grounds_of(world)
         self._check(rows)

@@ -4,7 +4,7 @@ import math
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.cameras import aim, area_of, check_camera, confine, has_target, poses_of
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 
@@ -27,9 +27,8 @@ class CameraSystem(System):
     def close(self) -> None:
         self.world.resource(Teleports).listeners.remove(self._unsettle)
 
+    @idle_without(Camera)
     def process(self, dt: float) -> None:
-        if not self._cameras:
-            return
         for entity, (camera,) in self.world.query(Camera):
             place = check_camera(self.world, entity, camera)
             if camera.shake:

@@ -1,7 +1,7 @@
 """The check of every Parent."""
 
 from ecs_engine.components.placement import Parent
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.hierarchy import hierarchy_of
 
 
@@ -10,9 +10,6 @@ class HierarchySystem(System):
 
     phase = Phase.LATE
 
-    def setup(self) -> None:
-        self._parents = self.world.table(Parent)
-
+    @idle_without(Parent)
     def process(self, dt: float) -> None:
-        if self._parents:
-            hierarchy_of(self.world).check()
+        hierarchy_of(self.world).check()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ecs_engine.components.dialogue import DialogueBox, Say
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 
 if TYPE_CHECKING:
     from ecs_engine.systems.story.talk import Talk
@@ -30,8 +30,9 @@ class DialogueSystem(System):
         """Look at the input before the modal takes it."""
         self._pressed = talk.presses() if self._boxes and (talk := self._talk()) else set()
 
+    @idle_without(Say)
     def process(self, dt: float) -> None:
-        if self._says and (talk := self._talk()) and talk.step(dt, self._pressed):
+        if (talk := self._talk()) and talk.step(dt, self._pressed):
             self._talk()
 
     def _open(self, entity: int, say: Say) -> None:

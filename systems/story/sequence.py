@@ -2,7 +2,7 @@
 
 from ecs_engine.components.sequence import Sequence
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.story import SequenceFinished
 from ecs_engine.systems.story.steps import Runner, finish, stop
 
@@ -21,10 +21,9 @@ class SequenceSystem(System):
     def close(self) -> None:
         self._unsubscribe()
 
+    @idle_without(Sequence)
     def process(self, dt: float) -> None:
         world, table = self.world, self._sequences
-        if not table:
-            return
         rows = table.rows
         table.write(rows)["_clock"][rows] += dt
         due = rows[table["_wake"][rows] <= table["_clock"][rows] + TIME_TOLERANCE]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_engine.components.lifetime import Lifetime
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 
 
 class LifetimeSystem(System):
@@ -15,10 +15,9 @@ class LifetimeSystem(System):
     def setup(self) -> None:
         self._lifetimes = self.world.table(Lifetime)
 
+    @idle_without(Lifetime)
     def process(self, dt: float) -> None:
         table, world = self._lifetimes, self.world
-        if not len(table):
-            return
         living = world.select(Lifetime)
         seconds = table["seconds"][living.index] - dt
         table.require("seconds", living.index, ~np.isnan(seconds), "it must be a number")

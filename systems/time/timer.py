@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_engine.components.timer import Timer
 from ecs_engine.core.clock import TIME_TOLERANCE
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.animation import TimerFired
 
 SHORTEST_REPEAT = 1e-6
@@ -19,11 +19,10 @@ class TimerSystem(System):
 
     phase = Phase.TIMER
 
+    @idle_without(Timer)
     def process(self, dt: float) -> None:
         world = self.world
         timers = world.table(Timer)
-        if not len(timers):
-            return
         index = world.select(Timer).index
         interval, repeat, active = timers["interval"][index], timers["repeat"][index], timers["active"][index]
         rule = f"it must be {SHORTEST_REPEAT:f} seconds or more (or 0, for a timer that does not repeat)"

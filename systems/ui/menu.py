@@ -3,7 +3,7 @@
 from ecs_engine.components.focus import Interaction
 from ecs_engine.components.menu import Menu
 from ecs_engine.components.text import Text
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.menu import MenuChosen, MenuMoved
 from ecs_engine.graphics.fonts.layout import paragraphs_of
 from ecs_engine.spatial.visibility import is_hidden
@@ -16,12 +16,8 @@ class MenuSystem(System):
 
     phase = Phase.INPUT
 
-    def setup(self) -> None:
-        self._menus = self.world.table(Menu)
-
+    @idle_without(Menu)
     def process(self, dt: float) -> None:
-        if not self._menus:
-            return
         # A loop will do: a game has a menu or two.
         for entity, (menu, text) in self.world.query(Menu, Text):
             if menu.active and text.visible and not is_hidden(self.world, entity):

@@ -10,7 +10,7 @@ from ecs_engine.components.placement import Transform
 from ecs_engine.components.rig import FadingGesture, Gesture, RigPart, WalkCycle
 from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.kernels import Floats, Ints, kernel
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.spatial.placing import place_newcomer, write_placements
 from ecs_engine.systems.animation.rig.skeletons import Joints, Skeletons
 from ecs_engine.systems.animation.rig.walk import walk_offsets
@@ -40,10 +40,9 @@ class RigSystem(System):
     def close(self) -> None:
         self._unsubscribe()
 
+    @idle_without(RigPart)
     def process(self, dt: float) -> None:
         part, skeletons = self._parts, self._skeletons
-        if not part:
-            return
         skeletons.refresh()
         cycle = self.world.table(WalkCycle)
         rows, offsets = self.world.select(RigPart, Transform).rows, walk_offsets(cycle, cycle.rows)

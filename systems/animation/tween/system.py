@@ -8,7 +8,7 @@ import numpy as np
 from ecs_engine.components.tween import END_COLOR, END_UNSET, Tween
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.errors import EntityError, did_you_mean
-from ecs_engine.core.system import Phase, System
+from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.tween import TweenFinished
 from ecs_engine.systems.animation.tween.easing import eased
 from ecs_engine.systems.animation.tween.tracks import Track
@@ -26,10 +26,9 @@ class TweenSystem(System):
         self._tracks: dict[int, list[Track]] = {}
         """By the code of a name such as "Transform.x". Several classes may have one name."""
 
+    @idle_without(Tween)
     def process(self, dt: float) -> None:
         world, table = self.world, self._tweens
-        if not len(table):
-            return
         tweens = world.select(Tween)
         rows, index = tweens.rows, tweens.index
         for field in ("duration", "delay", "times"):
