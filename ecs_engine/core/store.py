@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_engine._native import Clock, Entities, Loop, rows_of
+from ecs_engine._native import Clock, Entities, Loop
 from ecs_engine.core.columns import Loan
 from ecs_engine.core.errors import EntityError, MissingError, check_class
 from ecs_engine.core.esper_context import EsperContext
@@ -195,14 +195,6 @@ class Store(Entities):
         self.announce_changes()
         self.removed.call(kind, entity, instance)
         return instance
-
-    def remove_many(self, entities: Array, kind: type) -> None:
-        self.sync()
-        holders = entities[self.table(kind).has(rows_of(self.row_of, entities))].tolist()
-        taken = {entity: self.take_quietly(entity, kind) for entity in dict.fromkeys(holders)}
-        self.announce_changes()
-        for entity, instance in taken.items() if kind in self.removed else ():
-            self.removed.call(kind, entity, instance)
 
     def having(self, kind: type) -> list[int]:
         return self.entities[self.tables[kind].rows].tolist() if kind in self.tables else []

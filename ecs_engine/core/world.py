@@ -162,10 +162,6 @@ class World(Contents):
         self._store.remove(entity, kind)
         return removed
 
-    def remove_many(self, entities: ArrayLike, kind: type) -> None:
-        """Take a component off those of the entities that have one. Handlers run once all are off."""
-        self._store.remove_many(np.asarray(entities, np.int64).ravel(), kind)
-
     # Queries
 
     @overload

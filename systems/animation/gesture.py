@@ -7,7 +7,6 @@ from ecs_engine.components.rig import FadingGesture, Gesture
 from ecs_engine.core.clock import TIME_TOLERANCE
 from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.rig import GestureCue, GestureFinished
-from ecs_engine.tables import Array
 
 
 class GestureSystem(System):
@@ -36,7 +35,7 @@ class GestureSystem(System):
         for field in ("speed", "time"):
             values, rule = table[field][table.rows], "it must be finite, and zero or more"
             table.require(field, table.rows, (values >= 0) & (values < np.inf), rule)
-        finished: list[Array] = []
+        finished: list[int] = []
         for gesture, rows in world.resource(Gestures).playing(table):
             entities, before = world.row_entities[rows], table["time"][rows]
             after = before + table["speed"][rows] * dt
@@ -50,22 +49,22 @@ class GestureSystem(System):
             columns["time"][rows], columns["_begun"][rows] = np.where(ended, gesture.duration, after), True
             if ended.any():
                 world.emit_many(GestureFinished, entity=entities[ended], gesture=gesture.name)
-                finished.append(entities[ended])
-        if finished:
-            world.remove_many(np.concatenate(finished), Gesture)
+                finished += entities[ended].tolist()
+        for entity in finished:
+            if world.try_get(entity, Gesture):
+                world.remove(entity, Gesture)
 
     def _fade(self, dt: float) -> None:
         world, table = self.world, self._fading
         for gesture, rows in world.resource(Gestures).playing(table):
             table.write(rows)["weight"][rows] -= dt / gesture.fade if gesture.fade else 1
-        if (faded := table.rows[table["weight"][table.rows] <= 0]).size:
-            world.remove_many(world.row_entities[faded], FadingGesture)
+        for entity in world.row_entities[table.rows[table["weight"][table.rows] <= 0]].tolist():
+            if world.try_get(entity, FadingGesture):
+                world.remove(entity, FadingGesture)
 
     def _cut_short(self, entity: int, removed: Gesture) -> None:
         gesture = self.world.resource(Gestures).by_name.get(removed.name)
-        if gesture is None or removed.time >= gesture.duration:
-            return
-        if not gesture.fade or not self.world.alive(entity):
+        if gesture is None or not gesture.fade or not self.world.alive(entity):
             return
         weight = float(gesture.weight(np.array([removed.time]))[0])
         earlier = self.world.try_get(entity, FadingGesture)

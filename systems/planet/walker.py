@@ -117,8 +117,9 @@ class WalkerSystem(System):
         entities = world.row_entities[rows]
         world.emit_many(WalkFinished, entity=entities[ended], arrived=arrived[ended])
         world.emit_many(Interacted, entity=entities[met], target=world.table(WalkTo)["target"][rows[met]])
-        if ended.any():
-            world.remove_many(entities[ended], WalkTo)
+        for entity in entities[ended].tolist():
+            if world.try_get(entity, WalkTo):  # An earlier one's handler may have removed it.
+                world.remove(entity, WalkTo)
 
 
 def nearest_interactable(world: World, entity: int, within: float) -> int | None:

@@ -163,14 +163,3 @@ def test_raw_calls_change_entities_from_spawn_many():
     world.spawn_many(3, Transform())
     esper.clear_database()
     assert len(world) == 0
-
-
-def test_removing_many_passes_over_those_without_one_and_then_calls_handlers():
-    world, seen = World(), []
-    first, second, kept = world.spawn_many(3, Transform(), Velocity([1, 2, 3]))
-    bare = world.spawn(Transform())
-    world.on_remove(Velocity, lambda entity, old: seen.append((entity, old.x, len(world.entities(Velocity)))))
-    world.remove_many([second, bare, first, first, 99], Velocity)
-    assert seen == [(second, 2, 1), (first, 1, 1)]
-    assert [entity for entity, _ in esper.get_component(Velocity)] == [kept]
-    assert len(world.entities(Transform)) == 4

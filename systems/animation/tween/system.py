@@ -55,7 +55,7 @@ class TweenSystem(System):
         if (done := finished & ~orphaned).any():
             world.emit_many(TweenFinished, entity=targets[done], field=codes[done], tween=holders[done])
         if (over := finished | orphaned).any():
-            self._remove(holders[over], (targets != holders)[over] | orphaned[over])
+            self._remove(holders[over].tolist())
 
     def _rows_of(self, targets: Array) -> Rows:
         """`World.rows_of`, which is slow for many, so the last step's rows are kept while they hold."""
@@ -99,12 +99,19 @@ class TweenSystem(System):
             )
         return kind_name in owned
 
-    def _remove(self, holders: Array, maybe_bare: Array) -> None:
-        """Take the Tween off each entity, and despawn those that hold nothing else."""
+    def _remove(self, holders: list[int]) -> None:
+        """Take the Tween off each entity, and despawn those that hold nothing else.
+
+        They go in turn, since replays depend on the order of handlers and on what each one sees.
+        """
         world = self.world
-        unsure = holders[maybe_bare & (self._tweens.find(holders) >= 0)].tolist()
-        world.despawn_many([entity for entity in unsure if len(world.components(entity)) == 1])
-        world.remove_many(holders, Tween)
+        for entity in holders:
+            if world.try_get(entity, Tween) is None:
+                continue
+            if len(world.components(entity)) == 1:
+                world.despawn(entity)
+            else:
+                world.remove(entity, Tween)
 
 
 def _timing(table: Table[Any], index: slice | Rows, played: Array) -> tuple[Array, Array]:
