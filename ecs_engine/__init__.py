@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ecs_engine.core.settings import Settings
     from ecs_engine.core.state.slots import Saves, Slot
     from ecs_engine.core.state.snapshot import Snapshot
-    from ecs_engine.core.system import Phase, System
+    from ecs_engine.core.system import Phase, System, idle_without
     from ecs_engine.core.world import World
     from ecs_engine.geometry.navmesh.mesh import NavMesh
     from ecs_engine.graphics.drawing import Drawing
@@ -79,6 +79,7 @@ _HOMES = {
     "System": "core.system",
     "World": "core.world",
     "component": "core.component",
+    "idle_without": "core.system",
     "make_sheet": "loaders.sheets",
     "register": "core.registry",
 }
@@ -110,6 +111,7 @@ __all__ = [
     "System",
     "World",
     "component",
+    "idle_without",
     "make_sheet",
     "register",
 ]

@@ -56,9 +56,6 @@ class Storage(Cells):
         self._query = Query((self,), ())
         self._bind_cells()
 
-    def __len__(self) -> int:
-        return self.count
-
     def __getitem__(self, field: str) -> Array:
         return self.columns[field]
 
