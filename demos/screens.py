@@ -26,6 +26,9 @@ DEBUG_KEYS = (
     "F7 navmesh    F8 tiles    F9 entities    F10 HUD    F11 fullscreen"
 )
 
+ENDING_STEPS = 45
+"""How long a bot looks at the ending."""
+
 MOVES = {"left": "Left", "right": "Right", "up": "Up", "down": "Down"}
 
 
@@ -177,6 +180,22 @@ class Screens:
         words = label(world, heading, Pivot.CENTER, 0, 100, size=30, color=color)
         world.add(words, Tween("Transform.y", 84, 0.3, Ease.OUT_BACK))
         return world
+
+
+def autoplay(bot: Callable[[World], object]) -> Callable[[World], None]:
+    """A bot for a whole demo. It chooses Play, lets `bot` play, and prints the ending and quits there."""
+
+    def play(world: World) -> None:
+        menus = [str(text.text) for _, (_, text) in world.query(Menu, Text)]
+        if not menus:
+            bot(world)
+        elif not menus[0].startswith("Play again"):
+            world.input.tap("confirm")
+        elif world.steps == ENDING_STEPS:
+            print(*(text.text for _, (text,) in world.query(Text, without=Menu)), sep="\n")
+            world.scenes.quit()
+
+    return play
 
 
 def _veil(world: World, point: Pivot, height: float) -> int:

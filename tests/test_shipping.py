@@ -21,10 +21,9 @@ import sys
 from pathlib import Path
 from ecs_engine.core.kernels import COMPILED
 from ecs_engine.demos import platformer
-from platformer_route import Route
 from playthrough import play_through
 assert Path(COMPILED.__file__).is_relative_to(sys.prefix)
-print(play_through(platformer, Route(), Path.cwd(), limit=4000))
+print(play_through(platformer, platformer.bot, Path.cwd(), limit=4000))
 """
 
 TYPED_GAME = """
@@ -117,8 +116,7 @@ def test_a_git_install_opens_the_platformer_and_finishes_its_level(compiler, rep
     for command in ([scripts / "ecs-engine"], [scripts / "python", "-m", "ecs_engine"]):
         run(*command, "demo", "platformer", *FLAGS, cwd=game, env=variables)
         (game / "shot.png").unlink()
-    for name in ("platformer_route.py", "playthrough.py"):
-        shutil.copy(ROOT / "tests" / "demos" / name, game)
+    shutil.copy(ROOT / "tests" / "demos" / "playthrough.py", game)
     assert "You made it!" in run(scripts / "python", "-c", SCRIPTED_RUN, cwd=game, env=variables)
 
 

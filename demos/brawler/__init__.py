@@ -5,11 +5,12 @@ enemies.py for what steers them, and game.py for the rules.
 """
 
 from ecs_engine import App
+from ecs_engine.demos.brawler.bot import bot
 from ecs_engine.demos.brawler.game import build, scenery
 from ecs_engine.demos.brawler.hero import bind_controls
 from ecs_engine.demos.screens import MOVES, Screens
 
-__all__ = ["build", "make_app"]
+__all__ = ["bot", "build", "make_app"]
 
 
 def make_app() -> App:

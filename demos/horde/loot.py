@@ -23,7 +23,7 @@ from ecs_engine.events import Died, Hit, PlaySound
 from ecs_engine.systems import burst, seek, within, world_transforms
 from ecs_engine.tables import Array
 
-MOST_NUMBERS, MOST_GEMS = 36, 300
+MOST_NUMBERS, MOST_GEMS = 24, 300
 GRASP, PULL_SPEED = 9, 230
 HEALING = 30
 
@@ -74,8 +74,8 @@ class BlowSystem(System):
             flinch(world)
         rows = monsters.find(hits.target)
         if (struck := rows >= 0).any():
-            world.table(Sprite).write(rows[struck])["flash"][rows[struck]] = 1
-            self.show_numbers(hits.damage[struck], hits.position[struck])
+            world.table(Sprite).write(rows[struck])["flash"][rows[struck]] = 0.8
+            self.show_number(hits.damage[struck], hits.position[struck])
         dead = world.event_columns(Died).entity
         dead = dead[(monsters.find(dead) >= 0) & (world.table(King).find(dead) < 0)]
         if len(dead):
@@ -86,11 +86,11 @@ class BlowSystem(System):
             world.despawn_many(dead)
             vigil.kills += len(dead)
 
-    def show_numbers(self, damages: Array, places: Array) -> None:
-        """A screen full of numbers would hide the game, so a step shows its two hardest blows."""
+    def show_number(self, damages: Array, places: Array) -> None:
+        """A screen full of numbers would hide the game, so a step shows one blow at most."""
         world = self.world
-        room = min(MOST_NUMBERS - len(world.table(Number)), 2)
-        for index in np.argsort(-damages, kind="stable")[:room]:
+        if world.random.integers(MOST_NUMBERS) >= len(world.table(Number)):
+            index = world.random.integers(len(damages))
             color = GOLD if damages[index] >= 30 else PAPER
             words = Text(f"{damages[index]:.0f}", color=color, outline=INK, layer=NUMBERS)
             x, y, _ = places[index]
@@ -103,7 +103,8 @@ class BlowSystem(System):
         gems = (luck > len(world.table(Gem)) / MOST_GEMS) | (worth >= 10)
         looks = Sprite("horde/gem.sheet.toml", np.digitize(worth[gems], (3, 10)), layer=LOOT)
         place = Transform(x[gems], y[gems]), Velocity()
-        world.spawn_many(gems.sum(), *place, looks, Gem(worth[gems]), Pickup(), Lifetime(40))
+        if gems.any():
+            world.spawn_many(gems.sum(), *place, looks, Gem(worth[gems]), Pickup(), Lifetime(40))
         for kind, name, chance in ((Heart, "heart", 0.004), (Magnet, "magnet", 0.002)):
             if world.random.random() < chance * len(x) and len(world.table(kind)) < 2:
                 looks = Sprite(f"horde/{name}.sheet.toml", layer=SPELLS)

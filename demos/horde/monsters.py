@@ -51,11 +51,11 @@ class Kind:
     glow: tuple[int, int, int] | None = None
 
 
-SKELETON = Kind("skeleton", health=9, speed=25, bite=8)
-BAT = Kind("bat", health=4, speed=44, bite=5, flies=True)
-GHOUL = Kind("ghoul", health=22, speed=20, bite=12)
-GHOST = Kind("ghost", health=16, speed=33, bite=10, worth=3, flies=True)
-BRUTE = Kind("brute", health=170, speed=27, bite=20, worth=10, radius=9, glow=(255, 140, 40))
+SKELETON = Kind("skeleton", health=9, speed=30, bite=8)
+BAT = Kind("bat", health=4, speed=52, bite=5, flies=True)
+GHOUL = Kind("ghoul", health=22, speed=24, bite=12)
+GHOST = Kind("ghost", health=16, speed=40, bite=10, worth=3, flies=True)
+BRUTE = Kind("brute", health=170, speed=31, bite=20, worth=10, radius=9, glow=(255, 140, 40))
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Wave:
 
 
 WAVES = (
-    Wave(0, 24, {SKELETON: 1}),
+    Wave(0, 30, {SKELETON: 1}),
     Wave(20, 60, {SKELETON: 0.7, BAT: 0.3}),
     Wave(50, 150, {SKELETON: 0.6, GHOUL: 0.39, BRUTE: 0.01}),
     Wave(80, 320, {BAT: 0.8, GHOST: 0.2}),
@@ -94,7 +94,7 @@ def night_of(world: World) -> Night:
 
 
 def spawn_night(world: World) -> None:
-    world.spawn(Night(), Timer(0.1))
+    world.spawn(Night(), Timer(0.2))
 
 
 def spawn_monsters(world: World, kind: Kind, places: Array, toughness: float = 1) -> list[int]:
@@ -132,7 +132,7 @@ class WaveSystem(System):
         if not world.events(TimerFired):
             return
         crowd = np.interp(night.time, [wave.start for wave in WAVES], [wave.crowd for wave in WAVES])
-        count = int(min(crowd - len(world.table(Monster)), 1 + crowd / 60))
+        count = int(min(crowd - len(world.table(Monster)), 2 + crowd / 30))
         if count <= 0:
             return
         mix = [wave for wave in WAVES if wave.start <= night.time][-1].mix

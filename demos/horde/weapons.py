@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -32,8 +33,11 @@ from ecs_engine.systems import nearest, within, world_position, world_transforms
 SIGHT, FROST_LIGHT = 170, (110, 190, 255)
 
 
-def damage(world: World, base: float) -> int:
-    return round(base * (1 + 0.25 * world.resource(Vigil).rank("might")))
+def damage(world: World, base: float, count: int) -> Any:
+    """A roll for each of `count` shots."""
+    return np.round(
+        base * (1 + 0.25 * world.resource(Vigil).rank("might")) * world.random.uniform(0.8, 1.2, count)
+    )
 
 
 def spell(name: str, clip: str = "fly") -> tuple[Sprite, Animator]:
@@ -59,7 +63,7 @@ def cast_sparks(world: World, witch: int, rank: int) -> None:
     angles = middle + 7 * (np.arange(count) - count // 2)
     flight = Transform(*world_position(world, witch), rotation=angles), Velocity(*230 * headings(angles))
     harm = HitSphere(
-        4, damage(world, 10 + rank), owner=witch, pierce=1 + rank // 2, knockback=70, blocked_by=WALLS
+        4, damage(world, 10 + rank, count), owner=witch, pierce=1 + rank // 2, knockback=70, blocked_by=WALLS
     )
     world.spawn_many(count, *flight, harm, Lifetime(0.9), *spell("spark"), Light(26, FIRELIGHT, blocked_by=0))
     world.emit(PlaySound("sounds/shoot.wav", vary_pitch=0.12))
@@ -67,10 +71,11 @@ def cast_sparks(world: World, witch: int, rank: int) -> None:
 
 def cast_stars(world: World, witch: int, rank: int) -> None:
     """The arms of a spiral."""
-    count = rank + 1
+    count = 2 * rank + 1
     angles = 140 * world.time + np.arange(count) * 360 / count
-    flight = Transform(*world_position(world, witch)), Velocity(*80 * headings(angles)), Lifetime(2.4)
-    harm = HitSphere(3, damage(world, 5 + rank), owner=witch, pierce=rank // 3, knockback=30)
+    (x, y), (across, up) = world_position(world, witch), headings(angles)
+    flight = Transform(x + 14 * across, y + 14 * up), Velocity(70 * across, 70 * up), Lifetime(3)
+    harm = HitSphere(3, damage(world, 4 + rank / 2, count), owner=witch, pierce=rank // 3, knockback=30)
     world.spawn_many(count, *flight, harm, *spell("star"))
 
 
@@ -82,7 +87,7 @@ def cast_wisps(world: World, witch: int, rank: int) -> None:
         world.spawn(Tween(field_name, 1, 0.3, Ease.OUT_BACK, start=0.1, target=wheel))
     angles = np.arange(count) * 360 / count
     places = Transform(*(34 + 2 * rank) * headings(angles), rotation=angles + 180)
-    harm = HitSphere(7, damage(world, 8 + 2 * rank), rehit=0.4, knockback=110)
+    harm = HitSphere(7, damage(world, 8 + 2 * rank, count), rehit=0.4, knockback=110)
     world.spawn_many(count, places, Parent(wheel), harm, *spell("wisp"), Light(40, FROST_LIGHT, blocked_by=0))
 
 
@@ -91,7 +96,7 @@ def cast_bell(world: World, witch: int, rank: int) -> None:
     radius, seconds = 48 + 10 * rank, 0.4
     ring = world.spawn(
         *(Transform(scale_x=0.1, scale_y=0.1), Parent(witch), Lifetime(seconds)),
-        HitSphere(8, damage(world, 6 + 4 * rank), knockback=190),
+        HitSphere(8, damage(world, 6 + 4 * rank, 1)[0], knockback=190),
         Sprite("horde/ring.png", layer=SPELLS, blend=Blend.ADD),
     )
     ends = {"HitSphere.radius": radius, "Transform.scale_x": radius / 64, "Transform.scale_y": radius / 64}
@@ -106,7 +111,7 @@ def cast_storm(world: World, witch: int, rank: int) -> None:
     struck = world.random.permutation(within(world, witch, SIGHT, Monster))[:rank]
     if count := len(struck):
         at = world_transforms(world, struck)
-        harm = HitSphere(22, damage(world, 22 + 6 * rank), owner=witch, knockback=90), Lifetime(0.28)
+        harm = HitSphere(22, damage(world, 22 + 6 * rank, count), owner=witch, knockback=90), Lifetime(0.28)
         looks = *spell("lightning", "strike"), Light(90, FROST_LIGHT, intensity=1.5, blocked_by=0)
         world.spawn_many(count, Transform(at.x, at.y), *harm, *looks)
         world.emit(PlaySound("sounds/thunder.wav", vary_pitch=0.2))

@@ -29,7 +29,7 @@ from ecs_engine.events import PlaySound
 from ecs_engine.systems import burst, world_position
 
 SPEED, HEALTH = 72, 100
-DASH_SPEED, DASH_TIME, DASH_REST = 290, 0.2, 1.6
+DASH_SPEED, DASH_TIME, DASH_REST = 290, 0.2, 2
 ON_FOOT = 1  # the Separation layer of all that walks
 
 TRAIL = ParticleEffect(
@@ -72,7 +72,7 @@ def spawn_witch(world: World, x: float, y: float) -> None:
         *(Sprite("horde/witch.sheet.toml", layer=AIR), Animator("idle"), YSort()),
         *(Team("living"), Health(HEALTH), Invulnerability(0.45)),
         Bar(18, 4, color=(212, 64, 76), offset=(0, -10), layer=SPELLS),
-        Light(150, (255, 205, 130), intensity=1.25, blocked_by=WALLS),
+        Light(150, (255, 190, 105), intensity=1.35, blocked_by=WALLS),
     )
     world.add_resource(Vigil(witch, spawn_camera(world, follow=witch)))
 

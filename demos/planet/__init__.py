@@ -4,11 +4,12 @@ Read gardener.py for the rig and its gestures, land.py for the planet, and game.
 """
 
 from ecs_engine import App
+from ecs_engine.demos.planet.bot import bot
 from ecs_engine.demos.planet.game import bind_controls, build
 from ecs_engine.demos.planet.land import scenery
 from ecs_engine.demos.screens import Screens
 
-__all__ = ["build", "make_app"]
+__all__ = ["bot", "build", "make_app"]
 
 
 def make_app() -> App:

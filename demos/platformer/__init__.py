@@ -5,12 +5,13 @@ map's objects become entities, cave.py for the dark, and game.py for the rules.
 """
 
 from ecs_engine import App
+from ecs_engine.demos.platformer.bot import bot
 from ecs_engine.demos.platformer.game import build
 from ecs_engine.demos.platformer.hook import bind_controls
 from ecs_engine.demos.platformer.level import scenery
 from ecs_engine.demos.screens import MOVES, Screens
 
-__all__ = ["build", "make_app"]
+__all__ = ["bot", "build", "make_app"]
 
 
 def make_app() -> App:

@@ -51,7 +51,12 @@ def _parser() -> argparse.ArgumentParser:
         "The flags of any game may follow: --headless, --frames N, --screenshot FILE, --record FILE, "
         "--replay FILE, --renderer auto|gl|software, --fullscreen, --mute."
     )
-    demo = commands.add_parser("demo", help="play a demo, or list them", epilog=flags, allow_abbrev=False)
+    demo = commands.add_parser(
+        "demo",
+        help="play a demo (with --headless, a bot does), or list them",
+        epilog=flags,
+        allow_abbrev=False,
+    )
     demo.add_argument("name", nargs="?", metavar="NAME", help=", ".join(DEMOS))
     view = commands.add_parser(
         "view", help="play a sprite sheet, reloading live", epilog=flags, allow_abbrev=False
@@ -67,6 +72,9 @@ def _demo(name: str | None, game_args: list[str]) -> None:
     if name is None:
         print(f"Play one with `ecs-engine demo NAME`:\n{listing}")
     elif name in DEMOS:
-        import_module(f"ecs_engine.demos.{name}").make_app().run(game_args)
+        from ecs_engine.demos.screens import autoplay
+
+        demo = import_module(f"ecs_engine.demos.{name}")
+        demo.make_app().run(game_args, bot=autoplay(demo.bot) if "--headless" in game_args else None)
     else:
         raise SystemExit(f"ecs-engine: there is no demo {name!r}.{did_you_mean(name, DEMOS)}\n{listing}")

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -32,6 +33,20 @@ def test_a_misspelt_demo_gets_a_suggestion():
 def test_each_demo_runs_and_draws(name, tmp_path):
     main(["demo", name, "--headless", "--frames", "20", "--screenshot", str(tmp_path / "shot.png")])
     assert len(colours(tmp_path / "shot.png")) > 12
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_a_headless_demo_leaves_its_title_and_is_played(name, monkeypatch):
+    demo, steps = import_module(f"ecs_engine.demos.{name}"), []
+    bot = demo.bot
+    monkeypatch.setattr(demo, "bot", lambda world: (steps.append(world.steps), bot(world)))
+    main(["demo", name, "--headless", "--frames", "40"])
+    assert steps == list(range(len(steps))) and len(steps) > 35
+
+
+def test_a_headless_demo_stops_at_its_ending_and_prints_it(capsys):
+    main(["demo", "flappy", "--headless", "--frames", "5000"])
+    assert "Score 20" in capsys.readouterr().out
 
 
 def test_a_new_game_passes_its_tests_and_runs_from_any_folder(tmp_path):

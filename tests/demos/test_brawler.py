@@ -17,6 +17,8 @@ from ecs_engine.components import (
     Transform,
 )
 from ecs_engine.demos import brawler
+from ecs_engine.demos.brawler.bot import bot as fight
+from ecs_engine.demos.brawler.bot import head_for, point
 from ecs_engine.demos.brawler.enemies import BOSS, MANAGER, ROBOT, Enemy, spawn_enemy
 from ecs_engine.demos.brawler.fighters import RADIUS, Fighter
 from ecs_engine.demos.brawler.game import COFFEE_SPOTS, START, Pickup, Shift, spawn_pickup
@@ -26,48 +28,6 @@ from ecs_engine.events import Died, Hit, PlaySound
 from ecs_engine.systems import standard_systems, teleport
 from ecs_engine.testing import Sandbox
 from tests.demos.playthrough import play_through
-
-
-def point(world, entity):
-    place = world.get(entity, Transform)
-    return place.x, place.y, place.z
-
-
-def head_for(world, here, goal):
-    corners = world.resource(NavMesh).path(here, goal, radius=RADIUS) or []
-    corner = next((corner for corner in corners if math.dist(here, corner) > 3), goal)
-    return np.subtract(corner, here)[:2] / max(math.dist(here, corner), 1)
-
-
-def sidestep(world, boss, aside):
-    """Out of the boss's lane, by a side that has room."""
-    away = -math.copysign(1, aside)
-    clear = np.add(boss, (0, 24 * away, 0))
-    way = world.resource(NavMesh).path(boss, clear, radius=RADIUS)
-    if not way or math.dist(way[-1], clear) > 1:
-        return -away
-    return away if abs(aside) < 22 else 0
-
-
-def fight(world):
-    """Plays by input alone: strikes the nearest enemy, sidesteps the boss, and fetches pickups."""
-    here = point(world, world.resource(Shift).hero)
-    enemies = {point(world, entity): parts for entity, parts in world.query(Enemy, Fighter, Animator)}
-    goals = enemies or [point(world, entity) for entity, _ in world.query(Pickup)]
-    goal = min(goals, key=lambda there: math.dist(here, there), default=START)
-    ahead, aside = goal[0] - here[0], goal[1] - here[1]
-    steering = head_for(world, here, goal) if math.dist(here, goal) > 4 else (0, 0)
-    if enemies:
-        enemy, fighter, animator = enemies[goal]
-        steering = math.copysign(0.3, ahead) if abs(ahead) < 60 else 0, 0
-        if fighter.poise and (animator.clip == "wind_up" or enemy.rest_left > BOSS.rest - 0.7):
-            steering = 0, sidestep(world, goal, aside)
-        elif fighter.poise and enemy.rest_left < 0.5:
-            steering = 0, 0
-        elif abs(ahead) < 33 and abs(aside) < 12 and world.steps % 8 == 0:
-            world.input.tap("kick" if len(enemies) > 1 and world.steps % 32 == 0 else "attack")
-    world.input.set_axis("move_x", steering[0])
-    world.input.set_axis("move_y", steering[1])
 
 
 def game(seed=0):

@@ -13,12 +13,7 @@ from tests.demos.playthrough import play_through
 
 
 def fly(world, until=1000):
-    """Flap whenever the bird sinks below the next opening, and give up at a score."""
-    for _, (bird, place, velocity) in world.query(Bird, Transform, Velocity):
-        ahead = (gate.y for _, (_, gate) in world.query(Gate, Transform) if gate.x > place.x - 28)
-        sinking = place.y < next(ahead, 150) - 16 and velocity.y < 120
-        if bird.score < until and (sinking or not bird.flying):
-            world.input.tap("flap")
+    flappy.bot(world, until)
 
 
 def game(best=0):

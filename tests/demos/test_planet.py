@@ -5,13 +5,15 @@ from pytest import approx
 
 from ecs_engine import Assets
 from ecs_engine.assets import FOLDER
-from ecs_engine.components import Gesture, Parent, Polar, Text, Walker, WalkTo
+from ecs_engine.components import Parent, Polar, Text, Walker
 from ecs_engine.demos import planet
+from ecs_engine.demos.planet.bot import bot as play
+from ecs_engine.demos.planet.bot import click
 from ecs_engine.demos.planet.game import SUPPLIES, Cast, Supply
 from ecs_engine.demos.planet.gardener import Gardener
 from ecs_engine.demos.screens import GameOver
 from ecs_engine.events import GestureFinished, PlaySound
-from ecs_engine.systems import standard_systems, to_world, world_position, world_to_screen
+from ecs_engine.systems import standard_systems, world_position, world_to_screen
 from ecs_engine.testing import Sandbox
 from tests.demos.playthrough import play_through
 
@@ -35,23 +37,6 @@ def gardener_has(world, kind):
 
 def supply(world, name):
     return next(entity for entity, (found,) in world.query(Supply) if found.name == name)
-
-
-def click(world, entity, height=0):
-    """Click a thing or, if it is below the screen, the edge of the screen nearest to it."""
-    x, y = world_to_screen(world, to_world(world, entity, (0, height)))
-    world.input.move_mouse(x, max(y, 0))
-    world.input.tap("mouse:left")
-
-
-def play(world):
-    """Whenever the gardener is idle, click the next supply, or the rocket with one in hand."""
-    cast, left = world.resource(Cast), world.entities(Supply).tolist()
-    if left and not world.try_get(cast.gardener, WalkTo) and not world.try_get(cast.gardener, Gesture):
-        if gardener_has(world, Gardener).carrying:
-            click(world, cast.rocket, 15)
-        else:
-            click(world, left[0])
 
 
 def fetch(world, name):

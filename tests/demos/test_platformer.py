@@ -27,7 +27,6 @@ from ecs_engine.demos.screens import GameOver
 from ecs_engine.events import Hit, MarkerTriggered, PlaySound
 from ecs_engine.systems import standard_systems, teleport
 from ecs_engine.testing import Sandbox
-from tests.demos.platformer_route import Route
 from tests.demos.playthrough import play_through
 
 ART = Assets(assets.FOLDER)
@@ -301,4 +300,4 @@ def test_a_restored_swing_goes_on_as_it_did(game):
 
 
 def test_a_scripted_run_reaches_the_flag_and_replays_in_a_fresh_process(tmp_path):
-    assert "You made it!" in play_through(platformer, Route(), tmp_path, limit=4000)
+    assert "You made it!" in play_through(platformer, platformer.bot, tmp_path, limit=4000)

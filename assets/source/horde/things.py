@@ -8,7 +8,7 @@ from ecs_engine.assets.source.kit.sheet import Clip, Files, sheet
 
 FIRE = Ink.CORAL, Ink.ORANGE, Ink.GOLD, Ink.WHITE
 FROST = Ink.BLUE, Ink.SKY, Ink.ICE, Ink.WHITE
-VENOM = Ink.PLUM, Ink.VIOLET, Ink.PINK, Ink.WHITE
+VENOM = Ink.BLACK, Ink.RED, Ink.PINK, Ink.WHITE
 
 GEMS = ".I. IwS ISB .B.", "..L.. .LwG. LwLGM .LGM. ..M..", "..p.. .pwr. pwprv pprrv .prv. ..v.."
 HEART = ".rr.rr. rwlrrrr rlrrrrv .rrrrv. ..rrv.. ...v..."
@@ -120,7 +120,7 @@ def files() -> Files:
         "wisps": _flame(11, 16, FROST, 0.6),
         "bell": BELL,
         "storm": BOLT,
-        "stars": star(16, 5, 8.4, 4, (Ink.PINK, Ink.WHITE)),
+        "stars": star(16, 5, 8.4, 4, (Ink.GOLD, Ink.WHITE)),
         "might": FLASK,
         "haste": HOURGLASS,
         "boots": BOOT,
@@ -135,8 +135,8 @@ def files() -> Files:
         **sheet("icons", **{name: Clip([_icon(picture)]) for name, picture in icons.items()}),
         **sheet("spark", (9, 2), fly=Clip([flame.turned(1) for flame in _flames(5, 12, FIRE)], 16)),
         **sheet("wisp", (4, 9), fly=Clip(_flames(9, 14, FROST), 12)),
-        **sheet("curse", (4, 7), fly=Clip(_flames(9, 12, VENOM), 12)),
-        **sheet("star", fly=Clip([star(7, 4, size, 1.6, (Ink.PINK, Ink.WHITE)) for size in (4.4, 3)], 10)),
+        **sheet("curse", (5, 9), fly=Clip(_flames(11, 15, VENOM), 12)),
+        **sheet("star", fly=Clip([star(7, 4, size, 1.6, (Ink.GOLD, Ink.WHITE)) for size in (4.4, 3)], 10)),
         **sheet("lightning", (28, 128), strike=Clip([_lightning(frame) for frame in range(4)], 14, False)),
         **sheet("gem", worth=Clip(gems, 2)),
         **sheet("heart", float=Clip(bobbing(sprite(HEART, Ink.WHITE)))),

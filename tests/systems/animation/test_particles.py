@@ -24,6 +24,17 @@ def places(world):
     return np.hstack([swarm.positions(swarm.columns[AGE]) for swarm in world.resource(Particles).swarms]).T
 
 
+def test_burst_gives_off_its_count_at_each_of_many_points():
+    one, many = Sandbox(), Sandbox()
+    effect, points = ParticleEffect(speed=0), [(1, 2), (30, 40), (5, 6)]
+    for point in points:
+        burst(one, effect, 2, point)
+    burst(many, effect, 2, np.array(points))
+    burst(many, effect, 2, np.zeros((0, 2)))
+    [expected], [swarm] = one.resource(Particles).swarms, many.resource(Particles).swarms
+    assert swarm.columns.shape[1] == 6 and np.array_equal(swarm.columns, expected.columns)
+
+
 def test_burst_makes_no_entities_and_is_gone_at_the_end_of_its_life(world):
     burst(world, ParticleEffect(life=0.5), 100, (0, 0))
     world.run(29)
