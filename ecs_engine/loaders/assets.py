@@ -51,7 +51,7 @@ class Assets:
         return f"Assets({str(self.root)!r})"
 
     def sheet(self, name: str) -> Sheet:
-        """Return a sprite sheet: an image, a .sheet.toml, an Aseprite file, or a JSON atlas."""
+        """Return a sprite sheet: an image, a .sheet.toml, an Aseprite file, an atlas or a pattern."""
 
         def read(path: Path, files: Files) -> Sheet:
             from ecs_engine.loaders.sheets import load_sheet

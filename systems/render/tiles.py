@@ -81,7 +81,7 @@ class TileDrawer:
         art, view, time = self._art[entity], canvas.view, self._world.time
         file, own_tint = art.source[0].file, component.tint
         origin_x, origin_y = map_origin(self._world, entity, partial(drawn_poses, snap=view.snap))
-        if file.background and file.fills_screen:
+        if file.background and file.fills_screen and not component._in_world:
             if not canvas.has_background:
                 self._fill(canvas, _mixed(file.background, own_tint, 1))
         elif file.background:

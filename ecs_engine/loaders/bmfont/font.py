@@ -65,6 +65,7 @@ class BitmapFont:
 
 
 def read_bitmap_font(path: Path, files: Files) -> BitmapFont:
+    """Read a font in any of the three forms, with the pages that its characters use."""
     name, data = files.label(path), files.read_bytes(path)
     check_count(name, len(data), "bytes", MAX_FONT_BYTES)
     reader = _Reader(path, files)

@@ -34,7 +34,9 @@ def load_level(name: str, path: Path, level_name: str, files: Files) -> Tilemap:
         definition = definitions.get(raw.layer_def_uid) or schema.LayerDefinition()
         # A layer's uid stays as layers come and go, so edited tiles stay with it.
         number = raw.layer_def_uid + 1
-        ids.add(number := number if number > 0 and number not in ids else -1 - len(ids))
+        if number <= 0 or number in ids:
+            number = -1 - len(ids)
+        ids.add(number)
         settings = Layer(
             id=number,
             name=raw.name,

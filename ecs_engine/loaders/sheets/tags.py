@@ -50,13 +50,13 @@ def add_exported_tags(draft: Draft, spans: Sequence[Span]) -> None:
     if all(0 in run for run in by_tag):
         for span, run in zip(spans, by_tag, strict=True):
             add_tags(draft, [span], {span.first + number: index for number, index in run.items()})
-    elif _count_in_list(spans, runs, len(draft.frames)):
+    elif _numbers_are_indices(spans, runs, len(draft.frames)):
         _add_by_index(draft, spans)
     else:
         _add_by_sprite(draft, spans, runs)
 
 
-def _count_in_list(spans: Sequence[Span], runs: dict[str, Timeline], count: int) -> bool:
+def _numbers_are_indices(spans: Sequence[Span], runs: dict[str, Timeline], count: int) -> bool:
     """Say whether the tags' numbers are the sheet's indices, as they are unless the names say otherwise."""
     first, last = min(span.first for span in spans), max(span.last for span in spans)
     shifts = {number - index for run in runs.values() for number, index in run.items()}

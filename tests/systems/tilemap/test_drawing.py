@@ -6,10 +6,10 @@ import pytest
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.sprite import Pivot, Sprite
-from ecs_engine.components.tilemap import TileMap
+from ecs_engine.components.tilemap import TileMap, TileWorld
 from ecs_engine.core.world import World
 from ecs_engine.loaders.assets import Assets
-from ecs_engine.systems import Tiles, object_sprite, register_object
+from ecs_engine.systems import TileMapSystem, Tiles, object_sprite, register_object
 from ecs_engine.systems.render import tile_layers
 from ecs_engine.systems.render.system import RenderSystem
 from ecs_engine.systems.render.tile_quads import TileBatch
@@ -176,6 +176,18 @@ def test_hidden_layers_objects_and_maps_leave_the_background(scene):
     assert colors(shown.picture()) == {BLUE}
     shown.map.visible = False
     assert colors(shown.picture()) == {BLACK}
+
+
+def test_each_level_of_a_world_has_its_own_background(scene, tmp_path):
+    shown = scene(tile_layer([[0]]), size=(48, 16), width=1, height=1, backgroundcolor="#0000ff")
+    save_map(tmp_path, tile_layer([[0]]), name="red.tmj", width=1, height=1, backgroundcolor="#ff0000")
+    levels = [{"fileName": "level.tmj"}, {"fileName": "red.tmj", "x": 16}]
+    (tmp_path / "a.world").write_text(json.dumps({"maps": levels}), "utf-8")
+    shown.map.visible = False
+    shown.world.add_system(TileMapSystem())
+    shown.world.spawn(TileWorld("a.world"))
+    shown.world.step()
+    assert list(map(tuple, shown.look_at(24, -8)[8, 8::16].tolist())) == [BLUE, RED, BLACK]
 
 
 def test_parallax_is_measured_from_the_maps_parallax_origin(scene):
