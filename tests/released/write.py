@@ -14,9 +14,9 @@ from pathlib import Path
 import pygame
 
 from ecs_engine import components as c
+from ecs_engine.demos import platformer
 from ecs_engine.events import Hit, PlaySound
 from ecs_engine.systems import Tiles
-from tests.demos.platformer_route import Route
 from tests.demos.playthrough import choose, menu_items
 from tests.demos.test_brawler import fight
 from tests.demos.test_flappy import fly
@@ -69,7 +69,7 @@ def work_the_menu(world):
 
 
 def bot_for(scene):
-    bots = {"platformer": Route(), "flappy": fly, "brawler": fight, "planet": tend, "garden": work_the_menu}
+    bots = {"platformer": platformer.bot, "flappy": fly, "brawler": fight, "planet": tend, "garden": work_the_menu}
     return bots.get(scene, run_and_jump)
 
 

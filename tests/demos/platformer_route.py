@@ -1,5 +1,0 @@
-from ecs_engine.demos.platformer import bot
-
-
-def Route():
-    return bot
