@@ -69,7 +69,13 @@ def work_the_menu(world):
 
 
 def bot_for(scene):
-    bots = {"platformer": platformer.bot, "flappy": fly, "brawler": fight, "planet": tend, "garden": work_the_menu}
+    bots = {
+        "platformer": platformer.bot,
+        "flappy": fly,
+        "brawler": fight,
+        "planet": tend,
+        "garden": work_the_menu,
+    }
     return bots.get(scene, run_and_jump)
 
 
