@@ -1,5 +1,6 @@
 """Every snippet in the README and the manual runs, and every link leads somewhere."""
 
+import importlib
 import re
 import runpy
 import subprocess
@@ -63,6 +64,13 @@ def test_the_links_lead_somewhere(page):
 def test_the_reference_is_up_to_date():
     script = runpy.run_path(ROOT / "docs" / "make_reference.py")
     assert script["PAGE"].read_text("utf-8") == script["reference"](), "run python docs/make_reference.py"
+
+
+@pytest.mark.parametrize("package", ["", ".components", ".events", ".systems", ".tables", ".testing"])
+def test_the_reference_has_every_public_name(package):
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    names = importlib.import_module(f"ecs_engine{package}").__all__
+    assert [name for name in names if not re.search(rf"`{name}[`(]", reference)] == []
 
 
 def test_the_readme_lists_every_page():
