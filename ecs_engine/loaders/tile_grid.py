@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class TileGrid:
     """The layout of a map's cells.
 
     A cell is `(column, row)` as Tiled's status bar shows it, so rows count down from the top. Positions are

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ecs_engine.core.errors import AssetError, did_you_mean
 from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.sheet import Pixels
-from ecs_engine.loaders.tile_grid import Cell, Floats, Grid, Point
+from ecs_engine.loaders.tile_grid import Cell, Floats, Point, TileGrid
 
 # A gid is a tile's number within one map, 0 for no tile, with Tiled's flags in its top four bits.
 FLIP_X = 0x8000_0000
@@ -160,7 +160,7 @@ class Layer:
 class TileLayer(Layer):
     """Gids in read-only blocks of CHUNK x CHUNK, indexed `[row, column]`. Empty blocks are left out."""
 
-    grid: Grid = field(repr=False)
+    grid: TileGrid = field(repr=False)
     """The map's own grid, except in LDtk, where each layer has its own size of cell."""
     chunks: Mapping[Cell, Gids] = field(repr=False)
     stacks: Mapping[Cell, Stacks] | None = field(default=None, repr=False)
@@ -200,7 +200,7 @@ class Tilemap:
 
     name: str
     class_name: str = ""
-    grid: Grid
+    grid: TileGrid
     infinite: bool = False
     background: Color | None
     fills_screen: bool = True

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ecs_engine.graphics.batches import DEPTHS_A_UNIT, Quads
-from ecs_engine.loaders.tile_grid import Grid
+from ecs_engine.loaders.tile_grid import TileGrid
 from ecs_engine.loaders.tilemap import ObjectLayer, Properties, Tilemap
 from ecs_engine.tables import Array
 from ecs_engine.tilemap.properties import setting
@@ -28,7 +28,7 @@ def y_sorted_layers(tilemap: Tilemap, names: Iterable[str], layer: int, objects:
     return picked
 
 
-def foot_of_cell(grid: Grid) -> float:
+def foot_of_cell(grid: TileGrid) -> float:
     """How far above its lower edge a cell is sorted. A diamond or a hexagon is sorted by its middle."""
     return 0 if grid.orientation == "orthogonal" else grid.tile_height / 2
 

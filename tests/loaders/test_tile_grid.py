@@ -4,20 +4,20 @@ import random
 import numpy as np
 import pytest
 
-from ecs_engine.loaders.tile_grid import Grid
+from ecs_engine.loaders.tile_grid import TileGrid
 
 GRIDS = [
-    Grid("orthogonal", 4, 3, 16, 8),
-    Grid("isometric", 4, 3, 32, 16),
+    TileGrid("orthogonal", 4, 3, 16, 8),
+    TileGrid("isometric", 4, 3, 32, 16),
     *(
-        Grid(orientation, 4, 3, 28, 24, 12, axis, index)
+        TileGrid(orientation, 4, 3, 28, 24, 12, axis, index)
         for orientation, axis, index in itertools.product(["staggered", "hexagonal"], "xy", ["odd", "even"])
     ),
 ]
 
 
 def test_half_a_pixel_left_of_the_map_is_in_column_minus_one():
-    grid = Grid("orthogonal", 4, 3, 16, 16)
+    grid = TileGrid("orthogonal", 4, 3, 16, 16)
     assert [grid.cell_at((-0.5, 0)), grid.cell_at((0, 47.5)), grid.cell_at((16, -0.5))] == [
         (-1, 2),
         (0, 0),
@@ -28,11 +28,11 @@ def test_half_a_pixel_left_of_the_map_is_in_column_minus_one():
 @pytest.mark.parametrize(
     ("grid", "size", "centres"),
     [
-        (Grid("orthogonal", 2, 2, 16, 8), (32, 16), [(8, 12), (24, 12), (8, 4)]),
-        (Grid("isometric", 2, 2, 32, 16), (64, 32), [(32, 24), (48, 16), (16, 16)]),
-        (Grid("staggered", 2, 2, 32, 16), (80, 24), [(16, 16), (48, 16), (32, 8)]),
-        (Grid("hexagonal", 2, 2, 14, 12, 6), (35, 21), [(7, 15), (21, 15), (14, 6)]),
-        (Grid("hexagonal", 2, 2, 12, 14, 6, "x", "even"), (21, 35), [(6, 21), (15, 28), (6, 7)]),
+        (TileGrid("orthogonal", 2, 2, 16, 8), (32, 16), [(8, 12), (24, 12), (8, 4)]),
+        (TileGrid("isometric", 2, 2, 32, 16), (64, 32), [(32, 24), (48, 16), (16, 16)]),
+        (TileGrid("staggered", 2, 2, 32, 16), (80, 24), [(16, 16), (48, 16), (32, 8)]),
+        (TileGrid("hexagonal", 2, 2, 14, 12, 6), (35, 21), [(7, 15), (21, 15), (14, 6)]),
+        (TileGrid("hexagonal", 2, 2, 12, 14, 6, "x", "even"), (21, 35), [(6, 21), (15, 28), (6, 7)]),
     ],
 )
 def test_the_first_cell_and_its_neighbours(grid, size, centres):

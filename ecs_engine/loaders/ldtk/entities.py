@@ -9,7 +9,7 @@ from ecs_engine.loaders.ldtk import schema
 from ecs_engine.loaders.ldtk.pictures import Pictures
 from ecs_engine.loaders.ldtk.project import Project
 from ecs_engine.loaders.map_source import read_color
-from ecs_engine.loaders.tile_grid import Grid, Point
+from ecs_engine.loaders.tile_grid import Point, TileGrid
 from ecs_engine.loaders.tilemap import Layer, MapObject, MapPoint, ObjectLayer, Property, shared_settings
 
 _PLAIN: Mapping[str, type[bool | int | float]] = {"Int": int, "Float": float, "Bool": bool}
@@ -30,13 +30,15 @@ class EntityReader:
         self.references: dict[int, str] = {}
         """The level of each entity that a field has referred to."""
 
-    def layer(self, raw: schema.Layer, settings: Layer, grid: Grid, where: str) -> ObjectLayer:
+    def layer(self, raw: schema.Layer, settings: Layer, grid: TileGrid, where: str) -> ObjectLayer:
         objects = tuple(self._entity(entity, settings, grid, where) for entity in raw.entity_instances)
         return ObjectLayer(
             **shared_settings(settings), objects=objects, draw_order=tuple(range(len(objects)))
         )
 
-    def fields(self, raw: list[schema.Field], grid: Grid, offset: Point, where: str) -> dict[str, Property]:
+    def fields(
+        self, raw: list[schema.Field], grid: TileGrid, offset: Point, where: str
+    ) -> dict[str, Property]:
         """Fields by name. Points are cells of `grid`."""
         properties: dict[str, Property] = {}
         for field in raw:
@@ -49,7 +51,7 @@ class EntityReader:
             properties[field.name] = values[0] if kind == field.type else values
         return properties
 
-    def _entity(self, raw: schema.Entity, layer: Layer, grid: Grid, where: str) -> MapObject:
+    def _entity(self, raw: schema.Entity, layer: Layer, grid: TileGrid, where: str) -> MapObject:
         where = f"{where}: entity {raw.name!r:.60} at {raw.px[0]:g}, {raw.px[1]:g}"
         self._project.source.load.parts.spend(1, where)
         definition = self._definitions.get(raw.def_uid) or schema.EntityDefinition()
@@ -79,7 +81,7 @@ class EntityReader:
             tags=raw.tags,
         )
 
-    def _value(self, kind: str, text: Raw, grid: Grid, offset: Point, where: str) -> Property:
+    def _value(self, kind: str, text: Raw, grid: TileGrid, offset: Point, where: str) -> Property:
         if bytes(text) == b"null":
             return None
         if kind in _PLAIN:

@@ -9,7 +9,7 @@ from ecs_engine.loaders.ldtk import schema
 from ecs_engine.loaders.ldtk.tilesets import Tilesets
 from ecs_engine.loaders.limits import MAX_LAYER_CELLS, check_layer_size
 from ecs_engine.loaders.map_source import Load
-from ecs_engine.loaders.tile_grid import Cell, Grid
+from ecs_engine.loaders.tile_grid import Cell, TileGrid
 from ecs_engine.loaders.tilemap import (
     CHUNK,
     FLIP_X,
@@ -36,7 +36,7 @@ def read_tile_layer(
     raw: schema.Layer,
     definition: schema.LayerDefinition,
     settings: Layer,
-    grid: Grid,
+    grid: TileGrid,
     tilesets: Tilesets,
     load: Load,
     where: str,

@@ -12,7 +12,7 @@ from ecs_engine.loaders.ldtk.pictures import Pictures
 from ecs_engine.loaders.ldtk.project import Project
 from ecs_engine.loaders.ldtk.tilesets import Tilesets
 from ecs_engine.loaders.map_source import read_color
-from ecs_engine.loaders.tile_grid import Grid
+from ecs_engine.loaders.tile_grid import TileGrid
 from ecs_engine.loaders.tilemap import Layer, Tilemap
 
 SMALLEST_SCALE = 0.01
@@ -82,9 +82,9 @@ def _with_layers(project: Project, level: schema.Level) -> tuple[schema.Level, l
     return level, schema.parse(level.layer_instances, list[schema.Layer], f"{where}: layerInstances"), where
 
 
-def _grid(level: schema.Level, side: int) -> Grid:
+def _grid(level: schema.Level, side: int) -> TileGrid:
     columns, rows = -(-level.px_wid // side), -(-level.px_hei // side)
-    return Grid("orthogonal", columns, rows, side, side, extent=(level.px_wid, level.px_hei))
+    return TileGrid("orthogonal", columns, rows, side, side, extent=(level.px_wid, level.px_hei))
 
 
 def _neighbours(project: Project, level: schema.Level) -> dict[str, tuple[str, ...]]:

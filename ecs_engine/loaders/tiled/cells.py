@@ -8,7 +8,7 @@ import zstandard
 
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.limits import Allowance, check_layer_size
-from ecs_engine.loaders.tile_grid import Cell, Grid
+from ecs_engine.loaders.tile_grid import Cell, TileGrid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids, chunk_pieces
 
@@ -16,7 +16,7 @@ from ecs_engine.loaders.tilemap import CHUNK, WITHOUT_FLAGS, Gids, chunk_pieces
 EITHER_HEADER = zlib.MAX_WBITS | 32
 
 
-def read_chunks(layer: schema.Layer, grid: Grid, budget: Allowance, where: str) -> dict[Cell, Gids]:
+def read_chunks(layer: schema.Layer, grid: TileGrid, budget: Allowance, where: str) -> dict[Cell, Gids]:
     """The chunks of a layer that hold any tile."""
     blocks = layer.chunks
     if blocks is None:

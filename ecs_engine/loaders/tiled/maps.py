@@ -7,7 +7,7 @@ from pathlib import Path
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.files import Files
 from ecs_engine.loaders.map_source import Load, read_color
-from ecs_engine.loaders.tile_grid import Grid
+from ecs_engine.loaders.tile_grid import TileGrid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.layers import LayerReader
 from ecs_engine.loaders.tiled.objects import ObjectReader
@@ -38,7 +38,7 @@ def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
 
 def _read_map(name: str, raw: schema.Map, source: Source) -> Tilemap:
     where = f"{source.label}: map"
-    grid = Grid(
+    grid = TileGrid(
         orientation=raw.orientation,
         columns=raw.width,
         rows=raw.height,

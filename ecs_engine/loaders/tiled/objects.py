@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ecs_engine.core.errors import AssetError
 from ecs_engine.geometry.angles import direction
 from ecs_engine.loaders.map_source import read_color
-from ecs_engine.loaders.tile_grid import Grid, Point
+from ecs_engine.loaders.tile_grid import Point, TileGrid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.properties import class_defaults, read_properties
 from ecs_engine.loaders.tiled.source import Source
@@ -40,7 +40,7 @@ class ObjectReader:
     """Reads the objects of one file onto one grid."""
 
     source: Source
-    grid: Grid
+    grid: TileGrid
     tilesets: list[Tileset] = field(default_factory=list)
     include: Callable[[Source], Tileset] | None = None
     """Finds a template's tileset among `tilesets`, adding it if need be. A collision shape needs none."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ecs_engine.core.errors import AssetError
 from ecs_engine.loaders.map_source import MissingFile
 from ecs_engine.loaders.sheet import Pixels
-from ecs_engine.loaders.tile_grid import Grid
+from ecs_engine.loaders.tile_grid import TileGrid
 from ecs_engine.loaders.tiled import schema
 from ecs_engine.loaders.tiled.objects import ObjectReader
 from ecs_engine.loaders.tiled.properties import class_defaults, read_properties
@@ -154,7 +154,7 @@ def _collected(raw: schema.Tile, source: Source, where: str) -> Tile | None:
 
 
 def _with_details(tile: Tile, raw: schema.Tile, source: Source, where: str) -> Tile:
-    reader = ObjectReader(source, Grid("orthogonal", 1, 1, *tile.rect[2:]))
+    reader = ObjectReader(source, TileGrid("orthogonal", 1, 1, *tile.rect[2:]))
     class_name = raw.type or raw.class_name
     return replace(
         tile,
