@@ -18,6 +18,7 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.renderer import Renderer, open_renderer, present
 from ecs_engine.graphics.viewport import Viewport
 from ecs_engine.systems.render import views
+from ecs_engine.systems.render.system import RenderSystem
 from tests.drawing import BLUE, GREEN, RED, Stage, covered, offscreen, solid
 
 only_gl = pytest.mark.parametrize("backend", ["gl"])
@@ -243,3 +244,24 @@ def test_without_gl_the_software_renderer_takes_over_and_says_so_once():
 def test_a_bad_size_or_backend_is_refused(arguments):
     with pytest.raises(ValueError, match=r"a screen is|backend must be"):
         Renderer.offscreen(*arguments)
+
+
+@pytest.mark.parametrize("smooth", [False, True])
+def test_quads_that_llvmpipe_fills_as_rectangles_look_as_their_triangles_do(monkeypatch, smooth):
+    random, count = np.random.default_rng(3), 2000
+    with offscreen(200, 130, "gl") as renderer:
+        world = World([RenderSystem(renderer)])
+        world.assets.add_picture("noise", random.integers(0, 256, (5, 8, 4), np.uint8))
+        # From far less than a pixel to far more than the screen, and mirrored. The largest come first.
+        scales = np.sort(2.0 ** random.normal(-1, 3, count))[::-1] * random.choice([-1, 1], (2, count))
+        places, tints = random.uniform(-20, 220, (count, 2)), random.integers(0, 256, (count, 4))
+        for (x, y), scale_x, scale_y, tint in zip(places, *scales, tints.tolist(), strict=True):
+            pose = Transform(x, y, scale_x=scale_x, scale_y=scale_y, rotation=30 * (tint[0] < 20))
+            world.spawn(pose, Sprite("noise", tint=tuple(tint), smooth=smooth))
+        pictures = []
+        for most in (128, 4096):
+            monkeypatch.setattr("ecs_engine.graphics.gl.painter.LLVMPIPE_DRAW", most)
+            world.render()
+            pictures.append(renderer.pixels().astype(int))
+    assert pictures[0].std() > 20
+    assert (abs(pictures[0] - pictures[1]).max(axis=2) > 2).mean() < 0.002

@@ -64,9 +64,8 @@ class Framebuffer:
             gl.glTexParameteri(gl.GL_TEXTURE_2D, parameter, gl.GL_NEAREST)
         for parameter in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, parameter, gl.GL_CLAMP_TO_EDGE)
-        gl.glTexImage2D(
-            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *self.size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
-        )
+        # Asked in this way, Mesa stores it as BGRA, in which llvmpipe can fill rectangles.
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, *self.size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None)
         self._attach_color()
 
     def _attach_color(self) -> None:

@@ -33,6 +33,10 @@ LLVMPIPE_PIECE = 4096
 """Quads between flushes on Mesa's driver for machines without a GPU. It paints nothing until a flush, and
 until then holds every triangle in newly allocated memory. In pieces, it paints one as it sets up the next."""
 
+LLVMPIPE_DRAW = 128
+"""Quads in one draw there. It fills an upright quad as one rectangle, which is much quicker than two
+triangles, but it cuts a draw of more than 170 between the triangles of a quad, and then finds none."""
+
 _TWO_TRIANGLES = np.array([0, 1, 2, 2, 1, 3], np.uint32)
 
 
@@ -46,7 +50,7 @@ class Painter:
         self._vacant: list[Buffer] = []
         self._buffer_of: WeakKeyDictionary[Batch, Buffer] = WeakKeyDictionary()
         self._indices, self._indexed_quads = objects.make(gl.glGenBuffers), 0
-        self._piece = LLVMPIPE_PIECE if b"llvmpipe" in string_at(gl.glGetString(gl.GL_RENDERER)) else 1 << 32
+        self._on_llvmpipe = b"llvmpipe" in string_at(gl.glGetString(gl.GL_RENDERER))
         self._size, self._has_depth = (1, 1), False
 
     def upload(self, calls: list[Call]) -> dict[Batch, Buffer]:
@@ -167,9 +171,9 @@ class Painter:
     def _draw_quads(self, start: int, stop: int) -> None:
         if stop > self._indexed_quads:
             self._index(stop)
-        while stop - start > self._piece:
-            self._draw_quads(start, start + self._piece)
-            gl.glFlush()
-            start += self._piece
-        count, offset = (stop - start) * _TWO_TRIANGLES.size, c_void_p(start * _TWO_TRIANGLES.nbytes)
-        gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, offset)
+        most = LLVMPIPE_DRAW if self._on_llvmpipe else max(stop - start, 1)
+        for first in range(start, stop, most):
+            if first > start and (first - start) % LLVMPIPE_PIECE == 0:
+                gl.glFlush()
+            count, offset = min(most, stop - first) * _TWO_TRIANGLES.size, first * _TWO_TRIANGLES.nbytes
+            gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, c_void_p(offset))

@@ -24,17 +24,17 @@ _SHARED_WITH_FRAGMENTS = """
 noperspective VARYING vec4 tint;
 #else
 noperspective VARYING vec2 texel;
-flat VARYING vec4 bounds;
-flat VARYING vec4 tint;
-flat VARYING float page;
+PER_QUAD VARYING vec4 bounds;
+PER_QUAD VARYING vec4 tint;
+PER_QUAD VARYING float page;
 #endif
 #ifdef STYLES
-flat VARYING vec3 style;  // The flash, and whether it is added or multiplied.
+PER_QUAD VARYING vec3 style;  // The flash, and whether it is added or multiplied.
 #endif
 #ifdef MODES
 noperspective VARYING vec2 from_middle;
-flat VARYING uint mode;
-flat VARYING float hole;
+PER_QUAD VARYING float mode_bits;
+PER_QUAD VARYING float hole;
 #endif
 #ifdef MATERIAL
 flat VARYING vec2 lower_left;
@@ -123,7 +123,8 @@ void main() {
 #endif
 #ifdef MODES
     from_middle = vec2(far) * 2.0 - 1.0;
-    mode = blend == BLEND_NORMAL ? right.w : right.w & ~MODE_MASKED;
+    uint mode = blend == BLEND_NORMAL ? right.w : right.w & ~MODE_MASKED;
+    mode_bits = float(mode) + 0.5;
     hole = uintBitsToFloat(up.w);
     if (solids_only && (tint.a < 1.0 || (mode & MODE_MASKED) == 0u)) gl_Position = NOWHERE;
 #endif
@@ -153,8 +154,10 @@ vec4 masked(vec4 color) {
 }
 
 #ifdef MODES
+bool has_mode(uint bit) { return bool(uint(mode_bits) & bit); }
+
 vec4 sampled(vec2 at) {
-    vec2 inside = clamp(bool(mode & MODE_SMOOTH) ? at : floor(at) + 0.5, bounds.xy, bounds.zw);
+    vec2 inside = clamp(has_mode(MODE_SMOOTH) ? at : floor(at) + 0.5, bounds.xy, bounds.zw);
     return textureLod(atlas, vec3(inside * texel_size, page), 0.0);
 }
 #endif
@@ -184,9 +187,9 @@ void main() {
 #else
     vec4 color = sampled(texel);
 #endif
-    if (bool(mode & MODE_MASKED)) color = masked(color);
+    if (has_mode(MODE_MASKED)) color = masked(color);
     float reach = dot(from_middle, from_middle);
-    if (bool(mode & MODE_DISC) && (reach > 1.0 || reach < hole * hole)) discard;
+    if (has_mode(MODE_DISC) && (reach > 1.0 || reach < hole * hole)) discard;
 #else
     // Without a GPU, an unfiltered sample is quicker than texelFetch. `floor` keeps it as exact.
     vec2 inside = floor(clamp(texel, bounds.xy, bounds.zw)) * texel_size + 0.5 * texel_size;
@@ -235,7 +238,9 @@ _MACROS = {MATERIAL: "MATERIAL", MODES: "MODES", STYLES: "STYLES", MESH: "MESH",
 def batch_sources(variant: int) -> tuple[str, str]:
     """The vertex and fragment shaders of a variant."""
     shared = "".join(f"#define {macro}\n" for bits, macro in _MACROS.items() if variant & bits == bits)
-    shared += _CONSTANTS + _SHARED_WITH_FRAGMENTS
+    # llvmpipe fills no rectangles with a shader that has a flat input. Meshes and materials need exact ones.
+    per_quad = "flat" if variant in (MESH, MATERIAL) else "noperspective"
+    shared += _CONSTANTS + _SHARED_WITH_FRAGMENTS.replace("PER_QUAD", per_quad)
     return shared.replace("VARYING", "out") + _VERTEX, shared.replace("VARYING", "in") + _FRAGMENT
 
 
