@@ -17,7 +17,7 @@ from ecs_engine.physics.mover.character import (
     slide_character,
 )
 from ecs_engine.physics.records import DYNAMIC, NO_ROW
-from ecs_engine.physics.solver.cast import clearing_around, gather_solids, stays_within
+from ecs_engine.physics.solver.cast import find_clearing, gather_solids, stays_clear
 from ecs_engine.physics.solver.context import SolverContext, carried_of, reset_body, up_of
 from ecs_engine.physics.solver.nearby import prefetch_nearby
 from ecs_engine.physics.solver.slide import slide_body
@@ -114,11 +114,11 @@ def slide_bodies(
     for pair in pairs:
         active[pair.a] = active[pair.b] = True
     middle, count = shapes[rows[len(rows) // 2]], 0
-    clearing = clearing_around(context.colliders, middle.x, middle.y)
+    find_clearing(context, middle.x, middle.y)
     for place in range(len(rows)):
         row = rows[place]
         shape, body = shapes[row], context.bodies[row]
-        near = shape.role == DYNAMIC and not stays_within(shape, clearing)
+        near = shape.role == DYNAMIC and not stays_clear(context.status, shape)
         if near:
             prefetch_nearby(context.colliders, context.nearby, rows[min(place + 2, len(rows) - 1)])
             near = gather_solids(context, row, center_of(shape), move_of(shape)) > 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from ecs_engine.components.crowd import Separation
 from ecs_engine.components.placement import Gravity, Parent, Transform, Velocity
-from ecs_engine.core.kernels import Bools, Floats, Ints, Record, inline, kernel
+from ecs_engine.core.kernels import Bools, Floats, Ints, Record, inline, kernel, prefetch
 from ecs_engine.core.world import World
 from ecs_engine.geometry.grid import Entries, Pair, Pairs, empty_grid, find_pairs, sort_items
 from ecs_engine.geometry.tolerances import FAR, SLOP
@@ -29,6 +29,9 @@ NEAR = 1.1
 
 LANES = 4
 """The list of pairs is cut into runs that take turns. Pairs in a row share a member, and would stall."""
+
+AHEAD = 8
+"""How many pairs early a member is prefetched. Those of a large crowd do not fit in the processor's cache."""
 
 GIVE = 0.25
 """The share of its radius by which a member can walk into another before it has stopped."""
@@ -151,6 +154,7 @@ def _find_blocked(members: Members, pairs: Pairs) -> int:
     """Note who is in whose way. Moves the pairs that may need a push to the front, and returns how many."""
     count = 0
     for index in range(len(pairs)):
+        _prefetch_members(members, pairs, index + 2 * AHEAD)
         first, second = pairs[index].a, pairs[index].b
         a, b = members[first], members[second]
         if (a.layer & b.layer) == 0 or a.mobility + b.mobility == 0:
@@ -167,6 +171,13 @@ def _find_blocked(members: Members, pairs: Pairs) -> int:
 
 
 @inline
+def _prefetch_members(members: Members, pairs: Pairs, index: int) -> None:
+    pair = pairs[min(index, len(pairs) - 1)]
+    prefetch(members[pair.a])
+    prefetch(members[pair.b])
+
+
+@inline
 def _positive(value: float) -> float:
     """`max(value, 0)`, with no branch to mispredict."""
     return (value + abs(value)) * 0.5
@@ -179,6 +190,7 @@ def _push_apart(members: Members, pairs: Pairs, stiffness: float) -> None:
     for start in range(run):
         index: int = start
         while index < len(pairs):
+            _prefetch_members(members, pairs, index + AHEAD)
             pair = pairs[index]
             index += run
             a, b = members[pair.a], members[pair.b]

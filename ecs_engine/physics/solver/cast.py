@@ -17,7 +17,7 @@ from ecs_engine.geometry.sweep import MISS, Strike, bounds_miss, slope_at, sweep
 from ecs_engine.geometry.tolerances import SLOP, TOUCH
 from ecs_engine.geometry.vectors import ZERO, Vector, along, dot, ends_of, length, precedes, scale, sub
 from ecs_engine.physics.finding import find_shapes, is_carried_by
-from ecs_engine.physics.records import MOVING, NO_ROW, Colliders
+from ecs_engine.physics.records import MOVING, NO_ROW
 from ecs_engine.physics.solver.context import (
     SolverContext,
     Status,
@@ -69,8 +69,10 @@ def gather_solids(context: SolverContext, index: int, start: Vector, move: Vecto
         return int(status.solid_count)
     left, bottom, right, top = _bounds(shapes[index], start, move)
     box = left - GATHER_MARGIN, bottom - GATHER_MARGIN, right + GATHER_MARGIN, top + GATHER_MARGIN
-    count, moving = 0, False
-    for place in range(find_nearby(context.colliders, context.nearby, index, box, move)):
+    count, moving, listed = 0, False, 0
+    if not _is_clear(status, (left, bottom, right, top)):
+        listed = find_nearby(context.colliders, context.nearby, index, box, move)
+    for place in range(listed):
         near = found[place]
         other = shapes[near]
         own = near == index or is_carried_by(shapes, near, index)
@@ -143,16 +145,16 @@ def push_body(context: SolverContext, index: int, push: Vector, clock: float) ->
 
 
 @helper
-def clearing_around(colliders: Colliders, x: float, y: float) -> Rectangle:
-    """Find a large rectangle around a point with no solid in or near it. It may be empty.
+def find_clearing(context: SolverContext, x: float, y: float) -> None:
+    """Note in the status a large rectangle around a point, with no solid in or near it.
 
     A body that stays within it needs no search, and in a crowd most do.
     """
     left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
-    if count_proxies(colliders.broadphase, MOVING) > FEW_SOLIDS:
-        return right, top, left, bottom
-    for place in range(find_shapes(colliders, MOVING, (left, bottom, right, top))):
-        solid = colliders.broadphase.proxies[colliders.found[place]]
+    if count_proxies(context.colliders.broadphase, MOVING) > FEW_SOLIDS:
+        return
+    for place in range(find_shapes(context.colliders, MOVING, (left, bottom, right, top))):
+        solid = context.colliders.broadphase.proxies[context.colliders.found[place]]
         widest = max(x - solid.right, solid.left - x, y - solid.top, solid.bottom - y)
         if widest == x - solid.right:
             left = max(left, solid.right)
@@ -162,16 +164,22 @@ def clearing_around(colliders: Colliders, x: float, y: float) -> Rectangle:
             bottom = max(bottom, solid.top)
         else:
             top = min(top, solid.bottom)
-    margin = GATHER_MARGIN + TOUCH
-    return left + margin, bottom + margin, right - margin, top - margin
+    status, margin = context.status, GATHER_MARGIN + TOUCH
+    status.clear_left, status.clear_bottom = left + margin, bottom + margin
+    status.clear_right, status.clear_top = right - margin, top - margin
 
 
 @inline
-def stays_within(shape: Shape, clearing: Rectangle) -> bool:
+def stays_clear(status: Status, shape: Shape) -> bool:
     reach_x, reach_y = shape.half_x + abs(shape.move_x), shape.half_y + abs(shape.move_y)
+    return _is_clear(status, (shape.x - reach_x, shape.y - reach_y, shape.x + reach_x, shape.y + reach_y))
+
+
+@inline
+def _is_clear(status: Status, box: Rectangle) -> bool:
     return bool(
-        (shape.x - reach_x > clearing[0])
-        & (shape.y - reach_y > clearing[1])
-        & (shape.x + reach_x < clearing[2])
-        & (shape.y + reach_y < clearing[3])
+        (box[0] > status.clear_left)
+        & (box[1] > status.clear_bottom)
+        & (box[2] < status.clear_right)
+        & (box[3] < status.clear_top)
     )

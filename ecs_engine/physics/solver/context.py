@@ -122,6 +122,11 @@ class Status(Record):
     right: float
     top: float
     solids_move: bool
+    clear_left: float
+    clear_bottom: float
+    clear_right: float
+    clear_top: float
+    """A rectangle with no solid in or near it. It may be empty."""
     any_wedged: bool
     """Two bodies that do not walk began the step inside each other."""
     max_slope: float
@@ -163,6 +168,7 @@ def _reset_status(status: Status, dt: float, flat: bool) -> None:
     status.dt, status.planar, status.contact_count, status.solids_move = dt, flat, 0, False
     status.first_queued = status.last_queued = status.gathered_for = NO_ROW
     status.any_wedged = False
+    status.clear_left = status.clear_bottom = status.clear_right = status.clear_top = 0.0
 
 
 class Workspace:

@@ -7,7 +7,7 @@ against a wall, does not give way, so one pass settles a stack of any height.
 
 from typing import NamedTuple
 
-from ecs_engine.core.kernels import Bools, Int32s, Ints, helper, inline, kernel
+from ecs_engine.core.kernels import Bools, Int32s, Ints, helper, inline, kernel, prefetch
 from ecs_engine.geometry.grid import Pair, Pairs
 from ecs_engine.geometry.shape import (
     Corners,
@@ -44,6 +44,9 @@ from ecs_engine.physics.surfaces import ONE_WAY
 
 GENTLE = 0.75
 """In radii a step. However a ball this slow is deflected, it cannot pass through another within the step."""
+
+AHEAD = 4
+"""How many pairs early the bodies are prefetched."""
 
 
 class Meeting(NamedTuple):
@@ -93,7 +96,9 @@ def solve_pairs(context: SolverContext, rows: Ints, pairs: Pairs) -> None:
     """Separate the pairs. `rows` are the bodies that can be held up: those with gravity or a solid near."""
     shapes, corners, bodies = context.colliders.shapes, context.colliders.corners, context.bodies
     for index in range(len(pairs)):
-        pair = pairs[index]
+        pair, later = pairs[index], pairs[min(index + AHEAD, len(pairs) - 1)]
+        _prefetch_body(context, later.a)
+        _prefetch_body(context, later.b)
         a, b = bodies[pair.a], bodies[pair.b]
         pair.time, pair.reported = MISS, False
         if layers_meet(shapes[pair.a], shapes[pair.b]):
@@ -123,6 +128,12 @@ def solve_pairs(context: SolverContext, rows: Ints, pairs: Pairs) -> None:
             find_crushed(context, pairs, row)
     if context.status.any_wedged:
         part_wedged(context, pairs)
+
+
+@inline
+def _prefetch_body(context: SolverContext, index: int) -> None:
+    prefetch(context.colliders.shapes[index])
+    prefetch(context.bodies[index])
 
 
 @inline
