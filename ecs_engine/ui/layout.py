@@ -65,6 +65,15 @@ def heights(node: Node, skin: Skin, width: int) -> Span:
     return node.heights[width]
 
 
+def remeasure(node: Node, skin: Skin) -> bool:
+    """Measure what a widget shows again, after an edit. Returns whether its size has changed."""
+    if node.cells != []:  # Its size comes from its children, or is not known yet.
+        return False
+    before = node.widths, node.heights
+    node.widths, node.heights = None, {}
+    return before != (widths(node, skin), {width: heights(node, skin, width) for width in before[1]})
+
+
 def padding(node: Node, skin: Skin) -> tuple[int, int]:
     """Across and down."""
     widget = node.widget

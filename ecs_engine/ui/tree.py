@@ -19,7 +19,7 @@ from ecs_engine.spatial.screen import Screen
 from ecs_engine.spatial.visibility import are_hidden, watch_hiding
 from ecs_engine.tables import Rows, grown
 from ecs_engine.ui.checks import check_widget, check_words
-from ecs_engine.ui.layout import arrange_root
+from ecs_engine.ui.layout import arrange_root, remeasure
 from ecs_engine.ui.node import Area, Node
 from ecs_engine.ui.shapes import scrolled
 from ecs_engine.ui.skin import Skin
@@ -27,9 +27,8 @@ from ecs_engine.ui.skin import Skin
 _SHAPE = (
     *("width", "height", "grow", "pin", "style", "layer", "enabled", "focusable"),
     *("padding", "gap", "align", "stretch", "modal", "columns"),
-    *("text", "size", "sheet", "frame", "options", "rows"),
 )
-"""The fields that can move a widget or the focus. A write to any other only has it drawn again."""
+"""The fields that move widgets or the focus. A write to any other does so only if it resizes the widget."""
 
 _DEFAULT_THEME = Theme()
 
@@ -173,6 +172,7 @@ class WidgetTree:
         moved = relinked or shape != node.shape
         # A game may well assign the same value in every step.
         if moved or looks != node.looks:
+            moved = moved or remeasure(node, self.skin)
             node.shape, node.looks, node.edited = shape, looks, self.revision
             self._touch(node, moved)
         return moved
