@@ -109,9 +109,9 @@ class MinimapSystem(System):
         self.painted_at = -1
 
     def process(self, dt: float) -> None:
-        if self.painted_at == self.world.steps // 4:
+        if self.painted_at == self.world.steps // 8:
             return
-        self.painted_at, pixels = self.world.steps // 4, self.blank.copy()
+        self.painted_at, pixels = self.world.steps // 8, self.blank.copy()
         for kind, color, size in MARKS:
             with self.world.columns(Transform, kind, read=(Transform, kind)) as (at, _):
                 rows, columns = (HEIGHT - at.y) // MAP_SCALE - size // 2, at.x // MAP_SCALE - size // 2

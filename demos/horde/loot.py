@@ -20,11 +20,11 @@ from ecs_engine.demos.horde.monsters import Monster
 from ecs_engine.demos.horde.witch import Vigil, flinch
 from ecs_engine.demos.screens import GOLD, INK, PAPER
 from ecs_engine.events import Died, Hit, PlaySound
-from ecs_engine.systems import burst, seek, within, world_transforms
+from ecs_engine.systems import burst, seek, world_position, world_transforms
 from ecs_engine.tables import Array
 
 MOST_NUMBERS, MOST_GEMS = 24, 300
-GRASP, PULL_SPEED = 9, 230
+GRASP, PULL_RANGE, PULL_SPEED = 9, 40, 230
 HEALING = 30
 
 BONES = ParticleEffect(
@@ -117,15 +117,17 @@ class PickupSystem(System):
 
     def process(self, dt: float) -> None:
         world, vigil = self.world, self.world.resource(Vigil)
-        pickups = world.table(Pickup)
-        near = pickups.find(within(world, vigil.witch, 36 + 18 * vigil.rank("magnet"), Pickup))
-        pickups.write(near)["pulled"][near] = True
-        pulled = world.row_entities[pickups.rows[pickups["pulled"][pickups.rows]]]
+        x, y = world_position(world, vigil.witch)
+        with world.columns(Pickup, Transform, read=Transform) as (pickup, at):
+            distances = np.hypot(at.x - x, at.y - y)
+            pickup.pulled |= distances < PULL_RANGE * (2 + vigil.rank("magnet")) / 2
+            entities = world.entities(Pickup, Transform)
+            pulled, taken = entities[pickup.pulled], entities[distances < GRASP]
         if len(pulled):
-            seek(world, pulled, vigil.witch, PULL_SPEED, max_change=2400 * dt)
-            for entity in within(world, vigil.witch, GRASP, pulled).tolist():
-                self.take(vigil, entity)
-                world.despawn(entity)
+            seek(world, pulled, (x, y), PULL_SPEED, max_change=2400 * dt)
+        for entity in taken.tolist():
+            self.take(vigil, entity)
+            world.despawn(entity)
 
     def take(self, vigil: Vigil, entity: int) -> None:
         world = self.world

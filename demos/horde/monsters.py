@@ -25,8 +25,8 @@ from ecs_engine.components import (
 from ecs_engine.demos.horde.graveyard import ACTORS, AIR, BODIES, HEIGHT, WALLS, WIDTH, headings
 from ecs_engine.demos.horde.witch import ON_FOOT, Vigil
 from ecs_engine.events import Hit, TimerFired
-from ecs_engine.systems import seek, within, world_position
-from ecs_engine.tables import Array
+from ecs_engine.systems import seek, world_position
+from ecs_engine.tables import Array, Rows
 
 ON_THE_WING = 2
 
@@ -148,14 +148,21 @@ class HuntSystem(System):
 
     def process(self, dt: float) -> None:
         world, witch = self.world, self.world.resource(Vigil).witch
-        place = world_position(world, witch)
-        with world.columns(Monster, Transform, Sprite, read=(Monster, Transform)) as (monster, at, sprite):
-            speeds = np.array(monster.speed)
-            sprite.flip_x = at.x > place[0]
-            sprite.flash = np.maximum(sprite.flash - 7 * dt, 0)
-        seek(world, Monster, place, speeds)
-        if not (world.get(witch, Invulnerability).remaining or world.resource(Vigil).over):
-            touching = within(world, place, REACH, Monster).tolist()
-            if bites := [(world.get(entity, Monster).bite, entity) for entity in touching]:
-                damage, biter = max(bites)
-                world.emit(Hit(biter, witch, damage))
+        x, y = world_position(world, witch)
+        rows, monsters, places = world.select(Monster).rows, world.table(Monster), world.table(Transform)
+        seek(world, Monster, (x, y), monsters["speed"][rows])
+        across, up = places["x"][rows] - x, places["y"][rows] - y
+        self.dress(rows, facing_left=across > 0, dt=dt)
+        touching = rows[across * across + up * up < REACH * REACH]
+        safe = world.get(witch, Invulnerability).remaining or world.resource(Vigil).over
+        if len(touching) and not safe:
+            worst = touching[monsters["bite"][touching].argmax()]
+            world.emit(Hit(int(world.row_entities[worst]), witch, float(monsters["bite"][worst])))
+
+    def dress(self, rows: Rows, facing_left: Array, dt: float) -> None:
+        """Write only the sprites that turn or flash, so that the renderer reads no others again."""
+        sprites = self.world.table(Sprite)
+        changing = (sprites["flip_x"][rows] != facing_left) | (sprites["flash"][rows] > 0)
+        looks = sprites.write(rows := rows[changing])
+        looks["flip_x"][rows] = facing_left[changing]
+        looks["flash"][rows] = np.maximum(looks["flash"][rows] - 7 * dt, 0)

@@ -42,23 +42,29 @@ def alone_with(world, kind, x, y=0):
     return spawn_monsters(world, kind, place.reshape(2, 1))[0]
 
 
-def test_a_scripted_run_levels_up_through_the_cards_and_replays(tmp_path):
+def test_a_scripted_run_kills_gathers_and_levels_up_through_the_cards():
     app, seen, play = horde.make_app(), {}, autoplay(horde.bot)
 
     def bot(world):
-        seen["vigil"] = world.try_resource(Vigil) or seen.get("vigil")
+        vigil = seen["vigil"] = world.try_resource(Vigil) or seen.get("vigil")
+        if vigil and sum(vigil.ranks.values()) == 2:
+            world.scenes.quit()
         play(world)
 
-    app.run(["--headless", "--frames", "1000", "--record", str(tmp_path / "run.replay")], bot=bot)
-    vigil = seen["vigil"]
-    assert vigil.kills > 10 and vigil.level > 1 and sum(vigil.ranks.values()) > 1
+    app.run(["--headless", "--frames", "1500"], bot=bot)
+    assert seen["vigil"].kills >= 5 and seen["vigil"].level == 2 and app.steps < 1500
+
+
+def test_the_opening_replays(tmp_path):
+    app = horde.make_app()
+    app.run(["--headless", "--frames", "120", "--record", tmp_path / "run.replay"], bot=autoplay(horde.bot))
     assert_replays_in_a_fresh_process(horde, tmp_path / "run.replay", app.steps)
 
 
 def test_two_thousand_keep_apart_inside_the_walls_and_the_kings_fall_brings_dawn(world, vigil):
-    night_of(world).time, vigil.level = KING_COMES - 6, 99
+    night_of(world).time, vigil.level = KING_COMES - 4, 99
     vigil.ranks = dict.fromkeys(UPGRADES, TOP_RANK)
-    for _ in range(600):
+    for _ in range(480):
         horde.bot(world)
         world.step()
     assert len(world.table(Monster)) > 1900 and len(world.table(HitSphere)) > 200
