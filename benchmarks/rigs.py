@@ -14,7 +14,7 @@ from benchmarks.trial import DT, Numbers, Scene, Trial
 from benchmarks.workers import Side
 from ecs_engine import World
 from ecs_engine.components import Parent, RigPart, Transform, Velocity, WalkCycle
-from ecs_engine.systems import Poses, standard_systems, world_transforms
+from ecs_engine.systems import WorldTransforms, standard_systems, world_transforms
 
 STRIDE, LIFT, ARM_SWING, BLEND = 6.0, 3.0, 30.0, 0.15
 PARTS = (
@@ -33,7 +33,7 @@ def describe(count: int) -> Scene:
 
 
 def check(scene: Scene, steps: int, poses: Numbers) -> None:
-    """Poses are x, y, xx, xy, yx and yy. The first rigs' are worked out again by the plain loop."""
+    """WorldTransforms are x, y, xx, xy, yx and yy. The first rigs' are worked out again by the plain loop."""
     expected = plain_python(scene["starts"][:100]).run(steps)
     assert len(poses) == len(scene["starts"]) * len(PARTS)
     np.testing.assert_allclose(poses[: len(expected)], expected, rtol=0, atol=1e-8)
@@ -48,14 +48,16 @@ def engine(starts: Numbers) -> Trial:
             world.spawn(Parent(rig), RigPart(name, right, up))
     world.step(0)
 
-    def place_parts() -> Poses:
+    def place_parts() -> WorldTransforms:
         return world_transforms(world, world.select(RigPart))
 
     def step() -> None:
         world.step(DT)
         place_parts()
 
-    return Trial(step, lambda: np.delete(place_parts(), Poses._fields.index("z"), axis=0).T.tolist())
+    return Trial(
+        step, lambda: np.delete(place_parts(), WorldTransforms._fields.index("z"), axis=0).T.tolist()
+    )
 
 
 @dataclass(slots=True)

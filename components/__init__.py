@@ -33,7 +33,7 @@ from ecs_engine.components.rig import Gesture, Pose, RigPart, WalkCycle
 from ecs_engine.components.scenery import Block, Floor, Shadow
 from ecs_engine.components.sequence import (
     Emit,
-    Play,
+    PlayClip,
     Repeat,
     Sequence,
     Spawn,
@@ -138,7 +138,7 @@ __all__ = [
     "PathStatus",
     "Pivot",
     "Planet",
-    "Play",
+    "PlayClip",
     "PlayerInput",
     "Polar",
     "Polygon",

@@ -11,7 +11,7 @@ from ecs_engine.core.component import component
 class Light:
     """Brightens the world within `radius` of its Transform. It shows only where `Ambient` is dark.
 
-    A `spread` below 360 degrees makes a cone, which points `direction` degrees from the entity's own x axis.
+    A `spread` below 360 degrees makes a cone, which points `angle` degrees from the entity's own x axis.
     In 2D, solids whose layer shares a bit with `blocked_by` cast shadows. Light reaches `penetration` pixels
     into them, so that their faces are lit.
     """
@@ -21,7 +21,7 @@ class Light:
     _: KW_ONLY
     intensity: float = 1
     spread: float = 360
-    direction: float = 0
+    angle: float = 0
     blocked_by: int = ALL_LAYERS
     penetration: float = 12
 

@@ -49,7 +49,7 @@ class WaitForNone:
 
 
 @dataclass(frozen=True)
-class Play:
+class PlayClip:
     """A step that plays a clip of an Animator from its start, and waits for its end unless it loops."""
 
     clip: str
@@ -119,8 +119,9 @@ class StepProgress:
 class Sequence:
     """Runs steps one after another, and then emits `SequenceFinished`.
 
-    A step is a Wait, WaitFor, WaitForNone, Tween, Play, Say, Emit, Spawn, Together, Repeat or a list of them.
-    A Tween or Play without a `target` acts on this entity. `values` fill the fields of what is said.
+    A step is a Wait, WaitFor, WaitForNone, Tween, PlayClip, Say, Emit, Spawn, Together, Repeat or a list of
+    them. A Tween or PlayClip without a `target` acts on this entity. `values` fill the fields of what is
+    said.
 
     At its end it is removed, and so is an entity that held nothing else. Removing it earlier stops it, with
     the tweens and dialogue that it is waiting for.
@@ -138,7 +139,7 @@ class Sequence:
         self.steps = _checked(self.steps)
 
 
-_STEPS = Wait, WaitFor, WaitForNone, Tween, Play, Say, Emit, Spawn, Together, Repeat
+_STEPS = Wait, WaitFor, WaitForNone, Tween, PlayClip, Say, Emit, Spawn, Together, Repeat
 
 
 def _checked(steps: Iterable[object]) -> tuple[object, ...]:

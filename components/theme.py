@@ -22,7 +22,7 @@ class Theme:
     """Around the words of a control, across and down."""
     bar: float = 5
     """The thickness of a slider's track and of a scroll bar."""
-    text: tuple[int, ...] = (255, 250, 240)
+    color: tuple[int, ...] = (255, 250, 240)
     shadow: tuple[int, ...] | None = None
     placeholder: tuple[int, ...] = (109, 116, 156)
     accent: tuple[int, ...] = (255, 210, 77)

@@ -2,7 +2,7 @@
 
 from ecs_engine.core.changes import Watch
 from ecs_engine.core.columns import Columns
-from ecs_engine.core.component import derived, owner_of
+from ecs_engine.core.component import derived, entity_of
 from ecs_engine.core.events import EventColumns
 from ecs_engine.core.fields import (
     NO_ROWS,
@@ -42,8 +42,8 @@ __all__ = [
     "Watch",
     "code_of",
     "derived",
+    "entity_of",
     "grown",
     "name_of",
-    "owner_of",
     "require_components",
 ]

@@ -15,7 +15,7 @@ from ecs_engine.physics.queries import (
 )
 from ecs_engine.spatial.coordinates import reparent, to_local, to_world, world_position
 from ecs_engine.spatial.history import drawn_position
-from ecs_engine.spatial.poses import Poses, world_transforms
+from ecs_engine.spatial.poses import WorldTransforms, world_transforms
 from ecs_engine.spatial.teleports import teleport
 from ecs_engine.spatial.views import camera_at, screen_to_floor, screen_to_world, world_to_screen
 from ecs_engine.systems.animation.attachment import AttachmentSystem
@@ -34,7 +34,7 @@ from ecs_engine.systems.combat.health import HealthSystem, InvulnerabilitySystem
 from ecs_engine.systems.combat.hit_stop import HitStopMotionSystem, HitStopSystem
 from ecs_engine.systems.combat.hits import HitSystem
 from ecs_engine.systems.combat.knockback import KnockbackSystem
-from ecs_engine.systems.crowd.neighbors import Neighbors, nearest, nearest_many, within, within_many
+from ecs_engine.systems.crowd.neighbours import Neighbours, nearest, nearest_many, within, within_many
 from ecs_engine.systems.crowd.steering import arrive, flee, seek
 from ecs_engine.systems.navigation.bodies import NavBodySystem
 from ecs_engine.systems.navigation.follower import PathFollowerSystem
@@ -91,14 +91,13 @@ __all__ = [
     "MotionSystem",
     "Moves",
     "NavBodySystem",
-    "Neighbors",
+    "Neighbours",
     "OptionsSystem",
     "Overlap",
     "ParticleSystem",
     "PathFollowerSystem",
     "PlayerInputSystem",
     "PolarSystem",
-    "Poses",
     "RenderSystem",
     "RigSystem",
     "SensorSystem",
@@ -112,6 +111,7 @@ __all__ = [
     "WalkCycleSystem",
     "WalkerSystem",
     "WidgetSystem",
+    "WorldTransforms",
     "arrive",
     "burst",
     "camera_at",

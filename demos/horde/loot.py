@@ -82,7 +82,7 @@ class BlowSystem(System):
             at = world_transforms(world, dead)
             self.drop_loot(at.x, at.y, monsters["worth"][monsters.find(dead)])
             burst(world, BONES, 5, np.column_stack([at.x, at.y]))
-            world.emit(PlaySound("sounds/crunch.wav", vary_pitch=0.25, at=(at.x[0], at.y[0])))
+            world.emit(PlaySound("sounds/crunch.wav", vary_pitch=0.25, position=(at.x[0], at.y[0])))
             world.despawn_many(dead)
             vigil.kills += len(dead)
 

@@ -10,7 +10,7 @@ import numpy as np
 from ecs_engine.components.rig import Pose
 from ecs_engine.core.errors import EntityError, did_you_mean
 from ecs_engine.core.world import World
-from ecs_engine.tables import Array, Rows, Table, name_of, owner_of
+from ecs_engine.tables import Array, Rows, Table, entity_of, name_of
 
 SAMPLE_RATE = 240
 """Samples a second. Steps at 30, 60, 120 and 240 Hz land on samples; other times are interpolated."""
@@ -61,7 +61,7 @@ class Gestures:
             players = rows[codes == code]
             if name not in self.by_name:
                 known = ", ".join(sorted(self.by_name)) or "none (add one with define_gesture)"
-                entity = owner_of(table.component(players[0]))
+                entity = entity_of(table.component(players[0]))
                 raise EntityError(
                     f"entity {entity} plays the gesture {name!r}, but this world has: "
                     f"{known}.{did_you_mean(name, self.by_name)}"

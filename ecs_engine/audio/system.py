@@ -65,7 +65,7 @@ class AudioSystem(System):
                 volume=sounds.volume,
                 vary_volume=sounds.vary_volume,
                 vary_pitch=sounds.vary_pitch,
-                at=world_position(self.world, event.entity) if sounds.reach else None,
+                position=world_position(self.world, event.entity) if sounds.reach else None,
                 reach=sounds.reach,
             )
             for event in self.world.events(MarkerTriggered)
@@ -77,10 +77,12 @@ class AudioSystem(System):
             return _level(getattr(sound, field), f"the {field} of {sound.file}", lowest, highest)
 
         volume, pan = level("volume"), level("pan", -1)
-        if sound.at is not None and (reach := level("reach", 0, inf)):
-            if len(sound.at) not in (2, 3):
-                raise ValueError(f"{sound.file} cannot be played at {sound.at!r}: give (x, y) or (x, y, z)")
-            near, side = hear(self.world, np.array([[*sound.at, 0][:3]], float), np.array([reach]))
+        if sound.position is not None and (reach := level("reach", 0, inf)):
+            if len(sound.position) not in (2, 3):
+                raise ValueError(
+                    f"{sound.file} cannot be played at {sound.position!r}: give (x, y) or (x, y, z)"
+                )
+            near, side = hear(self.world, np.array([[*sound.position, 0][:3]], float), np.array([reach]))
             volume, pan = volume * near[0], min(max(pan + side[0], -1), 1)
         recording = recording_of(self.world, sound.file)
         return Cue(recording, volume, pan, level("pitch", 0, inf), level("vary_volume"), level("vary_pitch"))

@@ -24,6 +24,6 @@ class Watch:
         self._since = self._clock.advance()
         return rows
 
-    def rewind(self) -> None:
+    def reset(self) -> None:
         """Make the next poll list everything again, as after an error half-way through an update."""
         self._since = 0

@@ -87,7 +87,7 @@ def derived(instance: Any, default: T) -> T:
     return table.derive(row) if table is not None and table.derive else default
 
 
-def owner_of(instance: Any) -> int | None:
+def entity_of(instance: Any) -> int | None:
     """The entity that holds this component."""
     table, row = location_of(instance)
     return None if table is None else int(table.entity_at(row))

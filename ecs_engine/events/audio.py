@@ -9,7 +9,7 @@ from ecs_engine.core.fields import Name
 class PlaySound:
     """Play a file once. `volume` runs from 0 to 1, and `pan` from -1 (left) to 1 (right).
 
-    `at` is a point of the world, from which it carries as far as `reach`. The rest is as in `Sound`.
+    `position` is a point of the world, from which it carries as far as `reach`. The rest is as in `Sound`.
     """
 
     file: str
@@ -19,7 +19,7 @@ class PlaySound:
     pitch: float = 1
     vary_volume: float = 0
     vary_pitch: float = 0
-    at: tuple[float, ...] | None = None
+    position: tuple[float, ...] | None = None
     reach: float = 400
 
 

@@ -6,8 +6,18 @@ The arrows fly, the wheel zooms, Q and E turn, and Space shakes.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, Screen, System, World, assets
-from ecs_engine.components import Animator, Backdrop, Camera, Parallax, Pivot, ScreenAnchor, Sprite, Text
-from ecs_engine.components import Transform, Velocity
+from ecs_engine.components import (
+    Animator,
+    Backdrop,
+    Camera,
+    Parallax,
+    Pivot,
+    ScreenAnchor,
+    Sprite,
+    Text,
+    Transform,
+    Velocity,
+)
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

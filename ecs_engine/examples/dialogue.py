@@ -4,8 +4,20 @@ Enter or a click goes on, and the arrows choose.
 """
 
 from ecs_engine import App, Assets, Screen, World, assets
-from ecs_engine.components import Animator, Emit, Fade, Markup, Play, Repeat, Say, Sequence, Sprite, Together
-from ecs_engine.components import Transform, Tween
+from ecs_engine.components import (
+    Animator,
+    Emit,
+    Fade,
+    Markup,
+    PlayClip,
+    Repeat,
+    Say,
+    Sequence,
+    Sprite,
+    Together,
+    Transform,
+    Tween,
+)
 from ecs_engine.events import PlaySound
 from ecs_engine.systems import standard_systems
 
@@ -29,7 +41,7 @@ def build(world: World) -> None:
 
     def walk(start: float, end: float, seconds: float) -> list[object]:
         move = Tween("Transform.x", end, seconds, start=start, target=fox)
-        return [Play("walk", target=fox), move, Play("idle", target=fox)]
+        return [PlayClip("walk", target=fox), move, PlayClip("idle", target=fox)]
 
     pay = [Emit(PlaySound("sounds/coin.wav")), bat_says("Go in peace, {name}."), walk(190, 540, 3)]
     scene = Repeat(

@@ -4,8 +4,18 @@ Hold the left button to pour more, and the right one to clear a hole.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import AABB, Body, Gravity, ScreenAnchor, Sphere, Sprite, SpriteSize, Text
-from ecs_engine.components import Transform, Velocity
+from ecs_engine.components import (
+    AABB,
+    Body,
+    Gravity,
+    ScreenAnchor,
+    Sphere,
+    Sprite,
+    SpriteSize,
+    Text,
+    Transform,
+    Velocity,
+)
 from ecs_engine.systems import standard_systems, within
 
 INK = (33, 26, 51)

@@ -6,9 +6,27 @@ The arrows or WASD walk, and the mouse aims the lantern.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, MapObject, System, World, assets
-from ecs_engine.components import AABB, Ambient, Animator, Body, Camera, Controller, Heading, Intent, Light
-from ecs_engine.components import Parent, PlayerInput, ScreenAnchor, Sphere, Sprite, Text, TileMap, Transform
-from ecs_engine.components import Tween, Velocity
+from ecs_engine.components import (
+    AABB,
+    Ambient,
+    Animator,
+    Body,
+    Camera,
+    Controller,
+    Heading,
+    Intent,
+    Light,
+    Parent,
+    PlayerInput,
+    ScreenAnchor,
+    Sphere,
+    Sprite,
+    Text,
+    TileMap,
+    Transform,
+    Tween,
+    Velocity,
+)
 from ecs_engine.systems import register_object, standard_systems
 
 INK = (33, 26, 51)
@@ -29,7 +47,7 @@ class LanternSystem(System):
     witch: int
 
     def process(self, dt: float) -> None:
-        self.world.get(self.witch, Light).direction = self.world.get(self.witch, Heading).angle
+        self.world.get(self.witch, Light).angle = self.world.get(self.witch, Heading).angle
 
 
 def build(world: World) -> None:

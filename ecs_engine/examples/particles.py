@@ -4,8 +4,17 @@ A click sets off a firework.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import Animator, Blend, Emitter, ParticleEffect, ScreenAnchor, Sprite, Text, Timer
-from ecs_engine.components import Transform
+from ecs_engine.components import (
+    Animator,
+    Blend,
+    Emitter,
+    ParticleEffect,
+    ScreenAnchor,
+    Sprite,
+    Text,
+    Timer,
+    Transform,
+)
 from ecs_engine.events import TimerFired
 from ecs_engine.systems import burst, standard_systems
 

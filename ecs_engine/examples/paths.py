@@ -7,25 +7,35 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ecs_engine import App, Assets, Drawing, DrawPass, NavMesh, System, World, assets
-from ecs_engine.components import Animator, NavBody, PathFollower, ScreenAnchor, Sprite, Text, TileMap
-from ecs_engine.components import Transform, Velocity, YSort
+from ecs_engine.components import (
+    Animator,
+    NavBody,
+    PathFollower,
+    ScreenAnchor,
+    Sprite,
+    Text,
+    TileMap,
+    Transform,
+    Velocity,
+    YSort,
+)
 from ecs_engine.systems import screen_to_world, standard_systems, world_position
 
 INK = (33, 26, 51)
 CELL = 24
-MAZE = """
-....................
-.######.#####.####..
-.#......#...#....#..
-.#.######.#.####.##.
-.#.#......#....#....
-...#.#########.####.
-.###.#.......#....#.
-.....#.#####.####.#.
-.#####.#...#......#.
-.......#.#...######.
-.........#..........
-""".split()
+MAZE = [
+    "....................",
+    ".######.#####.####..",
+    ".#......#...#....#..",
+    ".#.######.#.####.##.",
+    ".#.#......#....#....",
+    "...#.#########.####.",
+    ".###.#.......#....#.",
+    ".....#.#####.####.#.",
+    ".#####.#...#......#.",
+    ".......#.#...######.",
+    ".........#..........",
+]
 
 
 @dataclass

@@ -7,8 +7,21 @@ import math
 from collections import deque
 
 from ecs_engine import App, Assets, Drawing, DrawPass, Saves, Snapshot, System, World, assets
-from ecs_engine.components import AABB, Animator, Body, Controller, Gravity, Intent, PlayerInput, ScreenAnchor
-from ecs_engine.components import Sphere, Sprite, Text, Transform, Velocity
+from ecs_engine.components import (
+    AABB,
+    Animator,
+    Body,
+    Controller,
+    Gravity,
+    Intent,
+    PlayerInput,
+    ScreenAnchor,
+    Sphere,
+    Sprite,
+    Text,
+    Transform,
+    Velocity,
+)
 from ecs_engine.events import SensorEntered
 from ecs_engine.systems import standard_systems
 

@@ -116,7 +116,7 @@ class Input:
         self._feed.typing.ask()
         self._feed.typing.area = area
 
-    def copy(self, text: str) -> None:
+    def copy_text(self, text: str) -> None:
         """Put text on the clipboard. With no window, it is kept for an injected paste."""
         self._feed.typing.clipboard, self._feed.typing.copied = checked_text(text), True
 

@@ -161,8 +161,8 @@ class CollisionWorld:
 
     def _start_again(self) -> None:
         """After an error half-way through an update, have the next one read and place every row."""
-        self._edits.rewind()
-        self._moves.rewind()
+        self._edits.reset()
+        self._moves.reset()
 
     def _reserve(self, rows: int, pieces: int) -> None:
         """Make room for so many rows and pieces. Growing at least doubles one of them, so it is rare."""

@@ -13,7 +13,7 @@ from ecs_engine.physics.placing import AT_REST, Placement, update_proxies
 from ecs_engine.physics.proxies import FOLLOWERS, Proxies
 from ecs_engine.physics.records import ABSENT, NO_ROW, Colliders
 from ecs_engine.spatial.hierarchy import hierarchy_of
-from ecs_engine.spatial.poses import Poses, poses_by_row
+from ecs_engine.spatial.poses import WorldTransforms, poses_by_row
 from ecs_engine.tables import Rows
 
 
@@ -64,7 +64,7 @@ def _link_carriers(shapes: Shapes, row_count: int, rows: Ints, parents: Ints, ho
 
 @kernel
 def _find_starts(
-    lineage: Ints, parents: Ints, entities: Ints, poses: Poses, how: Placement, starts: Floats
+    lineage: Ints, parents: Ints, entities: Ints, poses: WorldTransforms, how: Placement, starts: Floats
 ) -> None:
     """Work out where in the world each row began this step's motion. Parents come before their children."""
     positions, sweeps = how.positions, how.sweeps
@@ -84,7 +84,7 @@ def _find_starts(
 
 @kernel
 def _place_children(
-    shapes: Shapes, rows: Ints, parents: Ints, poses: Poses, starts: Floats, how: Placement
+    shapes: Shapes, rows: Ints, parents: Ints, poses: WorldTransforms, starts: Floats, how: Placement
 ) -> int:
     """Returns the first row that is too far from the origin, or NO_ROW."""
     for row in rows:

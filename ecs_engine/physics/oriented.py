@@ -16,7 +16,7 @@ from ecs_engine.physics.corners import CornerPool
 from ecs_engine.physics.proxies import ORIENTED, Proxies, RowSets
 from ecs_engine.physics.records import NO_ROW
 from ecs_engine.spatial.hierarchy import SubtreeWatch
-from ecs_engine.spatial.poses import Poses, poses_by_row, require_finite_poses
+from ecs_engine.spatial.poses import WorldTransforms, poses_by_row, require_finite_poses
 from ecs_engine.tables import Rows, grown
 
 
@@ -85,7 +85,7 @@ def _turn_shapes(
     sets: RowSets,
     rows: Ints,
     kept: _Kept,
-    poses: Poses,
+    poses: WorldTransforms,
     sines: Floats,
 ) -> int:
     """Returns the first row whose shape is too large or is not a number, or NO_ROW."""

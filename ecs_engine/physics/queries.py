@@ -16,7 +16,7 @@ from ecs_engine.geometry.vectors import ZERO, Vector
 from ecs_engine.physics.collision_world import collision_world_of
 from ecs_engine.physics.probing import CAST, OVERLAP, RAY, Casts, Filter, cast_many, find_overlaps
 from ecs_engine.physics.proxies import SIZE_FIELDS, halves_of
-from ecs_engine.tables import NO_ROWS, Array, owner_of
+from ecs_engine.tables import NO_ROWS, Array, entity_of
 
 Point = Sequence[float]
 Ignored = int | Iterable[int]
@@ -183,7 +183,7 @@ def _probe(world: World, shape: Shape) -> tuple[Array, Vector]:
     if shape.oriented:
         if world.dimensions == 3:
             raise ValueError(f"cannot query with {shape!r}: shapes can be oriented only in 2D")
-        if (owner := owner_of(shape)) and world.try_get(owner, type(shape)) is shape:
+        if (owner := entity_of(shape)) and world.try_get(owner, type(shape)) is shape:
             space, rows = collision_world_of(world), world.rows_of([owner])
             return space.describe().shapes[rows], _point(world, "offset", space.offsets[rows[0]].tolist())
     probe, offset, flat = ShapeRecord.zeros(1), [*shape.offset, 0.0][:3], world.dimensions == 2
@@ -204,7 +204,7 @@ def _probe(world: World, shape: Shape) -> tuple[Array, Vector]:
             raise ValueError(f"cannot query with {shape!r}: a size must be a finite number, zero or more")
         halves, probe["radius"] = halves_of(form, (first, second, third), flat)
     probe["half_x"], probe["half_y"], probe["half_z"] = halves
-    probe["entity"], probe["layer"], probe["mask"] = owner_of(shape) or 0, shape.layer, shape.mask
+    probe["entity"], probe["layer"], probe["mask"] = entity_of(shape) or 0, shape.layer, shape.mask
     return probe, _point(world, "offset", offset)
 
 

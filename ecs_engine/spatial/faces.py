@@ -43,7 +43,7 @@ class Faces(NamedTuple):
     """Whether it is a Floor, or the top of a Block."""
 
     def placed(self, poses: Array) -> "Faces":
-        """In the world, given the fields of `Poses` for each triangle: an (n, 7) array."""
+        """In the world, given the fields of `WorldTransforms` for each triangle: an (n, 7) array."""
         x, y, z, xx, xy, yx, yy = poses.T[:, :, None]
         u, v, w = self.corners.transpose(2, 0, 1)
         return self._replace(corners=np.stack([x + xx * u + xy * v, y + yx * u + yy * v, z + w], axis=2))

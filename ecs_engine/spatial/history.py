@@ -22,8 +22,8 @@ from ecs_engine.geometry.angles import SINES
 from ecs_engine.spatial.hierarchy import Hierarchy, Links, hierarchy_of
 from ecs_engine.spatial.poses import (
     Affine,
-    Poses,
     TransformColumns,
+    WorldTransforms,
     compose,
     local_pose,
     pose_at,
@@ -61,7 +61,7 @@ class Moment(NamedTuple):
     sines: Floats
     lag: float
     snap: bool
-    parents: Poses
+    parents: WorldTransforms
 
 
 class History:
@@ -70,7 +70,7 @@ class History:
     def __init__(self, world: World) -> None:
         self._world, self._watch = world, world.watch(Transform, Parent)
         self._transforms, self._cameras = world.table(Transform), world.table(Camera)
-        self._past, self._parent_poses = Past.zeros(0), Poses(*np.zeros((7, 0)))
+        self._past, self._parent_poses = Past.zeros(0), WorldTransforms(*np.zeros((7, 0)))
         self._lenses: dict[int, tuple[float, float, float]] = {}
         self._restores = self._steps = -1
         self._alpha: float | None = None
@@ -111,9 +111,9 @@ class History:
         return moment
 
     def poses(self, rows: Rows, snap: bool = False, alpha: float | None = None) -> Array:
-        """The fields of `Poses`, as a (7, n) array."""
+        """The fields of `WorldTransforms`, as a (7, n) array."""
         block = np.empty((7, rows.size))
-        _interpolate(self.moment(rows, snap, alpha), rows, False, Poses(*block))
+        _interpolate(self.moment(rows, snap, alpha), rows, False, WorldTransforms(*block))
         return block
 
     def lens(self, entity: int, camera: Camera) -> tuple[float, float, float]:
@@ -128,7 +128,7 @@ class History:
         entities = self._world.row_entities
         if self._past.size < entities.size:
             self._past = grown(self._past, entities.size)
-            self._parent_poses = Poses(*np.empty((7, entities.size)))
+            self._parent_poses = WorldTransforms(*np.empty((7, entities.size)))
         return Step(self._past, self._transforms.read_as(TransformColumns), entities, hierarchy.links)
 
 
@@ -161,9 +161,9 @@ class DrawnWatch:
         return hierarchy.subtrees(rows[:count])
 
 
-def drawn_poses(world: World, rows: Rows, *, snap: bool = False) -> Poses:
+def drawn_poses(world: World, rows: Rows, *, snap: bool = False) -> WorldTransforms:
     """World poses as the frame being drawn shows them. `snap` rounds each local position to whole units."""
-    return Poses(*history_of(world).poses(np.ascontiguousarray(rows), snap))
+    return WorldTransforms(*history_of(world).poses(np.ascontiguousarray(rows), snap))
 
 
 def drawn_position(world: World, entity: int) -> tuple[float, ...]:
@@ -227,7 +227,7 @@ def _has_moved(step: Step, row: int) -> bool:
 
 
 @kernel
-def _interpolate(moment: Moment, rows: Ints, by_row: bool, out: Poses) -> None:
+def _interpolate(moment: Moment, rows: Ints, by_row: bool, out: WorldTransforms) -> None:
     for index in range(len(rows)):
         set_pose(out, rows[index] if by_row else index, drawn_pose(moment, rows[index]))
 

@@ -22,7 +22,7 @@ from ecs_engine.spatial.hierarchy import Links, hierarchy_of
 from ecs_engine.tables import Array, Rows, Selection
 
 
-class Poses(NamedTuple):
+class WorldTransforms(NamedTuple):
     """World transforms as arrays. A local (u, v, w) lies at (x + xx*u + xy*v, y + yx*u + yy*v, z + w)."""
 
     x: Floats
@@ -35,7 +35,7 @@ class Poses(NamedTuple):
 
 
 class Affine(NamedTuple):
-    """One element of `Poses`."""
+    """One element of `WorldTransforms`."""
 
     x: float
     y: float
@@ -81,9 +81,9 @@ class PoseCache:
             _propagate(hierarchy.links, columns, SINES, hierarchy.subtrees(rows), self._writable)
 
     def _set_block(self, block: Array) -> None:
-        self._writable, self.block = Poses(*block), block.view()
+        self._writable, self.block = WorldTransforms(*block), block.view()
         self.block.flags.writeable = False
-        self.poses = Poses(*self.block)
+        self.poses = WorldTransforms(*self.block)
 
 
 def _cache_of(world: World) -> PoseCache:
@@ -92,17 +92,17 @@ def _cache_of(world: World) -> PoseCache:
     return cache
 
 
-def poses_by_row(world: World) -> Poses:
+def poses_by_row(world: World) -> WorldTransforms:
     """Every pose, in read-only arrays as long as `World.row_entities`."""
     return _cache_of(world).poses
 
 
-def world_poses(world: World, rows: Rows) -> Poses:
+def world_poses(world: World, rows: Rows) -> WorldTransforms:
     """The poses of rows that have a Transform, as new arrays."""
-    return Poses(*_cache_of(world).block.take(rows, axis=1))
+    return WorldTransforms(*_cache_of(world).block.take(rows, axis=1))
 
 
-def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:
+def world_transforms(world: World, entities: ArrayLike | Selection) -> WorldTransforms:
     """Where many entities are once all their parents are applied, as new arrays in the order given."""
     rows = entities.rows if isinstance(entities, Selection) else world.rows_of(entities).ravel()
     if not (placed := world.table(Transform).has(rows)).all():
@@ -111,7 +111,7 @@ def world_transforms(world: World, entities: ArrayLike | Selection) -> Poses:
     return world_poses(world, rows)
 
 
-def require_finite_poses(world: World, rows: Rows) -> Poses:
+def require_finite_poses(world: World, rows: Rows) -> WorldTransforms:
     """`world_poses`, or an EntityError that names the field at fault, which may be an ancestor's."""
     block = _cache_of(world).block.take(rows, axis=1)
     if not (finite := np.isfinite(block)).all():
@@ -120,7 +120,7 @@ def require_finite_poses(world: World, rows: Rows) -> Poses:
         world.table(Transform).require_finite(lineage, *TransformColumns._fields)
         entity = world.row_entities[faulty[0]]
         raise EntityError(f"entity {entity} has parents whose Transforms multiply to more than a float holds")
-    return Poses(*block)
+    return WorldTransforms(*block)
 
 
 def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
@@ -138,7 +138,9 @@ def sprite_points(world: World, rows: Rows, right: Array, up: Array) -> Array:
 
 
 @kernel
-def _propagate(links: Links, local: TransformColumns, sines: Floats, rows: Ints, poses: Poses) -> None:
+def _propagate(
+    links: Links, local: TransformColumns, sines: Floats, rows: Ints, poses: WorldTransforms
+) -> None:
     """Work out the poses of `rows`, in which parents come before their children."""
     for row in rows:
         if row < len(links.parent) and links.has_transform[row]:
@@ -174,13 +176,13 @@ def compose(outer: Affine, inner: Affine) -> Affine:
 
 
 @inline
-def pose_at(poses: Poses, row: int) -> Affine:
+def pose_at(poses: WorldTransforms, row: int) -> Affine:
     return Affine(
         poses.x[row], poses.y[row], poses.z[row], poses.xx[row], poses.xy[row], poses.yx[row], poses.yy[row]
     )
 
 
 @inline
-def set_pose(poses: Poses, row: int, pose: Affine) -> None:
+def set_pose(poses: WorldTransforms, row: int, pose: Affine) -> None:
     poses.x[row], poses.y[row], poses.z[row] = pose.x, pose.y, pose.z
     poses.xx[row], poses.xy[row], poses.yx[row], poses.yy[row] = pose.xx, pose.xy, pose.yx, pose.yy

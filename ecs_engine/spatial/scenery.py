@@ -60,7 +60,7 @@ class Scenery:
                 edited = np.union1d(edited, rows[self._has_faces(rows)])
             self._take_changes(self._moves.poll(), edited)
         except BaseException:
-            self._edits.rewind()
+            self._edits.reset()
             raise
         for index in sorted(self._stale):
             vars(self).pop("ground", None)

@@ -12,7 +12,7 @@ from ecs_engine.spatial.visibility import is_hidden
 from ecs_engine.systems.ui.mouse import ROWS_PER_NOTCH
 from ecs_engine.ui import shapes
 from ecs_engine.ui.finding import find_widget, widget_rect
-from ecs_engine.ui.focus import focus_order, is_solid, is_usable, neighbor, under
+from ecs_engine.ui.focus import focus_order, is_solid, is_usable, neighbour, under
 from ecs_engine.ui.menu_lines import middle_of_line
 from ecs_engine.ui.node import Area, Node
 from ecs_engine.ui.tree import WidgetTree, tree_of
@@ -141,7 +141,7 @@ def _route(tree: WidgetTree, start: Node | None, goal: Node) -> list[tuple[str, 
         node = queue.popleft()
         for control, direction in D_PAD.items():
             if not isinstance(node.widget, Slider | Choice if direction[0] else ScrollList):
-                reached = neighbor(tree, order, node, direction)
+                reached = neighbour(tree, order, node, direction)
                 if reached not in routes:
                     routes[reached] = [*routes[node], (control, reached)]
                     queue.append(reached)

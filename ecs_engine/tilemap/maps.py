@@ -25,7 +25,7 @@ from ecs_engine.loaders.tilemap import (
     find_tileset,
     stack_of,
 )
-from ecs_engine.spatial.poses import Poses, world_poses
+from ecs_engine.spatial.poses import WorldTransforms, world_poses
 from ecs_engine.tables import Rows
 
 UNCHANGED = 0xF000_0000
@@ -158,7 +158,9 @@ def _load(world: World, entity: int, name: str) -> Tilemap:
         raise AssetError(f"entity {entity}'s TileMap: {error}") from None
 
 
-def map_origin(world: World, entity: int, poses: Callable[[World, Rows], Poses] = world_poses) -> Point:
+def map_origin(
+    world: World, entity: int, poses: Callable[[World, Rows], WorldTransforms] = world_poses
+) -> Point:
     """Where a map's lower left corner is."""
     if (own := world.try_get(entity, Transform)) is None:
         return 0.0, 0.0

@@ -55,7 +55,7 @@ def apply(field: TextField, stroke: Keystroke, controls: Input) -> None:
         case "a" if stroke.ctrl:
             field._anchor, field._caret = 0, len(text)
         case "c" | "x" if stroke.ctrl and start < end:
-            controls.copy(text[start:end])
+            controls.copy_text(text[start:end])
             if stroke.key == "x":
                 insert(field, "")
 

@@ -70,7 +70,7 @@ def _under(node: Node, skin: Skin, x: float, y: float) -> list[Node]:
     return [*found, node]
 
 
-def neighbor(tree: WidgetTree, order: Sequence[Node], node: Node, direction: Direction) -> Node:
+def neighbour(tree: WidgetTree, order: Sequence[Node], node: Node, direction: Direction) -> Node:
     """The nearest widget that way, or else the farthest straight behind. Failing both, the next in order.
 
     The rest of a ScrollArea comes before what is outside it.

@@ -88,7 +88,7 @@ class WidgetTree:
         if setting != self._setting:
             self.skin, self._setting = Skin(world, replace(theme)), (replace(theme), *setting[1:])
             self.nodes, self.roots, self.screen, self._entities = {}, [], (0, 0), self._entities[:0]
-            self._edits.rewind()
+            self._edits.reset()
         rows, relinked = self._edits.poll(), self._links.poll()
         if relinked.size:
             relinked = relinked[relinked < self._entities.size]

@@ -11,7 +11,7 @@ from ecs_engine.components.sprite import Sprite
 from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
 from ecs_engine.spatial.hierarchy import hierarchy_of
-from ecs_engine.spatial.poses import Poses, require_finite_poses, sprite_points
+from ecs_engine.spatial.poses import WorldTransforms, require_finite_poses, sprite_points
 from ecs_engine.spatial.teleports import Teleports, announce_teleport
 from ecs_engine.tables import Array, Rows
 
@@ -110,6 +110,6 @@ class AttachmentSystem(System):
             announce_teleport(self.world, entity)
 
 
-def _matrices(poses: Poses) -> Array:
+def _matrices(poses: WorldTransforms) -> Array:
     """The axes of each pose, as an (n, 2, 2) array."""
     return np.array([[poses.xx, poses.xy], [poses.yx, poses.yy]]).transpose(2, 0, 1)

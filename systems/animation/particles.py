@@ -14,7 +14,7 @@ from ecs_engine.core.errors import EntityError
 from ecs_engine.core.system import Phase, System
 from ecs_engine.core.world import World
 from ecs_engine.spatial.hierarchy import hierarchy_of
-from ecs_engine.spatial.poses import Poses, world_poses
+from ecs_engine.spatial.poses import WorldTransforms, world_poses
 from ecs_engine.tables import NO_ROWS, Array, Rows, grown
 
 
@@ -111,7 +111,7 @@ class _EffectGroups:
     def _effect(self, row: int) -> ParticleEffect:
         effect = self._table.component(row).effect
         if not isinstance(effect, ParticleEffect):
-            self.watch.rewind()
+            self.watch.reset()
             raise EntityError(
                 f"entity {self._world.row_entities[row]} has Emitter.effect = {effect!r}, "
                 "but it must be a ParticleEffect"
@@ -119,7 +119,7 @@ class _EffectGroups:
         return effect
 
 
-def _mirrored(poses: Poses) -> Array:
+def _mirrored(poses: WorldTransforms) -> Array:
     return poses.xx * poses.yy < poses.xy * poses.yx
 
 

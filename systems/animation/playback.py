@@ -26,7 +26,7 @@ class AnimationSystem(System):
 
     def process(self, dt: float) -> None:
         world = self.world
-        world.defer(self.after_step)
+        world.defer(self._after_step)
         if not len(self._animators):
             return
         library, selection = clip_library(world), world.select(Animator, Sprite)
@@ -54,7 +54,7 @@ class AnimationSystem(System):
                     AnimationFinished, entity=world.row_entities[ended], clip=heads.playing[ended]
                 )
 
-    def after_step(self) -> None:
+    def _after_step(self) -> None:
         """Show what was spawned later in the step, such as a trigger's dust, on its clip's first frame."""
         if len(self._animators):
             rows, frames = opening_frames(self.world, self._arrivals.poll())

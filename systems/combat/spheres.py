@@ -84,8 +84,8 @@ class SphereMounts:
             if edited.size:
                 self._check_names(edited[self._spheres.has(edited)])
         except Exception:
-            self._moves.rewind()
-            self._edits.rewind()
+            self._moves.reset()
+            self._edits.reset()
             raise
 
     def require_workable(self, row: int) -> None:

@@ -10,7 +10,7 @@ from ecs_engine.components.combat import FRAME_BITS
 from ecs_engine.core.kernels import Floats, Ints, Record, helper, kernel
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.physics.displacement import Displacements, displacement_at
-from ecs_engine.spatial.poses import Poses, pose_at
+from ecs_engine.spatial.poses import WorldTransforms, pose_at
 from ecs_engine.systems.combat.spheres import Mount, Mounts, Spheres
 from ecs_engine.tables import Array
 
@@ -67,7 +67,7 @@ class Animation(NamedTuple):
 
 
 class WorldSpace(NamedTuple):
-    poses: Poses
+    poses: WorldTransforms
     scale_y: Floats
     moved: Displacements
 

@@ -11,7 +11,7 @@ from ecs_engine.core.kernels import Floats, Ints, kernel
 from ecs_engine.core.world import World
 from ecs_engine.geometry.tolerances import FAR, SLOP
 from ecs_engine.spatial.coordinates import world_position
-from ecs_engine.spatial.poses import Poses, VectorColumns, poses_by_row
+from ecs_engine.spatial.poses import VectorColumns, WorldTransforms, poses_by_row
 from ecs_engine.systems.crowd.groups import Group, rows_of_group
 
 
@@ -87,7 +87,12 @@ def _steer(world: World, group: Group, target: ArrayLike, speed: ArrayLike, rule
 
 @kernel
 def _set_velocities(
-    rows: Ints, poses: Poses, velocities: VectorColumns, targets: Floats, speeds: Floats, rule: _Rule
+    rows: Ints,
+    poses: WorldTransforms,
+    velocities: VectorColumns,
+    targets: Floats,
+    speeds: Floats,
+    rule: _Rule,
 ) -> None:
     for index in range(len(rows)):
         own: int = min(index, len(targets) - 1)

@@ -12,7 +12,7 @@ from ecs_engine.core.system import Phase, System, idle_without
 from ecs_engine.events.navigation import WalkFinished
 from ecs_engine.geometry.navmesh.mesh import floor_of, for_paths, planned_radius, signature_of, space_of
 from ecs_engine.geometry.navmesh.tolerances import WELD
-from ecs_engine.spatial.poses import Poses, poses_by_row
+from ecs_engine.spatial.poses import WorldTransforms, poses_by_row
 from ecs_engine.systems.navigation.footprints import Footprints, footprints_of
 from ecs_engine.systems.navigation.map_mesh import follow_map
 from ecs_engine.systems.navigation.mesh import required_mesh
@@ -118,7 +118,12 @@ def _settings_are_valid(rows: Ints, followers: FollowerColumns) -> bool:
 
 @kernel
 def _find_feet(
-    footprints: Footprints, poses: Poses, floors: Floats, last_feet: Floats, has_height: bool, feet: Floats
+    footprints: Footprints,
+    poses: WorldTransforms,
+    floors: Floats,
+    last_feet: Floats,
+    has_height: bool,
+    feet: Floats,
 ) -> None:
     """Fill in where each entity stands, or infinity if it is gone."""
     for i in range(len(feet)):

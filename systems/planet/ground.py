@@ -46,7 +46,7 @@ class Grounds:
             try:
                 self._measure(changed[self._world.table(Planet).has(changed)])
             except EntityError:
-                self._watch.rewind()
+                self._watch.reset()
                 raise
 
     def lap(self, planets: Rows) -> Array:

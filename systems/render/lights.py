@@ -62,7 +62,7 @@ class LightDrawer:
         (lamps["x"], lamps["y"]), lamps["radius"] = centers[seen].T / cell, radii[seen] / cell
         channels = table["color"][rows].view(np.uint8).reshape(-1, 4).T / 255
         lamps["red"], lamps["green"], lamps["blue"] = channels[:3] * channels[3] * table["intensity"][rows]
-        cos, sin = cos_sin(table["direction"][rows] / 360)
+        cos, sin = cos_sin(table["angle"][rows] / 360)
         xx, xy, yx, yy = (values[seen] for values in poses[3:])
         aims = view.axes[:2, :2] @ [xx * cos + xy * sin, yx * cos + yy * sin]
         _shape_cones(lamps, aims, table["spread"][rows])
@@ -72,7 +72,7 @@ class LightDrawer:
         world, table = self._world, self._world.table(Light)
         rows = world.select(Light, Transform).rows
         require_finite_poses(world, rows)
-        table.require_finite(rows, "direction")
+        table.require_finite(rows, "angle")
         for field in ("radius", "intensity", "spread", "penetration"):
             values = table[field][rows]
             table.require(

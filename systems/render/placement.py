@@ -73,7 +73,7 @@ class Placement:
             self.hidden = grown(self.hidden, entities.size)
         if cameras != self._cameras:
             self._cameras = cameras
-            self._anchorings.rewind()
+            self._anchorings.reset()
         self.moved, self.reanchored = self._moves.poll(), self._anchorings.poll()
         if self.reanchored.size:
             rows = self.reanchored[self.reanchored < entities.size]

@@ -101,7 +101,7 @@ class PooledDrawer:
         setting = layout.base, layout.screen, view.snap, self.faces_camera and (layout.right, layout.up)
         afresh = self.outdated(canvas) or self._frame != placement.frame - 1
         if afresh:
-            self._edits.rewind()
+            self._edits.reset()
         edited, unplaced = self._edits.poll(), NO_ROWS
         if placement.reanchored.size:
             edited = np.union1d(edited, placement.reanchored[self.table.has(placement.reanchored)])

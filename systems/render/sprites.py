@@ -153,7 +153,7 @@ class SpriteDrawer(PooledDrawer):
         """What was spawned since the last step is drawn on its clip's first frame, and left unchanged."""
         if self._restores != self.world.restores:
             self._restores = self.world.restores
-            self._newcomers.rewind()
+            self._newcomers.reset()
         rows, first = self._newcomers.poll(), self.batch.pool.first
         rows = rows[self._animators.has(rows)]
         if not rows.size and not self._unplayed.size:

@@ -84,7 +84,7 @@ class Brush:
         marks[:, 1], marks[:, 3] = top - pictures["top"], top - pictures["bottom"]
         marks[:, TEXELS] = pictures["source"].copy().view(np.uint16).reshape(-1, 4)
         marks[:, 6:8] += marks[:, 4:6]
-        colors = tints(inks, pack_color(color or theme.text), 0, pack_color(theme.shadow or _WHITE))
+        colors = tints(inks, pack_color(color or theme.color), 0, pack_color(theme.shadow or _WHITE))
         marks[:, COLOR] = colors.astype(np.uint32).view(np.uint8).reshape(-1, 4)
         marks[:, TEXTURE] = np.array([*map(self._number, self.atlas.pages)])[pictures["texture"]]
         marks[:, MODE] = Mode.SMOOTH if face.smooth else 0

@@ -127,7 +127,7 @@ def _typed(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
         left, right = (line.left + editing.offset_of(skin, text, place) for place in (start, end))
         marked = line._replace(left=left, width=right - left + skin.scale)
         if field._composition:
-            yield brush.fill(marked._replace(top=line.bottom, height=skin.scale), skin.theme.text)
+            yield brush.fill(marked._replace(top=line.bottom, height=skin.scale), skin.theme.color)
         else:
             yield brush.picture(skin.part("selection"), marked)
     yield brush.words(text, line) if text else brush.words(field.placeholder, line, 0, skin.theme.placeholder)

@@ -22,7 +22,7 @@ class WidgetDrawer:
         if self._batches is None:
             if not self._arrivals.poll().size:
                 return
-            self._arrivals.rewind()  # In case a bad widget raises an error.
+            self._arrivals.reset()  # In case a bad widget raises an error.
             from ecs_engine.systems.render.widget_batches import WidgetBatches
 
             self._batches = WidgetBatches(self._world)

@@ -12,7 +12,7 @@ from ecs_engine.components.dialogue import Say
 from ecs_engine.components.markup import filled
 from ecs_engine.components.sequence import (
     Emit,
-    Play,
+    PlayClip,
     Repeat,
     Sequence,
     Spawn,
@@ -130,7 +130,7 @@ class Runner:
             progress.entity = self._world.spawn(tween)
         return self._ends_if(not self._world.try_get(progress.entity, Tween), progress)
 
-    def _play(self, step: Play, progress: StepProgress) -> float | None:
+    def _play(self, step: PlayClip, progress: StepProgress) -> float | None:
         world, target = self._world, step.target or self._entity
         animator = world.try_get(target, Animator)
         if not progress.count and world.alive(target):
@@ -183,7 +183,7 @@ _METHODS: dict[type, Any] = {
     Emit: Runner._emit,
     Spawn: Runner._spawn,
     Tween: Runner._tween,
-    Play: Runner._play,
+    PlayClip: Runner._play,
     Say: Runner._say,
 }
 

@@ -96,7 +96,7 @@ class TileMapSystem(System):
         sources = self._assets and self._assets.version, self._spawners.by_class
         if sources != self._sources:
             self._sources = sources
-            self._watch.rewind()
+            self._watch.reset()
         self._sensors.update()
         if (rows := self._watch.poll()).size:
             self._unshaped.update(map(self._entity_of_row.pop, self._entity_of_row.keys() & rows.tolist()))

@@ -13,7 +13,7 @@ from ecs_engine.ui.focus import (
     is_control,
     is_focusable,
     is_usable,
-    neighbor,
+    neighbour,
     next_in_order,
 )
 from ecs_engine.ui.node import Node
@@ -52,7 +52,7 @@ class FocusKeeper:
         """Give a direction to the widget with the focus, or else move the focus that way."""
         self._world.resource(Interaction).pointing = False
         if not controls.adjust(self._world, self._tree.skin, node, direction):
-            self._world.resource(Focus).entity = neighbor(
+            self._world.resource(Focus).entity = neighbour(
                 self._tree, self._in_order(), node, direction
             ).entity
 

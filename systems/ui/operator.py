@@ -120,7 +120,7 @@ class Operator:
         if (rows := self._list_edits.poll()).size:
             for entity in self._world.row_entities[rows[self._lists.has(rows)]].tolist():
                 if self._tree.nodes[entity].hidden:
-                    self._list_edits.rewind()
+                    self._list_edits.reset()
                 else:
                     controls.reveal_selection(self._tree.nodes[entity], self._tree.skin)
 

@@ -27,7 +27,7 @@ class WidgetSystem(System):
         if self._operator is None:
             if not self._arrivals.poll().size and self.world.try_resource(Interaction) is None:
                 return
-            self._arrivals.rewind()  # In case a bad widget raises an error.
+            self._arrivals.reset()  # In case a bad widget raises an error.
             from ecs_engine.systems.ui.operator import Operator
 
             self._operator = Operator(self.world)

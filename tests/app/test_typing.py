@@ -54,7 +54,7 @@ def test_injected_text_lasts_one_step_and_presses_nothing():
     assert (world.input.composition, world.input.text) == ("e", "")
     world.input.type("é")
     world.input.type_key("left", shift=True)
-    world.input.copy("[b]")
+    world.input.copy_text("[b]")
     world.input.type_key("v", ctrl=True)
     world.step()
     assert world.input.keystrokes == (Keystroke(text="é"), Keystroke("left", shift=True), ("", "[b]", 0, 0))
@@ -119,7 +119,7 @@ def test_text_input_is_on_only_while_the_game_asks(desk, monkeypatch):
 
 def test_a_replay_holds_what_was_typed_and_pasted_and_leaves_the_clipboard_alone(sit, play, tmp_path):
     desk = sit(World([Typist()]), recording=(recording := Replay("Game", (320, 180), 60)))
-    desk.world.input.copy("one\r\ntwo")
+    desk.world.input.copy_text("one\r\ntwo")
     desk.post(pygame.TEXTEDITING, text="e")
     desk.frames()
     for _ in range(2):

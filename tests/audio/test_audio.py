@@ -216,7 +216,7 @@ def test_volume_and_pan_follow_the_nearest_listener_or_else_the_camera(world, sp
     world.step()
     assert speaker.peaks() == [0, 0]
     world.spawn(Transform(125, 50), Listener())
-    world.emit(PlaySound("b.wav", at=(75, 50), reach=100, volume=0.5))
+    world.emit(PlaySound("b.wav", position=(75, 50), reach=100, volume=0.5))
     world.step()
     assert speaker.tones() == near({400: 0.5, 1000: 0.25})
 
@@ -395,7 +395,7 @@ def test_a_file_that_only_the_decoder_refuses_warns_once(world, caplog):
         (PlaySound("notes.wav"), AssetError, "notes.wav is not a sound"),
         (PlaySound("a.wav", volume=math.nan), ValueError, "volume of a.wav is nan"),
         (PlaySound("a.wav", pitch=math.inf), ValueError, "pitch of a.wav is inf"),
-        (PlaySound("a.wav", at=(1,)), ValueError, r"a.wav cannot be played at \(1,\)"),
+        (PlaySound("a.wav", position=(1,)), ValueError, r"a.wav cannot be played at \(1,\)"),
     ],
 )
 def test_a_bad_sound_fails_even_with_no_device(folder, ecs_sandbox, sound, error, message):

@@ -115,7 +115,7 @@ def test_a_watch_lists_removals_and_only_the_presence_of_some_types():
     world.remove(second, Velocity)
     world.despawn(third)
     assert watch.poll().tolist() == [1, 2]
-    watch.rewind()
+    watch.reset()
     assert watch.poll().tolist() == [0, 1, 2]
 
 

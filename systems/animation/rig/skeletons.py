@@ -41,7 +41,7 @@ class Skeletons:
             try:
                 self._join(parts)
             except EntityError:
-                self._watch.rewind()
+                self._watch.reset()
                 raise
         if (walkers := world.table(WalkCycle).rows) is not self._walkers:
             self.joints.walker[self._walkers] = 0

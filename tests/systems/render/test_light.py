@@ -202,7 +202,7 @@ def test_overlays_stay_bright(dark):
     assert covered(s.draw(), RED) == (3, 3, 7, 7)
 
 
-@pytest.mark.parametrize("field", ["radius", "intensity", "spread", "penetration", "direction"])
+@pytest.mark.parametrize("field", ["radius", "intensity", "spread", "penetration", "angle"])
 def test_a_bad_light_is_named(dark, field):
     s, light = dark(), Light(10)
     s.world.spawn(Transform(), light)
@@ -222,7 +222,7 @@ def test_the_renderers_agree_on_a_lit_map_and_leave_the_state_alone():
         assert world.state_hash() == state
         world.add_resource(Ambient((30, 30, 60)))
         world.spawn(Transform(1420, 70), Light(140, (255, 180, 90)))
-        world.spawn(Transform(1500, 110), Light(160, spread=50, direction=200))
+        world.spawn(Transform(1500, 110), Light(160, spread=50, angle=200))
         state = world.state_hash()
         night = world.picture(320, 180)
         assert_same_picture(world.picture(320, 180, backend="gl"), night, tolerance=3)

@@ -7,7 +7,7 @@ from ecs_engine import EntityError, component
 from ecs_engine.components import (
     Animator,
     Emit,
-    Play,
+    PlayClip,
     Repeat,
     Sequence,
     Spawn,
@@ -129,7 +129,7 @@ def test_play_waits_for_a_clip_unless_it_loops(world):
     actor = world.spawn(Transform(), Sprite("actor"))
     steps = [Spawn(Animator("idle"), target=actor)]
     for clip in ("bow", "bow", "idle"):
-        steps += [Play(clip, target=actor), Emit(Cue(clip))]
+        steps += [PlayClip(clip, target=actor), Emit(Cue(clip))]
     world.spawn(Sequence(steps))
     world.run(12)
     (_, first), (_, second), (_, third) = cues(world)
@@ -141,7 +141,7 @@ def test_steps_pass_over_a_target_that_is_gone(world):
     actor = world.spawn(Transform(), Sprite("actor"), Animator())
     steps = [
         Tween("Transform.x", 9, 99, target=actor),
-        Play("bow", target=actor),
+        PlayClip("bow", target=actor),
         Spawn(Foe([]), target=actor),
     ]
     world.spawn(Sequence(steps))
@@ -164,7 +164,7 @@ def test_removing_or_replacing_a_sequence_stops_its_tweens(world, end):
 @pytest.mark.parametrize("steps_before", range(0, 16, 3))
 def test_a_save_or_snapshot_from_half_way_goes_on_the_same(world, tmp_path, steps_before):
     wave = Repeat(2, Spawn(Foe([1])), Tween("Transform.y", 3, 0.2, yoyo=True), Emit(Cue("wave")))
-    script = [Together(wave, WaitFor(Cue, 2), [Wait(0.25), Play("bow")]), Tween("Transform.x", 7, 0.6)]
+    script = [Together(wave, WaitFor(Cue, 2), [Wait(0.25), PlayClip("bow")]), Tween("Transform.x", 7, 0.6)]
     world.spawn(Transform(), Sprite("actor"), Animator("idle"), Sequence(script))
     world.run(steps_before)
     snapshot = world.snapshot()
@@ -208,6 +208,6 @@ def test_a_faulty_step_is_refused_where_it_is_written(make, message):
 
 
 def test_playing_needs_an_animator(world):
-    actor = world.spawn(Sequence([Play("bow")]))
+    actor = world.spawn(Sequence([PlayClip("bow")]))
     with pytest.raises(EntityError, match=f"entity {actor} has a Sequence that plays 'bow'"):
         world.step()

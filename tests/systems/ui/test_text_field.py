@@ -54,7 +54,7 @@ def test_cut_copy_and_paste(ui, field):
 
 
 def test_a_huge_paste_becomes_one_short_line(ui, field):
-    ui.input.copy("a\r\nb\0\tc" + "d" * 5_000_000)
+    ui.input.copy_text("a\r\nb\0\tc" + "d" * 5_000_000)
     strike(ui, "CTRL+A CTRL+V")
     assert field.text == "a b cddddddd"
 

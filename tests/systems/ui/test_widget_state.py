@@ -64,7 +64,7 @@ def mash(controls, seed):
 def play(world, seeds):
     hashes = []
     for seed in seeds:
-        world.input.copy("pasted")
+        world.input.copy_text("pasted")
         mash(world.input, seed)
         world.step()
         world.step()

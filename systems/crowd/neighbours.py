@@ -16,7 +16,7 @@ from ecs_engine.systems.crowd.groups import Group, rows_of_group
 from ecs_engine.tables import Array, Rows, Selection
 
 
-class Neighbors(NamedTuple):
+class Neighbours(NamedTuple):
     """Arrays with a row for each find: `entity` is at `point`, `distance` from the point numbered `query`."""
 
     query: NDArray[np.int64]
@@ -54,7 +54,7 @@ def nearest_many(
     *,
     mask: int | None = None,
     radius: ArrayLike = math.inf,
-) -> Neighbors:
+) -> Neighbours:
     """`nearest` for an array of points, or for all in a selection or with a component, with a row for each.
 
     Where there is none, the entity is 0, the point is the one searched from, and the distance is infinite.
@@ -65,7 +65,7 @@ def nearest_many(
     entity, place, some = np.zeros_like(found.site), search.points, found.site >= 0
     entity[some], place[some] = tree.keys[found.site[some]], tree.sites[found.site[some]]
     distance = np.where(some, np.sqrt(found.squared), math.inf)
-    return Neighbors(found.point, entity, place[:, : world.dimensions], distance)
+    return Neighbours(found.point, entity, place[:, : world.dimensions], distance)
 
 
 def within_many(
@@ -75,7 +75,7 @@ def within_many(
     among: Group = Transform,
     *,
     mask: int | None = None,
-) -> Neighbors:
+) -> Neighbours:
     """`within` for points as in `nearest_many`, with one radius or one each. Rows go point by point."""
     search = _search(world, points, radius)
     tree = _tree(world, among, mask, search)
@@ -85,7 +85,7 @@ def within_many(
     index, site, squared = (column[:count] for column in found)
     order = np.lexsort((tree.keys[site], squared, index))
     site = site[order]
-    return Neighbors(index, tree.keys[site], tree.sites[site, : world.dimensions], np.sqrt(squared[order]))
+    return Neighbours(index, tree.keys[site], tree.sites[site, : world.dimensions], np.sqrt(squared[order]))
 
 
 def _single(point: ArrayLike) -> ArrayLike:
