@@ -119,7 +119,7 @@ class SubtreeWatch:
 
     def __init__(self, world: World, *kinds: type, presence: tuple[type, ...] = ()) -> None:
         self._world, self._watch = world, world.watch(Parent, *kinds, presence=presence)
-        self.rewind = self._watch.rewind
+        self.reset = self._watch.reset
 
     def poll(self) -> Rows:
         """The rows that `Watch.poll` lists and all below them, each once: parents first, but not rising."""
