@@ -1,6 +1,6 @@
 """A component type's whole columns, for systems that work on rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -52,6 +52,10 @@ class Table(Generic[T]):
     def component(self, row: int) -> T:
         found: T = self._storage.instance_at(row)
         return found
+
+    def objects(self, field: str) -> Sequence[Any]:
+        """A field that is not numeric, such as a dict, by row. Do not write to the list."""
+        return self._storage.objects[field]
 
     def write(self, rows: slice | Rows) -> Mapping[str, Array]:
         """Record these rows as changed, and return the whole columns, writable. Write to no other row."""

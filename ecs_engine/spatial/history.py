@@ -16,7 +16,7 @@ import numpy as np
 
 from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Parent, Transform
-from ecs_engine.core.kernels import Floats, Ints, Record, inline, kernel
+from ecs_engine.core.kernels import I32, Floats, Ints, Record, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.geometry.angles import SINES
 from ecs_engine.spatial.hierarchy import Hierarchy, Links, hierarchy_of
@@ -36,9 +36,16 @@ class Past(Record):
     """A Transform as the last step began. `entity` is 0 if there was none, or if it has teleported since."""
 
     entity: int
-    parent: int
     x: float
     y: float
+    parent: I32
+    unturned_root: bool
+    """Whether it had no parent, rotation or scale."""
+
+
+class PastRest(Record):
+    """The rest of that Transform. It lies apart, since most moving sprites are drawn without it."""
+
     z: float
     rotation: float
     scale_x: float
@@ -49,6 +56,7 @@ class Step(NamedTuple):
     """The two ends of the last step, by row."""
 
     past: Annotated[Array, Past]
+    rest: Annotated[Array, PastRest]
     now: TransformColumns
     entities: Ints
     links: Links
@@ -70,7 +78,8 @@ class History:
     def __init__(self, world: World) -> None:
         self._world, self._watch = world, world.watch(Transform, Parent)
         self._transforms, self._cameras = world.table(Transform), world.table(Camera)
-        self._past, self._parent_poses = Past.zeros(0), WorldTransforms(*np.zeros((7, 0)))
+        self._past, self._rest = Past.zeros(0), PastRest.zeros(0)
+        self._parent_poses = WorldTransforms(*np.zeros((7, 0)))
         self._lenses: dict[int, tuple[float, float, float]] = {}
         self._restores = self._steps = -1
         self._alpha: float | None = None
@@ -127,9 +136,10 @@ class History:
     def last_step(self, hierarchy: Hierarchy) -> Step:
         entities = self._world.row_entities
         if self._past.size < entities.size:
-            self._past = grown(self._past, entities.size)
+            self._past, self._rest = grown(self._past, entities.size), grown(self._rest, entities.size)
             self._parent_poses = WorldTransforms(*np.empty((7, entities.size)))
-        return Step(self._past, self._transforms.read_as(TransformColumns), entities, hierarchy.links)
+        now = self._transforms.read_as(TransformColumns)
+        return Step(self._past, self._rest, now, entities, hierarchy.links)
 
 
 def history_of(world: World) -> History:
@@ -142,7 +152,6 @@ class DrawnWatch:
     def __init__(self, world: World, *kinds: type, presence: tuple[type, ...] = ()) -> None:
         self._world, self._watch = world, world.watch(Transform, Parent, *kinds, presence=presence)
         self._history, self._moving = history_of(world), NO_ROWS
-        self.rewind = self._watch.rewind
 
     def poll(self) -> Rows:
         """The rows whose drawn pose may differ from that at the last poll, descendants included, each once.
@@ -181,12 +190,13 @@ def _remember(step: Step, rows: Ints) -> None:
     for row in rows:
         if row >= len(step.past):
             break
-        past = step.past[row]
+        past, rest = step.past[row], step.rest[row]
         past.entity = 0
         if step.links.has_transform[row]:
             past.entity, past.parent = step.entities[row], step.links.parent[row]
-            past.x, past.y, past.z, past.rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
-            past.scale_x, past.scale_y = now.scale_x[row], now.scale_y[row]
+            past.x, past.y, rest.z, rest.rotation = now.x[row], now.y[row], now.z[row], now.rotation[row]
+            rest.scale_x, rest.scale_y = now.scale_x[row], now.scale_y[row]
+            past.unturned_root = _is_unturned_root_now(step, row)
 
 
 @kernel
@@ -217,13 +227,13 @@ def _has_past(step: Step, row: int) -> bool:
 
 @inline
 def _has_moved(step: Step, row: int) -> bool:
-    past, now = step.past[row], step.now
+    past, rest, now = step.past[row], step.rest[row], step.now
     if not _has_past(step, row):
         return False
-    if past.x != now.x[row] or past.y != now.y[row] or past.z != now.z[row]:
+    if past.x != now.x[row] or past.y != now.y[row] or rest.z != now.z[row]:
         return True
-    rescaled = past.scale_x != now.scale_x[row] or past.scale_y != now.scale_y[row]
-    return bool(rescaled or past.rotation != now.rotation[row])
+    rescaled = rest.scale_x != now.scale_x[row] or rest.scale_y != now.scale_y[row]
+    return bool(rescaled or rest.rotation != now.rotation[row])
 
 
 @kernel
@@ -241,10 +251,10 @@ def drawn_pose(moment: Moment, row: int) -> Affine:
     x, y, z, rotation = step.now.x[row], step.now.y[row], step.now.z[row], step.now.rotation[row]
     scale_x, scale_y = step.now.scale_x[row], step.now.scale_y[row]
     if lag > 0 and _has_past(step, row):
-        past = step.past[row]
-        x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(past.z, z, lag)
-        rotation = _lerp_angle(past.rotation, rotation, lag)
-        scale_x, scale_y = _lerp_scale(past.scale_x, scale_x, lag), _lerp_scale(past.scale_y, scale_y, lag)
+        past, rest = step.past[row], step.rest[row]
+        x, y, z = _lerp(past.x, x, lag), _lerp(past.y, y, lag), _lerp(rest.z, z, lag)
+        rotation = _lerp_angle(rest.rotation, rotation, lag)
+        scale_x, scale_y = _lerp_scale(rest.scale_x, scale_x, lag), _lerp_scale(rest.scale_y, scale_y, lag)
     if moment.snap:
         x, y, z = _rounded(x), _rounded(y), _rounded(z)
     pose = local_pose(moment.sines, x, y, z, rotation, scale_x, scale_y)
@@ -255,10 +265,15 @@ def drawn_pose(moment: Moment, row: int) -> Affine:
 @inline
 def is_unturned_root(step: Step, row: int) -> bool:
     """Whether a row had no parent, rotation or scale at either end of the step."""
-    past, now = step.past[row], step.now
-    then = past.entity == step.entities[row] and past.parent < 0 and past.rotation == 0
-    still = step.links.parent[row] < 0 and now.rotation[row] == 0
-    return bool(then and still and past.scale_x == past.scale_y == now.scale_x[row] == now.scale_y[row] == 1)
+    past = step.past[row]
+    return bool(past.unturned_root and past.entity == step.entities[row] and _is_unturned_root_now(step, row))
+
+
+@inline
+def _is_unturned_root_now(step: Step, row: int) -> bool:
+    # One sum is quicker than three comparisons.
+    turn = abs(step.now.rotation[row]) + abs(step.now.scale_x[row] - 1) + abs(step.now.scale_y[row] - 1)
+    return bool(turn <= 0 and step.links.parent[row] < 0)
 
 
 @inline

@@ -85,7 +85,7 @@ def world_to_screen(
     world: World, point: Sequence[float], *, camera: int | None = None
 ) -> tuple[float, float]:
     """Where the main view, or that of `camera`, shows a world point: in screen pixels from the lower left."""
-    across, up = (view_of(world, camera).to_screen(in_space(point)) + _corner(world, camera)).tolist()
+    across, up = (view_of(world, camera).to_screen(in_space(point)) + corner_of(world, camera)).tolist()
     return across, up
 
 
@@ -103,11 +103,12 @@ def _ray(world: World, point: Sequence[float], camera: int | None) -> tuple[Arra
     """A world point under a point of the screen, and the direction into the screen."""
     x, y = _on_screen(point)
     camera = camera_at(world, point) if camera is None else camera
-    view, (left, bottom) = view_of(world, camera), _corner(world, camera)
+    view, (left, bottom) = view_of(world, camera), corner_of(world, camera)
     return view.to_world((x - left, y - bottom)), view.axes[2]
 
 
-def _corner(world: World, camera: int | None) -> tuple[int, int]:
+def corner_of(world: World, camera: int | None) -> tuple[int, int]:
+    """Where a camera's view has its lower left corner on the screen."""
     return area_of(world, camera, world.get(camera, Camera))[:2] if camera else (0, 0)
 
 

@@ -56,35 +56,38 @@ class Placement:
         self._anchorings = SubtreeWatch(world, ScreenAnchor, presence=(Hidden, YSort))
         self._anchors = np.zeros(0, np.int8)
         self._y_sorts, self._sorters = world.table(YSort), np.zeros(0, np.int32)
-        self._cameras: tuple[int, ...] = (0,)
+        self._shown: tuple[tuple[int, ...], bool] = (0,), True
         self.hidden = np.zeros(0, np.bool_)
-        """By row: whether it is Hidden, or anchored to another view."""
+        """By row: whether it is Hidden, anchored to another view, or in a world that is not shown."""
         self.frame = 0
         """How many frames have begun. A drawer that misses one must start afresh."""
         self.moved = self.reanchored = NO_ROWS
         """The rows whose drawn pose, and whose anchor, hiding or YSort, may have changed since last frame."""
 
-    def update(self, view: View, cameras: tuple[int, ...] = (0,)) -> None:
-        """`cameras` are the values of `ScreenAnchor.camera` that this view shows."""
+    def update(self, view: View, cameras: tuple[int, ...], shows_world: bool) -> None:
+        """`cameras` are the values of `ScreenAnchor.camera` whose HUD this view shows."""
         world, entities = self._world, self._world.row_entities
         self.frame += 1
         if self._anchors.size < entities.size:
             self._anchors = grown(self._anchors + 1, entities.size) - 1
             self.hidden = grown(self.hidden, entities.size)
-        if cameras != self._cameras:
-            self._cameras = cameras
-            self._anchorings.reset()
         self.moved, self.reanchored = self._moves.poll(), self._anchorings.poll()
+        if (cameras, shows_world) != self._shown:
+            self._shown, self.reanchored = (cameras, shows_world), np.arange(entities.size)
         if self.reanchored.size:
             rows = self.reanchored[self.reanchored < entities.size]
             self._anchors[rows] = anchor_points(world, rows)
-            self.hidden[rows] = are_hidden(world, rows)
+            self.hidden[rows] = are_hidden(world, rows) | (self._anchors[rows] < 0) & (not shows_world)
             if self._y_sorts or self._sorters.size:
                 self._find_sorters(rows)
             if (rows := rows[self._anchors[rows] >= 0]).size:
                 table = world.table(ScreenAnchor)
                 wanted = table["camera"][hierarchy_of(world).nearest(rows, table.has)]
                 self.hidden[rows] |= (wanted[:, None] != cameras).all(axis=1)
+        if not shows_world:
+            # What was just spawned has moved too.
+            in_world = self._anchors[self.moved] < 0
+            self.hidden[self.moved[in_world]], self.moved = True, self.moved[~in_world]
         base = round(view.center[0] / REGION) * REGION, round(view.center[1] / REGION) * REGION
         right, up, _ = view.axes.tolist()
         screen, flat = (view.width, view.height), world.dimensions == 2

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from itertools import compress
-from operator import attrgetter, ne
+from itertools import compress, count
+from operator import ne
 from os import PathLike, fspath
 
 import numpy as np
@@ -16,9 +16,7 @@ from ecs_engine.graphics.batches import BLOCK_BITS, Texture
 from ecs_engine.graphics.materials import Materials, Shading
 from ecs_engine.graphics.order import BLANK
 from ecs_engine.graphics.pool import Pool, QuadPool
-from ecs_engine.tables import NO_ROWS, Rows, grown
-
-_uniforms_of = attrgetter("uniforms")
+from ecs_engine.tables import NO_ROWS
 
 
 def shading_of(world: World, entity: int, component: Material | PostEffect) -> Shading:
@@ -57,55 +55,48 @@ class MaterialBinder:
     """Gives a pool's quads the Materials of the entities that own them."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._table, self._edits = world, world.table(Material), world.watch(Material)
-        self._uniforms: dict[int, object] = {}
-        self._copies: dict[int, object] = {}
-        """Both by row. A write inside a dict leaves no record, so each is compared with a copy."""
+        self._world, self._table = world, world.table(Material)
+        self._copies: list[object] = []
+        """By row. A write inside a dict leaves no record, so each is compared with a copy."""
         self._hashes = np.zeros(0, np.int64)
         """By row: a number that is the same for equal uniforms."""
-        self._examples = self._groups = NO_ROWS
-        """A row of each group that can be drawn together, and the group of each of the table's rows."""
+        self._keys = self._firsts = self._groups = NO_ROWS
+        """For each of the table's rows, a number that is the same for those that can be drawn together. Then
+        the index of the first in each such group, and the group of each."""
 
     def bind(self, batch: QuadPool) -> None:
         world, quads, table = self._world, batch.quads, self._table
         if not table:
             quads.materials = None
             return
-        rows, edited = table.rows, self._edits.poll()
-        if self._follow_uniforms(edited) or edited.size:
-            _, first, self._groups = np.unique(self._hashes[rows] ^ table["shader"][rows], True, True)
-            self._examples = rows[first]
+        self._follow_uniforms()
+        rows = table.rows
+        if not np.array_equal(keys := self._hashes[rows] ^ table["shader"][rows], self._keys):
+            self._keys, (_, self._firsts, self._groups) = keys, np.unique(keys, True, True)
         materials = quads.materials = quads.materials or Materials(len(quads))
         materials.shadings = [
             None,
             *(
                 shading_of(world, int(world.row_entities[row]), table.component(row))
-                for row in self._examples
+                for row in rows[self._firsts]
             ),
         ]
         which, values = materials.which, materials.values
         which[:], which[BLANK] = 0, -1
         _write_materials(batch.pool, rows, self._groups, table["values"], which, values, materials.touched)
 
-    def _follow_uniforms(self, edited: Rows) -> bool:
-        """Bring the hashes up to date, and return whether any may have changed."""
-        uniforms, copies, present = self._uniforms, self._copies, self._table.has(edited)
-        if self._hashes.size < self._world.row_entities.size:
-            self._hashes = grown(self._hashes, self._world.row_entities.size)
-        for row in edited[~present].tolist():
-            uniforms.pop(row, None)
-            copies.pop(row, None)
-        rows = edited[present].tolist()
-        uniforms.update(zip(rows, map(_uniforms_of, map(self._table.component, rows)), strict=True))
+    def _follow_uniforms(self) -> None:
+        """Bring the hashes up to date."""
+        uniforms, copies = self._table.objects("uniforms"), self._copies
+        if (more := len(uniforms) - len(copies)) > 0:
+            copies += [None] * more
+            self._hashes = np.append(self._hashes, np.full(more, _hash_of(None)))
         try:
-            if uniforms == copies:
-                return False
-            changed = list(compress(uniforms, map(ne, uniforms.values(), map(copies.get, uniforms))))
+            changed = [] if uniforms == copies else list(compress(count(), map(ne, uniforms, copies)))
         except ValueError:  # numpy's arrays do not compare as one.
-            changed = list(uniforms)
+            changed = self._table.rows.tolist()
         for row in changed:
             copies[row], self._hashes[row] = deepcopy(uniforms[row]), _hash_of(uniforms[row])
-        return True
 
 
 def _hash_of(uniforms: object) -> int:

@@ -112,7 +112,7 @@ class ViewDrawer:
             view_of(world, camera, shaken=True),
             world.get(camera, Camera).layers if camera else None,
         )
-        world.add_resource(self._placement).update(view, anchored)
+        world.add_resource(self._placement).update(view, anchored, passes is not DrawPass.HUD)
         return Canvas(view, passes, scale=scale, has_depth=world.dimensions == 3, layers=layers)
 
     def _steps(self, canvas: Canvas, effects: Effects) -> list[Step]:

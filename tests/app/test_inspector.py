@@ -6,6 +6,7 @@ from ecs_engine.app.inspector.history import MAX_CLOSED_ENTITIES, SPAN, History
 from ecs_engine.app.inspector.picking import entities_at, screen_box
 from ecs_engine.app.inspector.report import describe_entity
 from ecs_engine.app.replay import Replay, write_replay
+from ecs_engine.components.camera import Camera
 from ecs_engine.components.placement import Transform
 from ecs_engine.components.shapes import AABB, Capsule, Polygon
 from ecs_engine.components.sprite import Pivot, ScreenAnchor, Sprite
@@ -135,6 +136,16 @@ def test_picking_prefers_the_small_and_follows_pivots_flips_and_anchors(ecs_sand
     world.get(pill, Capsule).oriented, world.get(pill, Transform).rotation = True, 90
     assert screen_box(world, pill) == (275, 45, 305, 55)
     assert entities_at(World(), 0, 0) == []
+
+
+def test_picking_looks_through_the_view_under_the_mouse(sit):
+    world = sit(level).live.game.stack.top
+    world.spawn(Transform(5000, 0), Camera())
+    inset = world.spawn(Transform(9000, 0), Camera(2, viewport=(300, 100, 100, 100)))
+    seen, covered = (world.spawn(Transform(*at), AABB(10, 10)) for at in ((9010, 0), (5130, 15)))
+    assert screen_box(world, covered) == screen_box(world, covered, seen) == (365, 145, 375, 155)
+    assert entities_at(world, 370, 150) == [seen]
+    assert screen_box(world, seen, inset) == (360, 140, 380, 160)
 
 
 def test_any_kind_of_component_is_described():

@@ -18,7 +18,6 @@ from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.renderer import Renderer, open_renderer, present
 from ecs_engine.graphics.viewport import Viewport
 from ecs_engine.systems.render import views
-from ecs_engine.systems.render.system import RenderSystem
 from tests.drawing import BLUE, GREEN, RED, Stage, covered, offscreen, solid
 
 only_gl = pytest.mark.parametrize("backend", ["gl"])
@@ -250,7 +249,7 @@ def test_a_bad_size_or_backend_is_refused(arguments):
 def test_quads_that_llvmpipe_fills_as_rectangles_look_as_their_triangles_do(monkeypatch, smooth):
     random, count = np.random.default_rng(3), 2000
     with offscreen(200, 130, "gl") as renderer:
-        world = World([RenderSystem(renderer)])
+        world = Stage(renderer, (), 2, None).world
         world.assets.add_picture("noise", random.integers(0, 256, (5, 8, 4), np.uint8))
         # From far less than a pixel to far more than the screen, and mirrored. The largest come first.
         scales = np.sort(2.0 ** random.normal(-1, 3, count))[::-1] * random.choice([-1, 1], (2, count))

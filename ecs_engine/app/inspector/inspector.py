@@ -11,6 +11,7 @@ from ecs_engine.core.world import World
 from ecs_engine.graphics.drawing import Drawing
 from ecs_engine.graphics.passes import DrawPass
 from ecs_engine.graphics.window import Window
+from ecs_engine.spatial.views import camera_at
 
 PASS_KEYS = dict(
     enumerate(
@@ -38,6 +39,8 @@ class Inspector:
         """What stopped the game, which stays paused until that is dismissed."""
         self._traceback: list[str] = []
         self.selected: int | None = None
+        self._camera: int | None = None
+        """That of the view in which it was picked."""
         self._game = game
         self._window = window
         self._panels: Panels | None = None
@@ -63,7 +66,9 @@ class Inspector:
             return True
         elif self.open and event.type == pygame.MOUSEBUTTONDOWN and event.button != pygame.BUTTON_RIGHT:
             if event.button == pygame.BUTTON_LEFT:
-                self._select_next(entities_at(self._game.stack.top, *self._window.to_game(event.pos)))
+                world, point = self._game.stack.top, self._window.to_game(event.pos)
+                self._camera = camera_at(world, point)
+                self._select_next(entities_at(world, *point))
             return True
         return False
 
@@ -123,7 +128,7 @@ class Inspector:
         self._timings.update(world)
         entity = [] if self.selected is None else describe_entity(world, self.selected)
         self._scroll = max(min(self._scroll, len(entity) - 1), 0)
-        box = None if self.selected is None else screen_box(world, self.selected)
+        box = None if self.selected is None else screen_box(world, self.selected, self._camera)
         panels.show(self._summary(world, draw_calls), self._timings.rows(), entity[self._scroll :], box)
 
     def _follow_scene(self) -> None:

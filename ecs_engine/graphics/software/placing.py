@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_engine.core.kernels import Float32s, Floats, Ints, inline, kernel
+from ecs_engine.geometry.vectors import Vector, dot
 from ecs_engine.graphics.batches import TIE_BREAK, Quads
 from ecs_engine.tables import Array
 
@@ -41,8 +42,7 @@ def place(batch: Quads, order: Array, matrix: Array, size: tuple[int, int], seam
     sections = _Sections(*(part.view(np.float32).reshape(len(part), -1) for part in batch.sections[:3]))
     quads, out = order.astype(np.int64), np.empty((9, len(order)))
     count = _project(sections, quads, flipped, size[0] / 2, size[1] / 2, out)
-    corner, across, down = np.split(out[:, :count], 3)
-    return Placed(quads[:count], corner, across, down, SEAM * seamless, out)
+    return Placed(quads[:count], out[:3, :count], out[3:6, :count], out[6:, :count], SEAM * seamless, out)
 
 
 @kernel
@@ -52,9 +52,11 @@ def _project(batch: _Sections, quads: Ints, matrix: Floats, half_x: float, half_
     for quad in quads:
         left, bottom = float(batch.pictures[quad, 0]), float(batch.pictures[quad, 1])
         far, top = float(batch.pictures[quad, 2]), float(batch.pictures[quad, 3])
+        place = _vector(batch.places, quad, 0)
+        x_axis, y_axis = _vector(batch.axes, quad, 0), _vector(batch.axes, quad, 4)
         for axis in range(3):
-            right, up = _along(matrix, axis, batch.axes, quad, 0), _along(matrix, axis, batch.axes, quad, 4)
-            origin = _along(matrix, axis, batch.places, quad, 0) + matrix[axis, 3]
+            row = matrix[axis, 0], matrix[axis, 1], matrix[axis, 2]
+            right, up, origin = dot(row, x_axis), dot(row, y_axis), dot(row, place) + matrix[axis, 3]
             out[axis, count] = origin + right * left + up * top
             out[3 + axis, count], out[6 + axis, count] = right * (far - left), up * (bottom - top)
         flat = out[3, count] * out[7, count] == out[4, count] * out[6, count]
@@ -65,9 +67,8 @@ def _project(batch: _Sections, quads: Ints, matrix: Floats, half_x: float, half_
 
 
 @inline
-def _along(matrix: Floats, axis: int, vectors: Float32s, quad: int, first: int) -> float:
-    x, y, z = vectors[quad, first], vectors[quad, first + 1], vectors[quad, first + 2]
-    return float(matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2] * z)
+def _vector(records: Float32s, quad: int, first: int) -> Vector:
+    return float(records[quad, first]), float(records[quad, first + 1]), float(records[quad, first + 2])
 
 
 @inline

@@ -34,8 +34,9 @@ _NO_COLORS: Array = np.zeros((0, 0), np.uint32)
 class Stamped(NamedTuple):
     placed: Placed
     surfaces: Array
-    left: list[int]
-    top: list[int]
+    left: memoryview
+    top: memoryview
+    """These two are of whole numbers. Reading them one by one is quicker than making lists."""
     blends: Array | None
     """Each quad's Blend, unless all are NORMAL."""
 
@@ -94,9 +95,7 @@ class Stamps:
                 surface, (left[at], top[at]) = self._paint_in_place(batch, placed, at, size, tint)
             surfaces[number] = surface
         blends = looks[:, STYLE] >> BLEND_SHIFT & 3
-        return Stamped(
-            placed, surfaces[which], left.tolist(), top.tolist(), blends[which] if blends.any() else None
-        )
+        return Stamped(placed, surfaces[which], left.data, top.data, blends[which] if blends.any() else None)
 
     def _keep(
         self, batch: Quads, placed: Placed, at: int, look: list[int], key: bytes, tint: int

@@ -24,8 +24,9 @@ from ecs_engine.graphics.view import whole
 from ecs_engine.graphics.viewport import Size
 from ecs_engine.tables import Array
 
-PIECE = 4096
-"""Quads drawn at a time. Arrays for many more would be fresh memory in every frame, which is slow."""
+PIECE = 4000
+"""Quads drawn at a time. Arrays for many more would be fresh memory in every frame, which is slow. At a power
+of two, the rows of an array would compete for one place in the processor's cache."""
 
 _OPAQUE, _WHITE = 255 << 24, np.uint32(0xFFFFFFFF)
 _BLIT_FLAGS = np.array([pygame.BLEND_PREMULTIPLIED, pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT])
