@@ -24,11 +24,16 @@ def main(args: Sequence[str] | None = None) -> None:
     escape_unprintable()
     parser = _parser()
     options, game_args = parser.parse_known_args(args)
-    if options.command == "new" and game_args:
+    copying = options.command == "example" and options.copy
+    if (options.command == "new" or copying) and game_args:
         parser.error(f"unrecognized arguments: {' '.join(game_args)}")
+    if copying and options.name is None:
+        parser.error("name the example first: ecs-engine example NAME --copy [FOLDER]")
     try:
         if options.command == "demo":
             _demo(options.name, game_args)
+        elif options.command == "example":
+            _example(options.name, options.copy, game_args)
         elif options.command == "view":
             from ecs_engine.cli.viewer import make_app
 
@@ -58,6 +63,13 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     demo.add_argument("name", nargs="?", metavar="NAME", help=", ".join(DEMOS))
+    example = commands.add_parser(
+        "example", help="run or copy a short example, or list them", epilog=flags, allow_abbrev=False
+    )
+    example.add_argument("name", nargs="?", metavar="NAME")
+    example.add_argument(
+        "--copy", nargs="?", const=Path(), type=Path, metavar="FOLDER", help="copy it here, or into FOLDER"
+    )
     view = commands.add_parser(
         "view", help="play a sprite sheet, reloading live", epilog=flags, allow_abbrev=False
     )
@@ -78,3 +90,14 @@ def _demo(name: str | None, game_args: list[str]) -> None:
         demo.make_app().run(game_args, bot=autoplay(demo.bot) if "--headless" in game_args else None)
     else:
         raise SystemExit(f"ecs-engine: there is no demo {name!r}.{did_you_mean(name, DEMOS)}\n{listing}")
+
+
+def _example(name: str | None, folder: Path | None, game_args: list[str]) -> None:
+    from ecs_engine.cli import examples
+
+    if name is None:
+        print(examples.listing())
+    elif folder:
+        print(examples.copy(name, folder))
+    else:
+        examples.run(name, game_args)

@@ -6,18 +6,8 @@ The arrows fly, the wheel zooms, Q and E turn, and Space shakes.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, Screen, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Backdrop,
-    Camera,
-    Parallax,
-    Pivot,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import Animator, Backdrop, Camera, Parallax, Pivot
+from ecs_engine.components import ScreenAnchor, Sprite, Text, Transform, Velocity
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

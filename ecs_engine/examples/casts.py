@@ -6,17 +6,8 @@ The mouse aims.
 import numpy as np
 
 from ecs_engine import App, Assets, Drawing, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Camera,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-)
+from ecs_engine.components import AABB, Animator, Camera, ScreenAnchor
+from ecs_engine.components import Sphere, Sprite, Text, TileMap, Transform
 from ecs_engine.systems import ray_cast_many, screen_to_world, shape_cast, standard_systems
 
 INK = (33, 26, 51)

@@ -7,19 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from ecs_engine import App, Assets, System, World, assets, component
-from ecs_engine.components import (
-    AABB,
-    Body,
-    ParticleEffect,
-    Response,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    SpriteSize,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Body, ParticleEffect, Response, ScreenAnchor
+from ecs_engine.components import Sphere, Sprite, SpriteSize, Text, Transform, Velocity
 from ecs_engine.events import Collision, PlaySound, SensorEntered
 from ecs_engine.systems import burst, standard_systems, world_position
 

@@ -4,22 +4,8 @@ Left and right run, Space jumps, down crouches, and up climbs.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Gravity,
-    Intent,
-    PlayerInput,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Animator, Body, Camera, Controller, Gravity, Intent
+from ecs_engine.components import PlayerInput, ScreenAnchor, Sprite, Text, TileMap, Transform, Velocity
 from ecs_engine.systems import standard_systems, teleport
 
 INK = (33, 26, 51)

@@ -6,18 +6,8 @@ The arrows, WASD or a stick fly. Left Shift or the right trigger dashes. A click
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Emitter,
-    Gravity,
-    Lifetime,
-    ParticleEffect,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import Animator, Emitter, Gravity, Lifetime, ParticleEffect
+from ecs_engine.components import ScreenAnchor, Sprite, Text, Transform, Velocity
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

@@ -6,18 +6,8 @@ The wisp follows the mouse. Hold the left button to scare them off.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, System, World, assets, component
-from ecs_engine.components import (
-    Animator,
-    Camera,
-    ScreenAnchor,
-    Separation,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-    YSort,
-)
+from ecs_engine.components import Animator, Camera, ScreenAnchor, Separation
+from ecs_engine.components import Sprite, Text, TileMap, Transform, Velocity, YSort
 from ecs_engine.systems import flee, screen_to_world, seek, standard_systems
 
 INK = (33, 26, 51)

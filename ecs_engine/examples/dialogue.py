@@ -4,20 +4,8 @@ Enter or a click goes on, and the arrows choose.
 """
 
 from ecs_engine import App, Assets, Screen, World, assets
-from ecs_engine.components import (
-    Animator,
-    Emit,
-    Fade,
-    Markup,
-    PlayClip,
-    Repeat,
-    Say,
-    Sequence,
-    Sprite,
-    Together,
-    Transform,
-    Tween,
-)
+from ecs_engine.components import Animator, Emit, Fade, Markup, PlayClip, Repeat
+from ecs_engine.components import Say, Sequence, Sprite, Together, Transform, Tween
 from ecs_engine.events import PlaySound
 from ecs_engine.systems import standard_systems
 

@@ -9,22 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_engine import App, Assets, Phase, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Intent,
-    Pivot,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import Animator, Body, Camera, Controller, Intent, Pivot, PlayerInput
+from ecs_engine.components import ScreenAnchor, Sphere, Sprite, Text, TileMap, Transform, Velocity
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

@@ -4,18 +4,8 @@ Hold the left button to pour more, and the right one to clear a hole.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Body,
-    Gravity,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    SpriteSize,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Body, Gravity, ScreenAnchor, Sphere
+from ecs_engine.components import Sprite, SpriteSize, Text, Transform, Velocity
 from ecs_engine.systems import standard_systems, within
 
 INK = (33, 26, 51)

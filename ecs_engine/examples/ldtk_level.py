@@ -4,22 +4,8 @@ The arrows or WASD walk.
 """
 
 from ecs_engine import App, Assets, MapObject, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Intent,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-    YSort,
-)
+from ecs_engine.components import Animator, Body, Camera, Controller, Intent, PlayerInput, ScreenAnchor
+from ecs_engine.components import Sphere, Sprite, Text, TileMap, Transform, Velocity, YSort
 from ecs_engine.systems import register_object, standard_systems
 
 INK = (33, 26, 51)

@@ -6,27 +6,9 @@ The arrows or WASD walk, and the mouse aims the lantern.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, MapObject, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Ambient,
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Heading,
-    Intent,
-    Light,
-    Parent,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Tween,
-    Velocity,
-)
+from ecs_engine.components import AABB, Ambient, Animator, Body, Camera, Controller
+from ecs_engine.components import Heading, Intent, Light, Parent, PlayerInput, ScreenAnchor
+from ecs_engine.components import Sphere, Sprite, Text, TileMap, Transform, Tween, Velocity
 from ecs_engine.systems import register_object, standard_systems
 
 INK = (33, 26, 51)

@@ -4,20 +4,8 @@ Left and right walk. M shows the markers.
 """
 
 from ecs_engine import App, Assets, Drawing, DrawPass, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Attached,
-    Backdrop,
-    Camera,
-    Markers,
-    ParticleEffect,
-    Pivot,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import Animator, Attached, Backdrop, Camera, Markers, ParticleEffect
+from ecs_engine.components import Pivot, ScreenAnchor, Sprite, Text, Transform, Velocity
 from ecs_engine.events import MarkerTriggered, PlaySound
 from ecs_engine.systems import burst, standard_systems
 

@@ -4,21 +4,8 @@ Left and right tilt the planks. Space shows the shapes.
 """
 
 from ecs_engine import App, Assets, Drawing, DrawPass, System, World, assets, component
-from ecs_engine.components import (
-    AABB,
-    Body,
-    Gravity,
-    Lifetime,
-    Response,
-    ScreenAnchor,
-    Sphere,
-    Spin,
-    Sprite,
-    Text,
-    Timer,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Body, Gravity, Lifetime, Response, ScreenAnchor
+from ecs_engine.components import Sphere, Spin, Sprite, Text, Timer, Transform, Velocity
 from ecs_engine.events import TimerFired
 from ecs_engine.systems import standard_systems
 

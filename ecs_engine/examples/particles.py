@@ -4,17 +4,8 @@ A click sets off a firework.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Blend,
-    Emitter,
-    ParticleEffect,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    Timer,
-    Transform,
-)
+from ecs_engine.components import Animator, Blend, Emitter, ParticleEffect
+from ecs_engine.components import ScreenAnchor, Sprite, Text, Timer, Transform
 from ecs_engine.events import TimerFired
 from ecs_engine.systems import burst, standard_systems
 

@@ -7,18 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ecs_engine import App, Assets, Drawing, DrawPass, NavMesh, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    NavBody,
-    PathFollower,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-    YSort,
-)
+from ecs_engine.components import Animator, NavBody, PathFollower, ScreenAnchor
+from ecs_engine.components import Sprite, Text, TileMap, Transform, Velocity, YSort
 from ecs_engine.systems import screen_to_world, standard_systems, world_position
 
 INK = (33, 26, 51)

@@ -4,18 +4,8 @@ The keys 1 to 5 turn each on and off.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Camera,
-    Ease,
-    PostEffect,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Tween,
-)
+from ecs_engine.components import Animator, Camera, Ease, PostEffect, ScreenAnchor
+from ecs_engine.components import Sprite, Text, TileMap, Transform, Tween
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

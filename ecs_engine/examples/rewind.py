@@ -7,21 +7,8 @@ import math
 from collections import deque
 
 from ecs_engine import App, Assets, Drawing, DrawPass, Saves, Snapshot, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Body,
-    Controller,
-    Gravity,
-    Intent,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Animator, Body, Controller, Gravity, Intent, PlayerInput
+from ecs_engine.components import ScreenAnchor, Sphere, Sprite, Text, Transform, Velocity
 from ecs_engine.events import SensorEntered
 from ecs_engine.systems import standard_systems
 

@@ -6,26 +6,9 @@ The arrows or WASD walk, Space jumps, and Q and E turn the camera.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, NavMesh, Screen, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Block,
-    Body,
-    Camera,
-    Capsule,
-    Controller,
-    Gravity,
-    Intent,
-    NavBody,
-    Pivot,
-    PlayerInput,
-    ScreenAnchor,
-    Shadow,
-    Sprite,
-    Text,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Animator, Block, Body, Camera, Capsule, Controller
+from ecs_engine.components import Gravity, Intent, NavBody, Pivot, PlayerInput
+from ecs_engine.components import ScreenAnchor, Shadow, Sprite, Text, Transform, Velocity
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

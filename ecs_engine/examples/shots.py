@@ -8,29 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Heading,
-    Health,
-    HitSphere,
-    Intent,
-    Knockback,
-    Lifetime,
-    ParticleEffect,
-    PlayerInput,
-    ScreenAnchor,
-    Separation,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Tween,
-    Velocity,
-)
+from ecs_engine.components import Animator, Body, Camera, Controller, Heading, Health, HitSphere, Intent
+from ecs_engine.components import Knockback, Lifetime, ParticleEffect, PlayerInput, ScreenAnchor
+from ecs_engine.components import Separation, Sphere, Sprite, Text, TileMap, Transform, Tween, Velocity
 from ecs_engine.events import Died, Hit
 from ecs_engine.systems import arrive, burst, standard_systems, world_position
 

@@ -6,20 +6,8 @@ The mouse moves the listening fox. The keys 1 to 8 play a scale, and M pauses th
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, Drawing, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Ease,
-    Lifetime,
-    Listener,
-    Music,
-    ScreenAnchor,
-    Sound,
-    Sprite,
-    Text,
-    Transform,
-    Tween,
-    Velocity,
-)
+from ecs_engine.components import Animator, Ease, Lifetime, Listener, Music, ScreenAnchor
+from ecs_engine.components import Sound, Sprite, Text, Transform, Tween, Velocity
 from ecs_engine.events import PlaySound
 from ecs_engine.systems import standard_systems, world_position
 

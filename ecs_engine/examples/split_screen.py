@@ -4,22 +4,8 @@ The first player walks with WASD, and the second with the arrows. Each may use a
 """
 
 from ecs_engine import App, Assets, Drawing, DrawPass, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Intent,
-    Parent,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import Animator, Body, Camera, Controller, Intent, Parent, PlayerInput
+from ecs_engine.components import ScreenAnchor, Sphere, Sprite, Text, TileMap, Transform, Velocity
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

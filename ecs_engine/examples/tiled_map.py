@@ -6,20 +6,8 @@ The arrows scroll. The left button lays bricks, and the right one digs.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, Drawing, MapObject, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Body,
-    Camera,
-    Gravity,
-    Response,
-    ScreenAnchor,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-)
+from ecs_engine.components import AABB, Animator, Body, Camera, Gravity, Response
+from ecs_engine.components import ScreenAnchor, Sprite, Text, TileMap, Transform, Velocity
 from ecs_engine.systems import Tiles, register_object, screen_to_world, standard_systems
 
 INK = (33, 26, 51)

@@ -6,17 +6,8 @@ A click sends the bird there.
 from dataclasses import dataclass
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    Animator,
-    Ease,
-    Pivot,
-    ScreenAnchor,
-    Sprite,
-    SpriteSize,
-    Text,
-    Transform,
-    Tween,
-)
+from ecs_engine.components import Animator, Ease, Pivot, ScreenAnchor
+from ecs_engine.components import Sprite, SpriteSize, Text, Transform, Tween
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)

@@ -4,27 +4,9 @@ The mouse, the arrows with Enter, or a pad work it.
 """
 
 from ecs_engine import App, Assets, World, assets
-from ecs_engine.components import (
-    Animator,
-    Button,
-    Choice,
-    Ease,
-    Grid,
-    Label,
-    Panel,
-    Parent,
-    Pivot,
-    ScreenAnchor,
-    Slider,
-    Sprite,
-    Text,
-    TextField,
-    TileMap,
-    Toggle,
-    Tooltip,
-    Transform,
-    Tween,
-)
+from ecs_engine.components import Animator, Button, Choice, Ease, Grid, Label, Panel
+from ecs_engine.components import Parent, Pivot, ScreenAnchor, Slider, Sprite, Text
+from ecs_engine.components import TextField, TileMap, Toggle, Tooltip, Transform, Tween
 from ecs_engine.events import Clicked, ValueChanged
 from ecs_engine.systems import standard_systems
 

@@ -4,24 +4,8 @@ The arrows or WASD walk among the trees.
 """
 
 from ecs_engine import App, Assets, System, World, assets
-from ecs_engine.components import (
-    AABB,
-    Animator,
-    Body,
-    Camera,
-    Controller,
-    Intent,
-    Pivot,
-    PlayerInput,
-    ScreenAnchor,
-    Sphere,
-    Sprite,
-    Text,
-    TileMap,
-    Transform,
-    Velocity,
-    YSort,
-)
+from ecs_engine.components import AABB, Animator, Body, Camera, Controller, Intent, Pivot, PlayerInput
+from ecs_engine.components import ScreenAnchor, Sphere, Sprite, Text, TileMap, Transform, Velocity, YSort
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)
