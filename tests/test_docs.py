@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from ecs_engine.cli.examples import descriptions
+
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -71,6 +73,12 @@ def test_the_reference_has_every_public_name(package):
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
     names = importlib.import_module(f"ecs_engine{package}").__all__
     assert [name for name in names if not re.search(rf"`{name}[`(]", reference)] == []
+
+
+def test_the_gallery_describes_every_example():
+    gallery = (ROOT / "docs" / "examples.md").read_text("utf-8")
+    rows = re.findall(r"examples/(\w+)\.py\)<br>(.*) \|", gallery)
+    assert dict(rows) == {name: about.splitlines()[0] for name, about in descriptions().items()}
 
 
 def test_the_readme_lists_every_page():

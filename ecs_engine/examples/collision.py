@@ -53,7 +53,7 @@ def build(world: World) -> None:
     world.spawn(Transform(240, -30), AABB(480, 16, sensor=True))
     for x, y in product(range(64, 417, 16), range(170, 219, 16)):
         world.spawn(Transform(x, y), AABB(16, 16), Sprite("platformer/crate.png"), Crate())
-    plank = Sprite("platformer/lift.png"), SpriteSize(96, 8, repeat=True)
+    plank = Sprite("platformer/lift.png"), SpriteSize(96, 8, border=4)
     bat = world.spawn(Transform(240, 20), Velocity(), AABB(96, 8), *plank)
     world.spawn(Transform(8, -6), ScreenAnchor(), Text("← → move the bat", outline=INK))
     world.add_system(RulesSystem(bat))

@@ -19,7 +19,7 @@ def bat_says(text: str, *, choices: dict[str, list[object]] | None = None, ask: 
 
 def build(world: World) -> None:
     for name in ("sky", "mountains", "forest"):
-        world.spawn(Transform(240, 200), Sprite(f"platformer/{name}.png"))
+        world.spawn(Transform(240, 215), Sprite(f"platformer/{name}.png"))
     world.resource(Screen).background = (168, 105, 74)
     world.spawn(Transform(240, 94), Sprite("flappy/ground.png"))
     fox = world.spawn(

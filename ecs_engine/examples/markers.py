@@ -5,7 +5,7 @@ Left and right walk. M shows the markers.
 
 from ecs_engine import App, Assets, Drawing, DrawPass, System, World, assets
 from ecs_engine.components import Animator, Attached, Backdrop, Camera, Markers, ParticleEffect
-from ecs_engine.components import Pivot, ScreenAnchor, Sprite, Text, Transform, Velocity
+from ecs_engine.components import ScreenAnchor, Sprite, Text, Transform, Velocity
 from ecs_engine.events import MarkerTriggered, PlaySound
 from ecs_engine.systems import burst, standard_systems
 
@@ -33,8 +33,8 @@ def build(world: World) -> None:
     world.spawn(Transform(0, -16), Sprite("flappy/ground.png"), Backdrop())
     looks = Sprite("platformer/hero.sheet.toml", layer=1), Animator("idle")
     fox = world.spawn(Transform(), Velocity(), *looks, Markers())
-    flower = Sprite("planet/flower_gold.png", pivot=Pivot.BOTTOM_MIDDLE, layer=2)
-    world.spawn(Transform(), flower, Attached(fox, "hand"))
+    apple = Sprite("planet/apple.png", layer=2)
+    world.spawn(Transform(scale_x=0.5, scale_y=0.5), apple, Attached(fox, "hand"))
     world.spawn(Transform(), Camera(zoom=4, follow=fox, offset=(0, 22)))
     world.spawn(Transform(8, -6), ScreenAnchor(), Text("← → walk    M markers", outline=INK))
     world.add_system(WalkSystem())

@@ -19,7 +19,7 @@ class BurnSystem(System):
     def process(self, dt: float) -> None:
         world = self.world
         for _, (material, place) in world.query(Material, Transform):
-            goal = 1 if world.input.held("jump") else 0.35 + 0.45 * math.sin(world.time + place.x / 70)
+            goal = 1 if world.input.held("jump") else 0.35 + 0.3 * math.sin(world.time + place.x / 70)
             burnt = material.values[0]
             material.values = (burnt + (goal - burnt) * 6 * dt,)
 

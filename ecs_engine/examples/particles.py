@@ -39,13 +39,15 @@ class FireworkSystem(System):
 
 
 def build(world: World) -> None:
-    world.spawn(Transform(240, 0), Sprite("planet/sky.png"), Timer(0.72))
+    world.spawn(Transform(240, 220), Sprite("planet/sky.png", tint=(130, 130, 160)), Timer(0.72))
     world.spawn(Transform(240, 135), Sprite("platformer/forest.png", tint=(90, 90, 150)))
     world.spawn(Transform(240, 16), Sprite("flappy/ground.png", tint=(150, 130, 170)))
     world.spawn(
         Transform(170, 32, scale_x=2, scale_y=2), Sprite("platformer/hero.sheet.toml"), Animator("idle")
     )
-    world.spawn(Transform(240, 36), Sprite("platformer/lift.png"), Emitter(FIRE, rate=160))
+    world.spawn(
+        Transform(240, 36), Sprite("platformer/lift.png", tint=(150, 90, 70)), Emitter(FIRE, rate=160)
+    )
     world.spawn(Transform(240, 60), Emitter(SMOKE, rate=20))
     world.spawn(Transform(8, -6), ScreenAnchor(), Text("Click for a firework", outline=INK))
     world.add_system(FireworkSystem())

@@ -6,9 +6,9 @@ A click sends the witch there, and the ghost chases her. Space shows the mesh.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ecs_engine import App, Assets, Drawing, DrawPass, NavMesh, System, World, assets
+from ecs_engine import App, Assets, Drawing, DrawPass, NavMesh, Screen, System, World, assets
 from ecs_engine.components import Animator, NavBody, PathFollower, ScreenAnchor
-from ecs_engine.components import Sprite, Text, TileMap, Transform, Velocity, YSort
+from ecs_engine.components import Sprite, Text, Transform, Velocity, YSort
 from ecs_engine.systems import screen_to_world, standard_systems, world_position
 
 INK = (33, 26, 51)
@@ -45,7 +45,7 @@ class OrderSystem(System):
 
 
 def build(world: World) -> None:
-    world.spawn(Transform(-40, -60), TileMap("horde/graveyard.ldtk"))
+    world.resource(Screen).background = (36, 82, 84)
     world.add_resource(NavMesh.from_grid([[cell == "." for cell in row] for row in MAZE], CELL))
     for y, row in enumerate(reversed(MAZE)):
         for x in (x for x, cell in enumerate(row) if cell == "#"):
@@ -55,7 +55,7 @@ def build(world: World) -> None:
     witch = world.spawn(Transform(12, 12), Velocity(), NavBody(8), PathFollower(90), *looks)
     looks = Sprite("horde/ghost.sheet.toml", layer=1), Animator("walk"), YSort()
     world.spawn(
-        Transform(460, 200), Velocity(), NavBody(8), PathFollower(45, witch, stop_distance=20), *looks
+        Transform(444, 108), Velocity(), NavBody(8), PathFollower(45, witch, stop_distance=20), *looks
     )
     world.spawn(Transform(8, -6), ScreenAnchor(), Text("Click to walk    Space shows the mesh", outline=INK))
     world.add_system(OrderSystem(witch))

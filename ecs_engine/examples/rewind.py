@@ -55,7 +55,7 @@ def build(world: World) -> None:
     world.spawn(Transform(240, 16), Sprite("flappy/ground.png"))
     world.spawn(Transform(240, 16), AABB(480, 32))
     for x in range(100, 460, 20):
-        coin = Sprite("platformer/coin.sheet.toml"), Animator("spin"), Sphere(6, sensor=True)
+        coin = Sprite("platformer/coin.sheet.toml"), Animator("spin", 1 + x / 480), Sphere(6, sensor=True)
         world.spawn(Transform(x, 80 + 36 * math.sin(x / 40)), *coin)
     steering = Controller(jump_height=70), Intent(), PlayerInput()
     body = AABB(12, 28, offset=(0, 14)), Body(), Velocity(), Gravity()

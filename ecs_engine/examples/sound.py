@@ -19,7 +19,7 @@ REACH = 170
 @dataclass
 class BandSystem(System):
     fox: int
-    bird: int
+    bat: int
 
     def process(self, dt: float) -> None:
         world, keys = self.world, self.world.input
@@ -35,7 +35,7 @@ class BandSystem(System):
         for ring in range(3):
             share = (world.time / 2 + ring / 3) % 1
             color = (255, 255, 255, int(255 * (1 - share)))
-            world.resource(Drawing).circle(world_position(world, self.bird), REACH * share, color, width=2)
+            world.resource(Drawing).circle(world_position(world, self.bat), REACH * share, color, width=2)
 
 
 def build(world: World) -> None:
@@ -47,15 +47,13 @@ def build(world: World) -> None:
     fox = world.spawn(Transform(150, 32, scale_x=2, scale_y=2), *looks, Listener())
     wings = Sound("sounds/flap.wav", loop=True, reach=REACH)
     flight = Tween("Transform.x", 420, 5, Ease.IN_OUT_SINE, times=0, yoyo=True)
-    bird = world.spawn(
-        Transform(60, 110), Sprite("platformer/bat.sheet.toml"), Animator("fly"), wings, flight
-    )
+    bat = world.spawn(Transform(60, 110), Sprite("platformer/bat.sheet.toml"), Animator("fly"), wings, flight)
     world.spawn(
         Transform(8, -6),
         ScreenAnchor(),
         Text("The mouse moves the fox    1 to 8 play    M pauses the music", outline=INK),
     )
-    world.add_system(BandSystem(fox, bird))
+    world.add_system(BandSystem(fox, bat))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def build(world: World) -> None:
         steering = Controller(speed=110), Intent(), PlayerInput(player), Sphere(7), Body(), Velocity()
         hero = world.spawn(Transform(x, y), *steering, Sprite(f"horde/{name}.sheet.toml"), Animator("walk"))
         marker = Sprite("horde/gem.sheet.toml", frame=2 * (2 - player), layer=MARKERS)
-        world.spawn(Transform(scale_x=12, scale_y=12), Parent(hero), marker)
+        world.spawn(Transform(scale_x=18, scale_y=18), Parent(hero), marker)
         left = 240 * (player - 1)
         lens = Camera(
             2, follow=hero, bounds=(0, 0, 1152, 864), viewport=(left, 0, 240, 270), layers=range(MARKERS)

@@ -1,19 +1,26 @@
-"""The command that lists, runs and copies the examples, and the gallery that shows them."""
+"""The command that lists, runs and copies the examples."""
 
 import runpy
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from ecs_engine.cli import main
 from ecs_engine.cli.examples import FOLDER, descriptions
+from tests.drawing import offscreen
 from tests.examples import test_plays
 
 NAMES = list(descriptions())
-DOCS = Path(__file__).parents[2] / "docs"
+FLAGS = ["--headless", "--frames", "20", "--screenshot", "shot.png"]
+
+
+def screenshot():
+    with Image.open("shot.png") as picture:
+        return np.array(picture.convert("RGBA"))
 
 
 def test_it_lists_every_example(capsys):
@@ -22,11 +29,22 @@ def test_it_lists_every_example(capsys):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_an_example_runs_and_draws(name, tmp_path):
-    shot = tmp_path / "shot.png"
-    main(["example", name, "--headless", "--frames", "20", "--screenshot", str(shot)])
-    with Image.open(shot) as picture:
-        assert len(picture.getcolors(480 * 270)) > 8
+def test_a_copy_of_each_draws_without_opengl(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main(["example", name, "--copy"])
+    monkeypatch.setattr(sys, "argv", [f"{name}.py", *FLAGS, "--renderer", "software"])
+    runpy.run_path(f"{name}.py", run_name="__main__")
+    assert len(np.unique(screenshot().view(np.uint32))) > 8
+
+
+@pytest.mark.parametrize("name", ["materials", "post_effects"])
+def test_the_command_runs_one_whose_shaders_change_the_picture(name, tmp_path, monkeypatch):
+    offscreen(1, 1, "gl").close()
+    monkeypatch.chdir(tmp_path)
+    main(["example", name, *FLAGS, "--renderer", "software"])
+    plain = screenshot()
+    main(["example", name, *FLAGS, "--renderer", "gl"])
+    assert (abs(screenshot().astype(int) - plain) > 60).any(axis=2).sum() > 1000
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -39,8 +57,7 @@ def test_a_copy_runs_from_another_folder_with_its_shader(tmp_path):
     folder = tmp_path / "my games" / "é"
     main(["example", "materials", "--copy", str(folder)])
     assert sorted(path.name for path in folder.iterdir()) == ["materials.glsl", "materials.py"]
-    flags = ["--headless", "--frames", "2", "--screenshot", "shot.png"]
-    subprocess.run([sys.executable, folder / "materials.py", *flags], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, folder / "materials.py", *FLAGS], cwd=tmp_path, check=True)
     assert (tmp_path / "shot.png").exists()
 
 
@@ -56,7 +73,7 @@ def test_a_copy_overwrites_nothing_and_writes_all_or_none(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize("flags", [[], ["--copy"]])
 def test_a_misspelt_name_gets_a_hint(flags):
-    with pytest.raises(SystemExit, match="no example 'lihgt'. Did you mean 'light'"):
+    with pytest.raises(SystemExit, match=r"no example 'lihgt'\. Did you mean 'light'"):
         main(["example", "lihgt", *flags])
 
 
@@ -66,9 +83,3 @@ def test_a_copy_needs_a_name_and_takes_no_flags(args, tmp_path, monkeypatch):
     with pytest.raises(SystemExit, match="2"):
         main(["example", *args])
     assert not list(tmp_path.iterdir())
-
-
-def test_the_gallery_is_up_to_date():
-    script = runpy.run_path(str(DOCS / "make_gallery.py"))
-    assert script["PAGE"].read_text("utf-8") == script["gallery"](), "run python -m docs.make_gallery"
-    assert sorted(name for names in script["SECTIONS"].values() for name in names) == NAMES

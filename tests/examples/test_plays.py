@@ -1,4 +1,4 @@
-"""Plays each example. The manual's gallery shows each as its test leaves it."""
+"""Plays each example. The manual's pictures show each as its test leaves it."""
 
 from importlib import import_module
 
@@ -131,9 +131,10 @@ def test_heap(world):
 
 def test_oriented_shapes(world):
     world.run(3, holding="right")
-    assert world.get(world.entities(AABB)[0], Transform).rotation == pytest.approx(-21)
+    plank = world.entities(AABB)[0]
+    assert world.get(plank, Transform).rotation == pytest.approx(-21)
     world.run(seconds=5)
-    slope = world.recorded(Collision)[0].normal
+    slope = next(touch.normal for touch in world.recorded(Collision) if touch.other == plank)
     assert slope == pytest.approx((np.sin(np.radians(21)), np.cos(np.radians(21))))
 
 
@@ -150,8 +151,9 @@ def test_crowd(world):
 
     before = distances().mean()
     world.run(seconds=2)
+    assert distances().mean() < before - 40 and (distances() < 50).sum() > 40
     world.run(40, holding="mouse:left")
-    assert distances().mean() < before - 40 and distances().min() > 60
+    assert (distances() < 50).sum() < 4
 
 
 def test_paths(world):
@@ -160,7 +162,7 @@ def test_paths(world):
     world.run_until(lambda: np.allclose(places(world, PathFollower)[0], (252, 60), atol=5), within=15)
     world.input.move_mouse(60, 200)
     world.tap("mouse:left")
-    world.run(20)
+    world.run(30)
     assert world.get(world.entities(PathFollower)[0], PathFollower).status is PathStatus.WALKING
 
 
@@ -185,6 +187,8 @@ def test_camera(world):
     assert the(world, Camera).shake > 0 and the(world, Camera).zoom == pytest.approx(1.25 * 1.21)
     world.run(seconds=2)
     assert the(world, Transform, Camera).x == pytest.approx(the(world, Transform, Velocity).x, abs=30)
+    world.run(5, holding="key:e")
+    assert the(world, Transform, Camera).rotation == -8
 
 
 def test_split_screen(world):
@@ -213,7 +217,7 @@ def test_particles(world):
     world.input.move_mouse(100, 180)
     world.tap("mouse:left")
     assert sum(map(int, pixel(world, 100, 180))) > dark + 200
-    world.run(28)
+    world.run(40)
 
 
 def test_tweens(world):
@@ -236,12 +240,15 @@ def test_post_effects(world):
 
 
 def test_light(world):
+    def lower_right():
+        return world.picture(480, 270)[170:230, 310:400, :3].mean()
+
     world.input.move_mouse(0, 135)
     world.run(30)
-    dark = sum(map(int, pixel(world, 300, 105)))
+    dark = lower_right()
     world.input.move_mouse(420, 45)
     world.run(30)
-    assert sum(map(int, pixel(world, 300, 105))) > 2 * dark
+    assert lower_right() > 1.5 * dark
 
 
 def test_fog_of_war(world):
