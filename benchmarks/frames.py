@@ -12,14 +12,14 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import sprites
-from benchmarks.report import Row, Study, figure, milliseconds
+from benchmarks.report import Row, Study, figure, marked, milliseconds
 from benchmarks.trial import DT, Trial
 from benchmarks.workers import Side, alternate, scaled, steps_taken
 from ecs_engine import Assets, Renderer, World, assets
 from ecs_engine.components import AABB, Body, Camera, Gravity, TileMap, Transform, Velocity
 from ecs_engine.systems import RenderSystem, standard_systems
 
-PREPARE_GOAL = 0.004
+PREPARE_MUST, PREPARE_GOAL = 0.004, 0.002
 """Seconds for 100,000 sprites."""
 
 SOLID_TILE, STOREY = 2, 4
@@ -55,8 +55,10 @@ def prepare_rows(effort: float) -> list[Row]:
     scene, samples = sprites.describe(100_000), scaled(300, effort)
     [result] = alternate([(Side(prepared_sprites), scene)], samples)
     sprites.check_picture(scene, steps_taken(samples), result.outcome)
-    goal = f"{PREPARE_GOAL * 1000:g}, {'met' if median(result.seconds) <= PREPARE_GOAL else 'not met'}"
-    return [("100,000 moving, animated sprites", milliseconds(result.seconds), goal)]
+    taken = median(result.seconds)
+    cost = marked(milliseconds(result.seconds), holds=taken <= PREPARE_MUST)
+    goal = f"{PREPARE_GOAL * 1000:g}, {'met' if taken <= PREPARE_GOAL else 'not met'}"
+    return [("100,000 moving, animated sprites", cost, f"{PREPARE_MUST * 1000:g}", goal)]
 
 
 def write_map(folder: Path, side: int) -> str:
@@ -143,5 +145,5 @@ def map_rows(effort: float) -> list[Row]:
     ]
 
 
-PREPARE = Study("prepare", ("Frame", "Prepare and upload, ms", "Goal, ms"), prepare_rows)
+PREPARE = Study("prepare", ("Frame", "Prepare and upload, ms", "Must, ms", "Goal, ms"), prepare_rows)
 MAPS = Study("maps", ("Map of two layers", "File to first frame, ms", "Step and prepare, ms"), map_rows)
