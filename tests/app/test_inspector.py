@@ -139,7 +139,7 @@ def test_picking_prefers_the_small_and_follows_pivots_flips_and_anchors(ecs_sand
 
 
 def test_picking_looks_through_the_view_under_the_mouse(sit):
-    world = sit(level).live.game.stack.top
+    world = sit(level()).world
     world.spawn(Transform(5000, 0), Camera())
     inset = world.spawn(Transform(9000, 0), Camera(2, viewport=(300, 100, 100, 100)))
     seen, covered = (world.spawn(Transform(*at), AABB(10, 10)) for at in ((9010, 0), (5130, 15)))

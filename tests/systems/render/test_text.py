@@ -269,7 +269,7 @@ def test_font_file_is_drawn_at_the_targets_density_in_the_same_place(stage, tmp_
     drawer, quads = TextDrawer(world), []
     for scale in (1, 3):
         canvas = Canvas(View(64, 64, (0, 0, 0)), DrawPass.GAME, scale=(scale, scale))
-        world.resource(Placement).update(canvas.view)
+        world.resource(Placement).update(canvas.view, (0,), True)
         drawer.draw(canvas)
         [call] = canvas.calls()
         shown = call.batch.order[call.start : call.stop]
