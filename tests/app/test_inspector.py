@@ -138,8 +138,8 @@ def test_picking_prefers_the_small_and_follows_pivots_flips_and_anchors(ecs_sand
     assert entities_at(World(), 0, 0) == []
 
 
-def test_picking_looks_through_the_view_under_the_mouse(sit):
-    world = sit(level()).world
+def test_picking_looks_through_the_view_under_the_mouse():
+    world = World()
     world.spawn(Transform(5000, 0), Camera())
     inset = world.spawn(Transform(9000, 0), Camera(2, viewport=(300, 100, 100, 100)))
     seen, covered = (world.spawn(Transform(*at), AABB(10, 10)) for at in ((9010, 0), (5130, 15)))
