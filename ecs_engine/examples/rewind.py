@@ -53,7 +53,8 @@ def build(world: World) -> None:
     for name in ("sky", "mountains", "forest"):
         world.spawn(Transform(240, 135), Sprite(f"platformer/{name}.png"))
     world.spawn(Transform(240, 16), Sprite("flappy/ground.png"))
-    world.spawn(Transform(240, 16), AABB(480, 32))
+    for x, y, width, height in ((240, 16, 480, 32), (-8, 135, 16, 270), (488, 135, 16, 270)):
+        world.spawn(Transform(x, y), AABB(width, height))
     for x in range(100, 460, 20):
         coin = Sprite("platformer/coin.sheet.toml"), Animator("spin", 1 + x / 480), Sphere(6, sensor=True)
         world.spawn(Transform(x, 80 + 36 * math.sin(x / 40)), *coin)
@@ -72,4 +73,4 @@ def build(world: World) -> None:
 if __name__ == "__main__":
     world = World(standard_systems(), Assets(assets.FOLDER))
     build(world)
-    App(world, title="Rewind").run()
+    App(world, title="Rewind", user_folder="ecs-engine examples").run()

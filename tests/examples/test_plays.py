@@ -124,9 +124,11 @@ def test_casts(world):
 def test_heap(world):
     world.input.move_mouse(240, 200)
     world.run(10, holding="mouse:left")
-    world.run(seconds=3)
+    world.run(seconds=8)
     bodies = places(world, Body)
-    assert len(bodies) == 230 and bodies[:, 1].min() > 36 and 90 < bodies[:, 1].max() < 200
+    assert len(bodies) == 230 and bodies[:, 1].min() > 36 and bodies[:, 1].max() > 90
+    world.run(10)
+    assert places(world, Body) == pytest.approx(bodies, abs=0.1)
 
 
 def test_oriented_shapes(world):
