@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     flags = (
         "The flags of any game may follow: --headless, --frames N, --screenshot FILE, --record FILE, "
-        "--replay FILE, --renderer auto|gl|software, --fullscreen, --mute."
+        "--replay FILE, --renderer auto|gl|software, --fullscreen, --mute, --user-folder FOLDER."
     )
     demo = commands.add_parser(
         "demo",

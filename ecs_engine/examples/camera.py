@@ -11,6 +11,7 @@ from ecs_engine.components import ScreenAnchor, Sprite, Text, Transform, Velocit
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)
+LENGTH = 14_000
 
 
 @dataclass
@@ -22,6 +23,8 @@ class CameraControlSystem(System):
         camera, place = world.get(self.camera, Camera), world.get(self.camera, Transform)
         velocity = world.get(camera.follow, Velocity)
         velocity.x, velocity.y = 90 + 160 * keys.axis("move_x"), 90 * keys.axis("move_y")
+        bird = world.get(camera.follow, Transform)
+        bird.x, bird.y = min(max(bird.x, 20), LENGTH - 20), min(max(bird.y, 45), 255)
         camera.zoom = min(max(camera.zoom * 1.1**keys.wheel, 1.25), 4)
         place.rotation = 8 * keys.axis("turn")
         if keys.pressed("jump"):
@@ -38,7 +41,7 @@ def build(world: World) -> None:
         world.spawn(Transform(number * 70, 31), Sprite(f"planet/{name}.png", pivot=Pivot.BOTTOM_MIDDLE))
     bird = world.spawn(Transform(200, 110), Velocity(), Sprite("flappy/bird.sheet.toml"), Animator("flap"))
     lens = Camera(
-        1.25, follow=bird, offset=(40, 0), dead_zone=(40, 40), smoothing=0.2, bounds=(0, 0, 14_000, 270)
+        1.25, follow=bird, offset=(40, 0), dead_zone=(40, 40), smoothing=0.2, bounds=(0, 0, LENGTH, 270)
     )
     world.spawn(
         Transform(8, -6),

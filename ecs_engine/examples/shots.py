@@ -25,12 +25,14 @@ class FightSystem(System):
 
     def process(self, dt: float) -> None:
         world, place = self.world, self.world.get(self.witch, Transform)
+        aim = world.get(self.witch, Heading).angle
         if world.input.held("fire") and world.steps % 8 == 0:
-            angles = world.get(self.witch, Heading).angle + np.array([-9, 0, 9])
+            angles = aim + np.array([-9, 0, 9])
             flight = Velocity(260 * np.cos(np.radians(angles)), 260 * np.sin(np.radians(angles))), Lifetime(1)
             bite = HitSphere(3, owner=self.witch, pierce=1, blocked_by=WALLS, knockback=110)
             looks = Sprite("horde/spark.sheet.toml", layer=2), Animator("fly")
             world.spawn_many(3, Transform(place.x, place.y, rotation=angles), *flight, bite, *looks)
+        world.get(self.witch, Sprite).flip_x = np.cos(np.radians(aim)) < 0
         if len(world.entities(Health)) < 30:
             raise_skeleton(world)
         arrive(world, Health, self.witch, speed=28, stop_distance=18)

@@ -33,8 +33,9 @@ class EditorSystem(System):
     def process(self, dt: float) -> None:
         world, keys = self.world, self.world.input
         place = world.get(self.camera, Transform)
-        place.x += 300 * keys.axis("move_x") * dt
-        place.y += 300 * keys.axis("move_y") * dt
+        width, height = world.assets.tilemap(MAP).grid.size
+        place.x = min(max(place.x + 300 * keys.axis("move_x") * dt, 240), width - 240)
+        place.y = min(max(place.y + 300 * keys.axis("move_y") * dt, 135), height - 135)
         ground = Tiles(world, self.level, "ground")
         cell = ground.cell_at(screen_to_world(world, keys.mouse))
         world.resource(Drawing).box(ground.center(cell), (16, 16))
@@ -51,7 +52,7 @@ def build(world: World) -> None:
         register_object(world, class_name, spawn_prop)
     register_object(world, "beetle", spawn_beetle)
     level = world.spawn(TileMap(MAP))
-    camera = world.spawn(Transform(600, 135), Camera(bounds=(0, 0, *world.assets.tilemap(MAP).grid.size)))
+    camera = world.spawn(Transform(600, 135), Camera())
     world.spawn(
         Transform(8, -6),
         ScreenAnchor(),

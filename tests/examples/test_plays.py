@@ -169,6 +169,8 @@ def test_paths(world):
 
 
 def test_tiled_map(world):
+    world.run(5, holding="down")
+    assert the(world, Transform, Camera).y == 135  # It stops at the map's edge.
     for x in range(200, 280, 16):
         world.input.move_mouse(x, 136)
         world.tap("mouse:left")
