@@ -45,9 +45,12 @@ def test_any_name_that_a_player_types_is_a_slot_of_its_own(saves, tmp_path):
 
 def test_a_damaged_slot_and_a_copied_one_are_listed(saves, tmp_path):
     saves.save(World(), "One", {"level": 1})
-    shutil.copy(tmp_path / "player/slot-one.save", tmp_path / "player/slot-two.save")
+    shutil.copy(tmp_path / "player/slot-one.save", tmp_path / "player/slot-Two.save")
     (tmp_path / "player/slot-one.save").write_bytes(b"ecs-engine sa")
-    assert saves.slots() == [Slot("one", 0, {}, damaged=True), Slot("two", 0, {"level": 1})]
+    assert saves.slots() == [Slot("one", 0, {}, damaged=True), Slot("Two", 0, {"level": 1})]
+    saves.load(World(), "Two")
+    saves.delete("two")
+    assert len(saves.slots()) == 1
 
 
 def test_a_slot_can_be_saved_while_bodies_move(saves):

@@ -57,7 +57,7 @@ class Saves:
     def slots(self) -> list[Slot]:
         """Every slot, the newest first."""
         found = map(_read_slot, self._profile.folder.glob(PATTERN))
-        return sorted(found, key=lambda slot: (-slot.time, slot.name))
+        return sorted(found, key=lambda slot: (-slot.time, slot.name.lower()))
 
     def delete(self, name: str) -> None:
         """Harmless if there is no such slot."""
@@ -72,7 +72,9 @@ class Saves:
             raise ValueError(f"a slot's name is text of 1 to {MAX_NAME} characters, not {name!r}")
         folded = unicodedata.normalize("NFC", name.lower())
         escaped = re.sub(r'[\0-\x1f"%*/:<>?\\|]', lambda found: f"%{ord(found[0]):02x}", folded)
-        return self._profile.folder / PATTERN.replace("*", escaped)
+        path = self._profile.folder / PATTERN.replace("*", escaped)
+        # A file that the player renamed may have capitals, which some file systems tell apart.
+        return next((each for each in path.parent.glob(PATTERN) if each.name.lower() == path.name), path)
 
 
 def _read_slot(path: Path) -> Slot:
