@@ -2,6 +2,7 @@
 
 import logging
 from itertools import count
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -126,7 +127,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES:,} bytes")
-    stored = json.loads(past_locks(path.read_bytes), parse_constant=_refuse)
+    stored = json.loads(past_locks(path.read_bytes), parse_constant=_finite, parse_float=_finite)
     if not isinstance(stored, dict):
         raise ValueError("it is not a JSON object")
     for section, values in stored.items():
@@ -142,5 +143,7 @@ def _parse(path: Path) -> dict[str, Any]:
     return stored
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a number")
+def _finite(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError(f"{text:.40} is not a finite number")
+    return number

@@ -137,6 +137,7 @@ DAMAGE = {
     "not text": b'{"options": {"name": "\xff"}}',
     "a list": b"[]",
     "nan": b'{"volumes": {"music": NaN}}',
+    "too large a number": b'{"options": {"speed": 1e999}}',
     "text for a number": b'{"volumes": {"music": "loud"}}',
     "no such key": b'{"bindings": {"jump": ["key:spcae"]}}',
     "nested": b"[" * 100_000,
