@@ -58,7 +58,7 @@ class SoundSystem(System):
         # A missing file is reported when it is played. A test of a scene may have no assets at all.
         with suppress(AssetError):
             end = max(recording_of(self.world, music.file).seconds, TIME_TOLERANCE)
-            if music.time < end:
+            if music.time != end:
                 music.time += dt
                 if music.time + TIME_TOLERANCE >= end:
                     music.time = end

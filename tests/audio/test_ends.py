@@ -84,3 +84,9 @@ def test_a_sound_that_is_not_a_number_names_its_entity(world):
     world.spawn(Sound("half.wav", pitch=math.nan))
     with pytest.raises(EntityError, match=r"entity 1.*pitch"):
         world.step()
+
+
+def test_music_that_is_set_past_its_end_finishes_once(world):
+    world.spawn(Music("half.wav", loop=False, time=9))
+    world.run(3)
+    assert world.recorded_steps(MusicFinished) == [1]
