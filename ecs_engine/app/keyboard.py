@@ -7,7 +7,7 @@ from contextlib import suppress
 import pygame
 
 from ecs_engine.input.controls import KEYS
-from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, Typing
+from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, Typing, is_paste
 
 Point = tuple[float, float]
 
@@ -34,7 +34,7 @@ class Keyboard:
             typing.composition = event.text
         elif event.type == pygame.KEYDOWN and typing.wanted and not typing.composition:
             keystroke = _keystroke(event)
-            if keystroke and keystroke.pastes:
+            if keystroke and is_paste(keystroke):
                 with suppress(pygame.error, UnicodeError):
                     typing.add_text(pygame.scrap.get_text()[:MAX_PASTE].replace("\r\n", "\n"))
             elif keystroke:

@@ -5,7 +5,7 @@ from math import isfinite
 from ecs_engine.core.errors import did_you_mean
 from ecs_engine.input.controls import CONTROLS, check_control
 from ecs_engine.input.feed import Feed, Source, source_of
-from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, checked_text
+from ecs_engine.input.typing import EDITING_KEYS, Area, Keystroke, checked_text, is_paste
 from ecs_engine.input.visible import Visible
 
 _DEVICES = ("key:", "mouse:", "pad:")
@@ -227,7 +227,7 @@ class Input:
         if key not in EDITING_KEYS and not (ctrl and len(key) == 1 and "a" <= key <= "z"):
             raise ValueError(f"{key!r} is not a letter with ctrl, nor one of: {', '.join(EDITING_KEYS)}")
         typing, keystroke = self._feed.typing, Keystroke(key, shift=bool(shift), ctrl=bool(ctrl))
-        if keystroke.pastes:
+        if is_paste(keystroke):
             typing.add_text(typing.clipboard)
         else:
             typing.keystrokes.append(keystroke)

@@ -17,9 +17,9 @@ class Keystroke(NamedTuple):
     ctrl: bool = False
     """On macOS, the command key."""
 
-    @property
-    def pastes(self) -> bool:
-        return self.ctrl and self.key == "v"
+
+def is_paste(keystroke: Keystroke) -> bool:
+    return keystroke.ctrl and keystroke.key == "v"
 
 
 class Typing:
