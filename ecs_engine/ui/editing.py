@@ -1,14 +1,18 @@
 """Edits a TextField: its text, its caret and its selection."""
 
+import re
 import unicodedata
 from bisect import bisect_left
 
 from ecs_engine.components.widgets import TextField
+from ecs_engine.graphics.fonts.clusters import reads_right_to_left
 from ecs_engine.input.state import Input
 from ecs_engine.input.typing import Keystroke
 from ecs_engine.ui.skin import Skin
 
 _JOINER = "\N{ZERO WIDTH JOINER}"
+_ONE_EMOJI = re.compile("[\U0001f1e6-\U0001f1ff]{2}|.[\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]+")
+"""A flag's two letters, or a character with its skin tone or its tags."""
 
 
 def selection(field: TextField) -> tuple[int, int]:
@@ -29,7 +33,8 @@ def insert(field: TextField, text: str) -> None:
     room = max(field.max_length - len(field.text) + end - start, 0)
     line = " ".join(text[: 4 * field.max_length].replace("\t", " ").splitlines())
     line = "".join(each for each in line if unicodedata.category(each) not in ("Cc", "Cs"))
-    line = unicodedata.normalize("NFC", line)[:room]
+    line = unicodedata.normalize("NFC", line)
+    line = line[: max(place for place in _letter_edges(line) if place <= room)]
     field.text = field.text[:start] + line + field.text[end:]
     move_caret(field, start + len(line))
 
@@ -37,7 +42,8 @@ def insert(field: TextField, text: str) -> None:
 def apply(field: TextField, stroke: Keystroke, controls: Input) -> None:
     """Do what a keystroke does in any program's text field."""
     text, (start, end) = field.text, selection(field)
-    caret, backwards = min(field._caret, len(text)), stroke.key in ("left", "backspace")
+    caret = min(field._caret, len(text))
+    backwards = stroke.key in ("right" if reads_right_to_left([*text]) else "left", "backspace")
     reach = _word_edge if stroke.ctrl else _letter_edge
     match stroke.key:
         case _ if stroke.text:
@@ -75,37 +81,40 @@ def displayed(field: TextField) -> tuple[str, int, int, int]:
 
 
 def offset_of(skin: Skin, text: str, place: int) -> int:
-    """The pixels from the start of a text to a place in it."""
-    return skin.measure(text[:place]).width
+    """The pixels from the left of a text to a place in it."""
+    width = skin.measure(text[:place]).width
+    return skin.measure(text).width - width if reads_right_to_left([*text]) else width
 
 
 def place_at(skin: Skin, text: str, x: float) -> int:
-    """The place between two letters that is nearest to so many pixels from the start."""
-    places = [place for place in range(len(text) + 1) if not _is_inside_letter(text, place)]
+    """The place between two letters that is nearest to so many pixels from the left."""
+    places = _letter_edges(text)[:: -1 if reads_right_to_left([*text]) else 1]
     after = bisect_left(places, x, key=lambda place: offset_of(skin, text, place))
     return min(places[max(after - 1, 0) : after + 1], key=lambda place: abs(offset_of(skin, text, place) - x))
 
 
 def scroll_to_caret(field: TextField, skin: Skin, width: int) -> None:
     text, _, _, caret = displayed(field)
-    x, reach = offset_of(skin, text, caret), max(offset_of(skin, text, len(text)) - width, 0)
+    x, reach = offset_of(skin, text, caret), max(skin.measure(text).width - width, 0)
     if field._scroll != (scroll := min(max(field._scroll, x - width), x, reach)):
         field._scroll = scroll
 
 
-def _is_inside_letter(text: str, place: int) -> bool:
-    """Whether a place parts a letter from its marks, or two that are joined."""
-    if not 0 < place < len(text):
-        return False
-    return unicodedata.category(text[place])[0] == "M" or _JOINER in text[place - 1 : place + 1]
+def _letter_edges(text: str) -> list[int]:
+    """The places where the caret may be: not before a mark, beside a joiner or inside an emoji."""
+    inside = {place for emoji in _ONE_EMOJI.finditer(text) for place in range(emoji.start() + 1, emoji.end())}
+    inside |= {
+        place
+        for place in range(1, len(text))
+        if unicodedata.category(text[place])[0] == "M" or _JOINER in text[place - 1 : place + 1]
+    }
+    return [place for place in range(len(text) + 1) if place not in inside]
 
 
 def _letter_edge(text: str, place: int, backwards: bool) -> int:
-    step = -1 if backwards else 1
-    place += step
-    while _is_inside_letter(text, place):
-        place += step
-    return min(max(place, 0), len(text))
+    if backwards:
+        return max((edge for edge in _letter_edges(text) if edge < place), default=0)
+    return min((edge for edge in _letter_edges(text) if edge > place), default=len(text))
 
 
 def _word_edge(text: str, place: int, backwards: bool) -> int:

@@ -124,7 +124,7 @@ def _typed(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
     line = shapes.text_area(node, skin)
     line = line.centered(line.width, skin.line)._replace(left=line.left - round(field._scroll))
     if mood.edited and start < end:
-        left, right = (line.left + editing.offset_of(skin, text, place) for place in (start, end))
+        left, right = sorted(line.left + editing.offset_of(skin, text, place) for place in (start, end))
         marked = line._replace(left=left, width=right - left + skin.scale)
         if field._composition:
             yield brush.fill(marked._replace(top=line.bottom, height=skin.scale), skin.theme.color)
@@ -132,5 +132,5 @@ def _typed(brush: Brush, node: Node, mood: Mood) -> Iterator[Array]:
             yield brush.picture(skin.part("selection"), marked)
     yield brush.words(text, line) if text else brush.words(field.placeholder, line, 0, skin.theme.placeholder)
     if mood.caret_shows:
-        left = line.left + editing.offset_of(skin, text, caret) - skin.scale * (caret == 0)
+        left = line.left + (editing.offset_of(skin, text, caret) or -skin.scale)
         yield brush.fill(line._replace(left=left, width=skin.scale), skin.theme.accent)

@@ -143,3 +143,22 @@ def test_the_keyboard_goes_when_its_field_is_hidden(ui, field):
     ui.add(find_widget(ui, "name"), Hidden())
     ui.step()
     assert len(ui) == 3
+
+
+@pytest.mark.parametrize("emoji", ["👍🏽", "🇫🇷", "👩‍👧", "❤️", "🏴\U000e0067\U000e0062\U000e007f"])
+def test_an_emoji_is_passed_erased_and_cut_off_whole(ui, field, emoji):
+    field.max_length = 3 * len(emoji)
+    strike(ui, "CTRL+A")
+    ui.input.type(emoji * 2)
+    strike(ui, "LEFT x")
+    assert field.text == f"{emoji}x{emoji}"
+    ui.input.type(emoji)
+    strike(ui, "END BACKSPACE")
+    assert field.text == f"{emoji}x"
+
+
+def test_the_caret_and_the_arrows_follow_right_to_left_writing(ui, field):
+    field.text = "\N{HEBREW LETTER BET}\N{HEBREW LETTER GIMEL}"
+    ui.click("name", across=0.9)
+    strike(ui, "LEFT DELETE")
+    assert field.text == "\N{HEBREW LETTER BET}"
