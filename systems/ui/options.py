@@ -68,7 +68,13 @@ class OptionsSystem(System):
         words: Mapping[str, str] | None = None,
     ) -> None:
         self._actions, self._sample, self._words = dict(actions), sample, words or {}
-        self._options = {widget.name: copy(widget) for widget in map(_checked, options)}
+        self._options: dict[str, OptionWidget] = {}
+        for widget in options:
+            if type(widget) not in _FIELDS or widget.name in ("", "Full screen", *VOLUMES, *self._options):
+                raise ValueError(
+                    f"an option is a Toggle, Slider, Choice or TextField with its own name: {widget!r}"
+                )
+            self._options[widget.name] = copy(widget)
         self._widgets: dict[str, OptionWidget] = {}
 
     def setup(self) -> None:
@@ -111,6 +117,8 @@ class OptionsSystem(System):
         widgets += [Toggle(name="Full screen"), *map(copy, self._options.values())]
         grid = self._add(column, Grid(2))
         for widget in widgets:
+            if isinstance(widget, Choice):
+                widget.options = tuple(self._words.get(str(each), each) for each in widget.options)
             self._widgets[widget.name] = widget
             self._add(grid, Label(self._say(widget.name)))
             self._add(grid, widget)
@@ -129,13 +137,14 @@ class OptionsSystem(System):
         settings, volumes = self.world.resource(Settings), self.world.resource(Volumes)
         for name, widget in self._widgets.items():
             field = _FIELDS[type(widget)]
-            if name in self._options:
-                value = settings.get(name, _value_of(self._options[name]))
+            if option := self._options.get(name):
+                default = getattr(option, field)
+                value = settings.get(name, _setting_for(option, default))
+                if isinstance(option, Choice):
+                    texts = [str(each) for each in option.options]
+                    value = texts.index(value) if value in texts else default
             else:
                 value = getattr(volumes, VOLUMES[name]) if name in VOLUMES else settings.fullscreen
-            if isinstance(widget, Choice):
-                names = [str(option) for option in widget.options]
-                value = names.index(value) if value in names else getattr(self._options[name], field)
             if getattr(widget, field) != value:
                 setattr(widget, field, value)
 
@@ -153,7 +162,7 @@ class OptionsSystem(System):
     def _change(self, event: ValueChanged) -> None:
         world, name = self.world, event.name
         if name in self._options:
-            world.resource(Settings).set(name, _value_of(self._widgets[name]))
+            world.resource(Settings).set(name, _setting_for(self._options[name], event.value))
         elif name == "Full screen":
             world.resource(Settings).fullscreen = event.value
         elif name in VOLUMES:
@@ -182,8 +191,9 @@ class OptionsSystem(System):
         input, player = self.world.input, self.world.resource(Focus).player
         pressed = [name for name in input.pressed_controls if input.pressed(name, player=player)]
         answers = [name for name in pressed if name.startswith("pad:") == wanted.pad]
+        cancelled = "key:escape" in pressed or (not answers and input.pressed("cancel", player=player))
         input.take("key:", "mouse:", "pad:", player=player)
-        if "key:escape" in pressed or self.world.time >= wanted.until:
+        if cancelled or self.world.time >= wanted.until:
             self.world.despawn(prompt)
         elif answers:
             rebind_swapping(input, wanted.action, answers[0], self._actions, player)
@@ -193,13 +203,6 @@ class OptionsSystem(System):
 _FIELDS: dict[type, str] = {Toggle: "on", Slider: "value", Choice: "selected", TextField: "text"}
 
 
-def _value_of(widget: OptionWidget) -> Any:
+def _setting_for(option: OptionWidget, value: Any) -> Any:
     """A Choice is kept as its text, which still holds when the game adds another option."""
-    value = getattr(widget, _FIELDS[type(widget)])
-    return str(widget.options[value]) if isinstance(widget, Choice) else value
-
-
-def _checked(widget: OptionWidget) -> OptionWidget:
-    if type(widget) not in _FIELDS or widget.name in ("", "Full screen", *VOLUMES):
-        raise ValueError(f"an option is a Toggle, Slider, Choice or TextField with its own name: {widget!r}")
-    return widget
+    return str(option.options[value]) if isinstance(option, Choice) else value

@@ -87,7 +87,7 @@ def test_a_control_that_is_in_use_is_swapped_so_that_no_action_is_left_without(w
     assert controls(world, "jump") == ("key:space", "pad:x")
 
 
-@pytest.mark.parametrize("how", ["escape", "wait"])
+@pytest.mark.parametrize("how", ["key:escape", "pad:b", "wait"])
 def test_a_prompt_can_be_left(world, how):
     world.choose("jump keys")
     snapshot = world.snapshot()
@@ -95,7 +95,7 @@ def test_a_prompt_can_be_left(world, how):
     world.input.reset_bindings()
     world.restore(snapshot)
     assert is_asking(world)
-    world.tap("key:escape") if how == "escape" else world.run(seconds=5)
+    world.run(seconds=5) if how == "wait" else world.tap(how)
     assert not is_asking(world) and not world.scenes.requests
     assert world.input.bindings() == World().input.bindings()
 
@@ -122,5 +122,18 @@ def test_it_can_be_translated(ecs_sandbox):
 def test_mistakes_are_named(ecs_sandbox):
     with pytest.raises(ValueError, match="its own name"):
         OptionsSystem(options=[Slider()])
+    with pytest.raises(ValueError, match="its own name"):
+        OptionsSystem(options=[Slider(name="Speed"), Toggle(name="Speed")])
     with pytest.raises(ValueError, match="'dash'"):
         ecs_sandbox([OptionsSystem({"dash": "Dash"})]).step()
+
+
+def test_a_translated_choice_is_kept_in_the_game_s_own_words(ecs_sandbox):
+    level = Choice(["Easy", "Hard"], name="Level")
+    world = ecs_sandbox([*standard_systems(), OptionsSystem(options=[level], words={"Hard": "Dur"})])
+    world.choose("Level")
+    assert world.resource(Settings).get("Level", "") == "Hard"
+    assert (world.widget("Level", Choice).options, world.widget("Level", Choice).selected) == (
+        ("Easy", "Dur"),
+        1,
+    )
