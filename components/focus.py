@@ -24,6 +24,8 @@ class Interaction:
     """The widgets that lost the focus to a modal, oldest first."""
     pointing: bool = False
     """Whether the mouse was used more lately than keys or a pad."""
+    modal: int = 0
+    """The foremost, as the step began."""
     covered: bool = False
     """Whether the mouse is over a widget, or a modal is open."""
     hovered: int = 0

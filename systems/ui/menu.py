@@ -18,12 +18,15 @@ class MenuSystem(System):
 
     @idle_without(Menu)
     def process(self, dt: float) -> None:
+        widgets = self.world.try_resource(Interaction) or Interaction()
+        if widgets.modal:
+            return
         # A loop will do: a game has a menu or two.
         for entity, (menu, text) in self.world.query(Menu, Text):
             if menu.active and text.visible and not is_hidden(self.world, entity):
-                self._update(entity, menu, text, dt)
+                self._update(entity, menu, text, dt, has_mouse=menu.player == 1 and not widgets.covered)
 
-    def _update(self, entity: int, menu: Menu, text: Text, dt: float) -> None:
+    def _update(self, entity: int, menu: Menu, text: Text, dt: float, has_mouse: bool) -> None:
         controls, items = self.world.input, paragraphs_of(str(text.text))
         choices = [index for index, item in enumerate(items) if item.strip()]
         if not choices:
@@ -32,12 +35,9 @@ class MenuSystem(System):
         menu.selected = choices[place]
         direction, menu._held_for = read_direction(controls, DOWN, menu.player, menu._held_for, dt)
         selected = choices[(place + direction) % len(choices)]
-        clicked = menu.player == 1 and controls.pressed("mouse:left")
-        pointed = None
-        if clicked or (menu.player == 1 and controls.mouse_moved):
-            widgets = self.world.try_resource(Interaction)
-            if not (widgets and widgets.covered):
-                pointed = line_at(self.world, entity, controls.mouse)
+        clicked = has_mouse and controls.pressed("mouse:left")
+        points = clicked or (has_mouse and controls.mouse_moved)
+        pointed = line_at(self.world, entity, controls.mouse) if points else None
         if pointed is not None and pointed in choices:
             selected = pointed
         if selected != menu.selected:

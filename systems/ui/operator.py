@@ -15,6 +15,8 @@ from ecs_engine.ui.node import Node
 from ecs_engine.ui.tree import tree_of
 
 NAVIGATION = (*ACROSS, *DOWN, "confirm", "key:tab")
+PLAY = "jump", "attack"
+"""With the directions, these work a character, who stands still behind a modal."""
 
 PAGES = {"key:page_up": -1, "key:page_down": 1, "pad:left_shoulder": -1, "pad:right_shoulder": 1}
 ENDS = {"key:home": -1, "key:end": 1}
@@ -47,6 +49,7 @@ class Operator:
     def _work(self, focus: Focus, state: Interaction, dt: float) -> Sequence[str]:
         """Returns the actions and controls to take from the game."""
         node = self._keeper.settle()
+        state.modal = self._tree.modal.entity if self._tree.modal else 0
         if buttons := self._mouse.step(self._tree, state, focus):
             self._keep(state, buttons)
             # At once, since a game may have bound "confirm" to a mouse button.
@@ -63,7 +66,7 @@ class Operator:
 
     def _claims(self, state: Interaction, node: Node | None) -> tuple[str, ...]:
         modal = self._tree.modal
-        claims: tuple[str, ...] = NAVIGATION if node or modal else ()
+        claims: tuple[str, ...] = (*NAVIGATION, *PLAY) if modal else NAVIGATION if node else ()
         if modal or (node and not is_focusable(node)):
             claims += ("cancel",)
         if modal and modal.entity == state.keyboard:

@@ -154,11 +154,11 @@ def test_the_game_gets_only_what_the_widgets_do_not_take(ui, game):
     assert game.saw == {"attack", "pause"}
 
 
-def test_a_modal_takes_cancel_and_the_whole_mouse(ui, game):
+def test_a_modal_takes_the_mouse_and_every_default_action_but_pause(ui, game):
     ui.spawn(Panel(modal=True))
     ui.input.scroll(1)
-    ui.tap("key:escape", "mouse:left", "key:left", "key:i")
-    assert game.saw == {"key:i"}
+    ui.tap("key:escape", "mouse:left", "key:left", "key:i", "key:z", "pad:x", "key:p")
+    assert game.saw == {"key:i", "pause"}
 
 
 def test_the_press_that_closes_a_dialog_never_reaches_the_game(ui, game):
@@ -205,3 +205,14 @@ def test_a_menu_is_worked_as_widgets_are_and_waits_behind_a_modal(ui, how):
     ui.click("Play")
     ui.tap("down", "confirm")
     assert ui.recorded(MenuMoved) == ui.recorded(MenuChosen) == []
+
+
+def test_another_player_s_menu_waits_behind_a_modal_too(ui):
+    ui.add_system(MenuSystem())
+    ui.input.players = 2
+    ui.spawn(Transform(), Text("Play\nQuit"), Menu(player=2))
+    modal = ui.spawn(Panel(modal=True))
+    ui.tap("down", "confirm", player=2)
+    ui.despawn(modal)
+    ui.tap("confirm", player=2)
+    assert [event.item for event in ui.recorded(MenuChosen)] == ["Play"]
