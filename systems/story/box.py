@@ -39,8 +39,10 @@ def open_box(world: World, entity: int, say: Say) -> int:
     row = world.spawn(Parent(world.spawn(Parent(root), Panel())), Row(align=Pivot.TOP_LEFT, gap=skin.padding))
     if portrait:
         world.spawn(Parent(row), portrait)
-    label = world.spawn(Parent(row), Label(grow=1, height=say.lines * skin.line, name="dialogue"))
-    corner, part = world.spawn(Parent(row), Column(align=Pivot.BOTTOM_RIGHT)), skin.part("arrow_right")
+    label = world.spawn(Parent(row), Label(grow=1, name="dialogue"))
+    # This holds the box open. The label has no height, so it can grow if the screen or the theme changes.
+    corner = world.spawn(Parent(row), Column(align=Pivot.BOTTOM_RIGHT, height=say.lines * skin.line))
+    part = skin.part("arrow_right")
     arrow = world.spawn(
         Parent(corner), Row(style="arrow_right", width=part.width, height=part.height, alpha=0)
     )
@@ -48,11 +50,12 @@ def open_box(world: World, entity: int, say: Say) -> int:
     return root
 
 
-def turn_page(world: World, box: DialogueBox) -> None:
+def turn_page(world: World, box: DialogueBox, say: Say) -> None:
     """Put as many lines as fit into the label, with none of them shown yet."""
     assert box.rest is not None
     skin, label = tree_of(world).skin, world.get(box.label, Label)
-    _, _, width, height = widget_rect(world, box.label)
+    label.text = ""
+    width, height = widget_rect(world, box.label)[2], say.lines * skin.line
     spans, block = spans_of(box.rest), skin.measure(box.rest, wrap=width)
     fitting = max(sum(line.top + skin.line <= height for line in block.lines), 1)
     end = max((max(line.places) + 1 for line in block.lines[:fitting] if line.clusters), default=0)

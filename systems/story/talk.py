@@ -42,7 +42,7 @@ class Talk:
         if box.letters is None or (label.shown < 0 and pressed - {"cancel"}):
             if box.rest is None:
                 return self._end(Said(box.say, say.name))
-            turn_page(world, box)
+            turn_page(world, box, say)
             world.get(box.arrow, Row).alpha, pressed = 0, set()
         if label.shown >= 0 and (pressed or not say.speed or self._type(label, dt)):
             label.shown = -1

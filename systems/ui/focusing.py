@@ -2,6 +2,7 @@
 
 from math import dist
 
+from ecs_engine.components.dialogue import DialogueBox
 from ecs_engine.components.focus import Focus, Interaction
 from ecs_engine.components.widgets import TextField
 from ecs_engine.core.world import World
@@ -68,7 +69,7 @@ class FocusKeeper:
             world.resource(Focus).entity = 0
         elif modal and modal.entity == world.resource(Interaction).keyboard:
             keyboard.close(world)
-        elif modal:
+        elif modal and not world.try_get(modal.entity, DialogueBox):  # That is not the game's to close.
             world.emit(Cancelled(modal.entity, modal.name))
 
     def _in_order(self) -> list[Node]:

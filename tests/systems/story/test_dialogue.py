@@ -1,6 +1,6 @@
 import pytest
 
-from ecs_engine import AssetError, Assets, EntityError, System, assets
+from ecs_engine import AssetError, Assets, EntityError, Screen, System, assets
 from ecs_engine.components import (
     Button,
     Label,
@@ -10,12 +10,13 @@ from ecs_engine.components import (
     Say,
     Sequence,
     TextField,
+    Theme,
     Together,
     Transform,
     Wait,
 )
 from ecs_engine.components.dialogue import DialogueBox
-from ecs_engine.events import PlaySound, Said, SequenceFinished
+from ecs_engine.events import Cancelled, PlaySound, Said, SequenceFinished
 from ecs_engine.systems import standard_systems
 from ecs_engine.testing import Sandbox
 from ecs_engine.ui.finding import widget_rect
@@ -176,3 +177,25 @@ def test_faults_are_named(world):
     world.despawn(1)
     with pytest.raises(AssetError, match=r"entity 2 has Say\.portrait = 'nobody\.png'"):
         world.spawn(Say("", portrait="nobody.png"))
+
+
+@pytest.mark.parametrize("ask", [False, True])
+def test_cancel_is_not_announced_so_a_game_does_not_close_the_box(world, ask):
+    world.spawn(Say("Hello", ask=ask))
+    world.tap("pad:b")
+    world.input.type_key("escape")
+    world.step()
+    assert showing(world) == "Hello" and not world.recorded(Cancelled)
+
+
+@pytest.mark.parametrize("change", ["screen", "theme"])
+def test_the_box_grows_if_its_page_no_longer_fits(world, change):
+    world.spawn(Say(LONG, speed=0))
+    world.step()
+    if change == "screen":
+        world.resource(Screen).width = 300
+    else:
+        world.resource(Theme).size = 20
+    ((_, (box,)),) = world.query(DialogueBox)
+    _, bottom, width, height = widget_rect(world, box.label)
+    assert bottom > 0 and height == tree_of(world).skin.measure(showing(world), wrap=width).height > 36
