@@ -55,19 +55,19 @@ class SceneStack:
         if self.transition.leaving:
             return
         requests, self.top.scenes.requests = self.top.scenes.requests, []
-        for request in requests:
-            if not self.ended:
-                self._apply(request)
-        if requests and not self.ended:
-            self.changes += 1
-            # A player who starts to run in the very step in which the level changes must keep running.
-            self.feed.mute_new_presses(lambda name: not self.feed.bindings.steers(name))
+        done = 0
+        try:
+            while done < len(requests) and not self.ended:
+                self._apply(requests[done])
+                done += 1
+        except Exception:
+            # A scene that could not be built is tried again once its code has been mended.
+            self.top.scenes.requests[:0] = requests[done:]
             self.top.activate()
-            for listener in self.listeners:
-                listener()
-            if any(request.action != "push" for request in requests):
-                # A world is full of cycles, and a change of scene is where a pause goes unnoticed.
-                gc.collect()
+            raise
+        finally:
+            if done and not self.ended:
+                self._finish_change(requests[:done])
 
     def close(self) -> None:
         for scene in reversed(self.scenes):
@@ -77,6 +77,17 @@ class SceneStack:
                 scene.world.activate()
             else:
                 scene.world.close()
+
+    def _finish_change(self, requests: list[SceneRequest]) -> None:
+        self.changes += 1
+        # A player who starts to run in the very step in which the level changes must keep running.
+        self.feed.mute_new_presses(lambda name: not self.feed.bindings.steers(name))
+        self.top.activate()
+        for listener in self.listeners:
+            listener()
+        if any(request.action != "push" for request in requests):
+            # A world is full of cycles, and a change of scene is where a pause goes unnoticed.
+            gc.collect()
 
     def _apply(self, request: SceneRequest) -> None:
         # The last scene stays after the end, for the screenshot and for whoever ran the game.

@@ -243,6 +243,14 @@ def test_a_file_that_was_empty_for_a_while_is_still_followed(project):
     assert steps_by(game) == -1
 
 
+@pytest.mark.parametrize("name", ["world", "WORLD"])
+def test_a_world_and_what_was_spawned_in_it_are_not_made_again(project, name):
+    game = project.add("game", f"X = 3\n{name} = World(seed=X)\nHERO = {name}.spawn(Transform(X))\n")
+    world = getattr(game, name)
+    project.save("game", "X = 3", "X = 4")
+    assert (game.X, getattr(game, name), len(world)) == (4, world, 1)
+
+
 def test_an_enum_asks_for_a_restart(project, caplog):
     game = project.add("game", "class Mood(Enum):\n    CALM = 1")
     calm = game.Mood.CALM
@@ -281,6 +289,56 @@ def test_an_error_pauses_shows_where_and_the_next_save_goes_on(watched, project,
     project.edit("game", typo, "+= 10 * SPEED")
     watched.frames(3)
     assert (place.x - stopped_at, shown(watched)) == (20, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (None, "No module named 'extra'"),
+        ("BOOST = oops", "extra.py, line 1"),
+        ("BOOST =", "extra.py, line 1"),
+    ],
+)
+def test_saving_a_module_that_could_not_be_imported_goes_on(watched, project, text, message):
+    if text:
+        project.write("extra", text)
+    project.edit("game", "SPEED = 1", "from extra import BOOST\nSPEED = BOOST")
+    watched.frames(5)
+    assert message in shown(watched)
+    project.write("extra", "BOOST = 5")
+    watched.frames(3)
+    assert (shown(watched), sys.modules["game"].SPEED) == ("", 5)
+
+
+@pytest.fixture
+def broken_scene(watched, project):
+    project.edit("game", "SPEED = 1", "SPEED = 1\ndef ending(): return Wrld()")
+    watched.frames(3)
+    return sys.modules["game"].ending
+
+
+@pytest.mark.parametrize("from_a_pause", [False, True])
+def test_a_scene_that_raised_is_entered_after_the_next_save(watched, project, broken_scene, from_a_pause):
+    level = watched.world
+    if from_a_pause:
+        level.scenes.push(World)
+        watched.frames()
+        watched.world.scenes.pop()
+    watched.world.scenes.switch(broken_scene)
+    watched.frames(2)
+    assert "'Wrld' is not defined" in shown(watched) and watched.world is level
+    project.edit("game", "Wrld", "World")
+    watched.frames(3)
+    assert (shown(watched), len(watched.game.stack.scenes), len(watched.world)) == ("", 1, 0)
+
+
+def test_a_rewind_takes_back_the_request_for_a_scene_that_raised(watched, broken_scene):
+    level = watched.world
+    level.scenes.switch(broken_scene)
+    watched.frames()
+    watched.tap("leftbracket", "backslash")
+    watched.frames(2)
+    assert shown(watched) == "" and watched.world is level
 
 
 def test_an_error_while_drawing_pauses_too(watched, project):

@@ -82,6 +82,7 @@ class History:
             self._snapshots.pop()
         if self._snapshots:
             world.restore(self._snapshots[-1][1])
+            world.scenes.requests.clear()
 
     def _input_of(self, step: int) -> Reading | None:
         return next((reading for number, _, reading in self._inputs if number == step), None)

@@ -61,6 +61,7 @@ class Reloader:
         # A game may end its run by raising an exception of its own.
         if sources.defines(type(error)):
             return False
+        sources.watch_unloaded()
         self._show(error)
         return True
 

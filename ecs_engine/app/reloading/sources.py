@@ -12,13 +12,16 @@ import sysconfig
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
+from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ecs_engine.app.reloading.classes import NeedsRestart, update_class
+from ecs_engine.app.reloading.files import WatchedFile
 from ecs_engine.app.reloading.functions import Codes, codes_in, pass_on_defaults, patch_functions
 from ecs_engine.app.reloading.statements import Statement, statements_of
+from ecs_engine.core.world import World
 
 _log = logging.getLogger("ecs_engine.app")
 
@@ -27,21 +30,14 @@ class Source:
     """One module, and the version of its file that it follows."""
 
     def __init__(self, module: ModuleType, path: Path) -> None:
-        self.path = path
+        self.path, self.file = path, WatchedFile(path)
         self._module, self._namespace = module, vars(module)
-        self._read = self._seen = self._stamp()
         self._first_text = path.read_bytes()
         self._due: set[Hashable] = set()
         """The statements that have yet to run again, which they may after an error."""
 
-    def was_saved(self) -> bool:
-        """Whether the file differs from what was read, and has been left alone since the last call."""
-        before, self._seen = self._seen, self._stamp()
-        return self._seen is not None and before == self._seen != self._read
-
     def read(self) -> None:
         """Patch the module's functions, and note which statements differ. A syntax error changes nothing."""
-        self._read = self._seen
         linecache.checkcache(str(self.path))
         statements, codes = self._compile(self.path.read_bytes())
         old_statements, old_codes = self._known
@@ -58,6 +54,8 @@ class Source:
         for key, statement in self._known[0].items():
             is_class = isinstance(statement.node, ast.ClassDef)
             uses = statement.uses
+            if self._acts_on_a_world(statement):
+                continue
             if "*" in uses and key not in self._due:
                 imported = {"__name__": self._namespace["__name__"], "__package__": self._module.__package__}
                 self._execute(statement, imported)
@@ -71,6 +69,12 @@ class Source:
                 elif isinstance(statement.node, ast.ImportFrom):
                     renamed = [alias for alias in statement.node.names if alias.name in constants]
                     constants.update(alias.asname or alias.name for alias in renamed)
+
+    def _acts_on_a_world(self, statement: Statement) -> bool:
+        """`HERO = world.spawn(...)` is no constant, despite its capitals: it would spawn a second hero."""
+        return isinstance(statement.node, ast.Assign | ast.AnnAssign) and any(
+            isinstance(self._namespace.get(name), World) for name in (*statement.defines, *statement.uses)
+        )
 
     @cached_property
     def _known(self) -> tuple[dict[Hashable, Statement], Codes]:
@@ -99,13 +103,6 @@ class Source:
         flags = __future__.annotations.compiler_flag if lazy else 0
         exec(compile(ast.Module([statement.node], []), self.path, "exec", flags, True), namespace)
 
-    def _stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self.path.stat()
-        except OSError:  # Some editors delete a file and then write it.
-            return None
-        return status.st_mtime_ns, status.st_size
-
 
 class Sources:
     """The game's modules: all that are neither installed nor the engine's."""
@@ -115,6 +112,7 @@ class Sources:
         self._installed = tuple(os.path.join(folder, "") for folder in folders)
         self._sources: dict[str, Source] = {}
         self._module_count = 0
+        self._unloaded: dict[Path, WatchedFile] | None = None
         self._broken: dict[Source, SyntaxError] = {}
         self._constants: set[str] = set()
         self._classes: set[str] = set()
@@ -123,9 +121,12 @@ class Sources:
     def reload_changed(self) -> list[Path]:
         """Apply the files that were saved, and return them. Raises what is wrong with any file until now."""
         self._find_modules()
-        saved = [source for source in self._sources.values() if source.was_saved()]
-        if not saved:
+        saved = [source for source in self._sources.values() if source.file.was_saved()]
+        unloaded = self._saved_unloaded()
+        if not (saved or unloaded):
             return []
+        self._unloaded = None
+        invalidate_caches()
         for source in saved:
             self._broken.pop(source, None)
             try:
@@ -139,13 +140,33 @@ class Sources:
             if name in self._sources:
                 self._sources[name].run_due(self._constants, self._classes)
         self._constants, self._classes = set(), set()
-        return [source.path for source in saved]
+        return [source.path for source in saved] + unloaded
+
+    def watch_unloaded(self) -> None:
+        """Until the next save, also watch the files beside the game's: an import of one may have failed."""
+        if self._unloaded is None:
+            self._unloaded = {path: WatchedFile(path) for path in self._find_unloaded()}
 
     def defines(self, kind: type) -> bool:
         return kind.__module__ in self._sources
 
     def paths(self) -> set[str]:
-        return {str(source.path) for source in self._sources.values()}
+        return {str(source.path) for source in self._sources.values()} | set(map(str, self._unloaded or ()))
+
+    def _saved_unloaded(self) -> list[Path]:
+        if self._unloaded is None:
+            return []
+        saved = [path for path, file in self._unloaded.items() if file.was_saved()]
+        for path in self._find_unloaded() - self._unloaded.keys():
+            self._unloaded[path] = WatchedFile(path, new=True)
+        return saved
+
+    def _find_unloaded(self) -> set[Path]:
+        loaded = {source.path for source in self._sources.values()}
+        folders = {path.parent for path in loaded}
+        return {
+            path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("*/*.py"))
+        } - loaded
 
     def _find_modules(self) -> None:
         if len(sys.modules) == self._module_count:

@@ -1,4 +1,4 @@
-"""Collect every coin. Arrows or the stick run, Space or A jumps, and Escape or Start pauses."""
+"""Collect every coin. Arrows or the stick run, Space or A jumps, Escape or Start pauses, and R restarts."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +40,7 @@ LEVEL = """
 ##############################
 """
 GRASS, EARTH = 1, 5
+INK = (33, 26, 51)
 
 
 @component
@@ -64,10 +65,10 @@ def build(world: World) -> int:
         world.spawn(
             Transform(x, y), Sphere(6, sensor=True), Coin(), Sprite("coin.sheet.toml"), Animator("spin")
         )
-    world.spawn(Transform(8, -6), ScreenAnchor(Pivot.TOP_LEFT), Text("Collect every coin", size=20))
+    world.spawn(Transform(8, -6), ScreenAnchor(), Text("Collect every coin", size=20, outline=INK))
     world.add_system(HeroSystem())
     world.add_system(CoinSystem())
-    world.add_system(PauseSystem())
+    world.add_system(SceneSystem())
     x, y = places("@")[0]
     return world.spawn(
         *(Transform(x, y - TILE / 2), Velocity(), Gravity(), AABB(12, 28, offset=(0, 14)), Body()),
@@ -114,10 +115,19 @@ class CoinSystem(System):
                     label.text = "You win!" if won else f"Coins: {score.points}"
 
 
-class PauseSystem(System):
+class SceneSystem(System):
     def process(self, dt: float) -> None:
         if self.world.input.pressed("pause"):
             self.world.scenes.push(options)
+        elif self.world.input.pressed("key:r"):
+            self.world.scenes.switch(play)
+
+
+def play() -> World:
+    """A scene is a function that returns a world."""
+    world = World(standard_systems(), assets=Assets(ART))
+    build(world)
+    return world
 
 
 def options() -> World:
@@ -127,10 +137,8 @@ def options() -> World:
 
 
 def main() -> None:
-    world = World(standard_systems(), assets=Assets(ART))
-    build(world)
     # The player's settings are kept under this name, so choose one of your own.
-    App(world, title="My game", size=(480, 270), user_folder="My game").run()
+    App(play(), title="My game", size=(480, 270), user_folder="My game").run()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-from game import ART, Score, build
+from game import ART, Score, build, play
 
 from ecs_engine import Assets
 from ecs_engine.components import Body, Transform
@@ -20,3 +20,10 @@ def test_the_hero_jumps_and_lands(ecs_sandbox):
     world.run(seconds=0.2, holding="jump")
     assert world.get(hero, Transform).y > floor + 30
     world.run_until(lambda: world.get(hero, Body).grounded)
+
+
+def test_r_restarts():
+    world = play()
+    world.input.tap("key:r")
+    world.step()
+    assert world.scenes.requests[0].scene is play
