@@ -12,7 +12,7 @@ from ecs_engine import Renderer, World
 from ecs_engine.components import Health, HitSphere
 from ecs_engine.demos import horde
 from ecs_engine.demos.horde.king import KING_COMES, King
-from ecs_engine.demos.horde.monsters import Monster, night_of
+from ecs_engine.demos.horde.monsters import Monster
 from ecs_engine.demos.horde.weapons import SPELLBOOK
 from ecs_engine.demos.horde.witch import Vigil
 from ecs_engine.demos.screens import new_world
@@ -30,7 +30,7 @@ def late_night() -> World:
     horde.build(world)
     vigil = world.resource(Vigil)
     vigil.ranks, vigil.level = dict.fromkeys(SPELLBOOK, 5), 99
-    night_of(world).time = KING_COMES - 5
+    vigil.time = KING_COMES - 5
     for _ in range(GATHERING):
         play(world)
         world.step()

@@ -1,7 +1,8 @@
 """Vigil: one witch holds a graveyard against two thousand of the dead, until their king falls.
 
-Read graveyard.py for the level and its light, witch.py and weapons.py for the player, monsters.py and king.py
-for the horde, loot.py and upgrades.py for the rewards, hud.py for the minimap, and game.py for the ending.
+Read graveyard.py for the level and its light, witch.py and weapons.py for the player, monsters.py, waves.py
+and king.py for the horde, blows.py, loot.py and upgrades.py for the rewards, hud.py for the minimap, and
+game.py for the ending.
 """
 
 from ecs_engine import App

@@ -7,9 +7,7 @@ from ecs_engine.components import (
     Emit,
     Health,
     Invulnerability,
-    Lifetime,
     Light,
-    Pivot,
     PlayerInput,
     Sequence,
     Sprite,
@@ -17,35 +15,19 @@ from ecs_engine.components import (
     Tween,
     Wait,
 )
+from ecs_engine.demos.horde.blows import BONES, BlowSystem, CrumbleSystem
 from ecs_engine.demos.horde.graveyard import AIR, WIDTH, spawn_camera, spawn_graveyard
 from ecs_engine.demos.horde.hud import HudSystem, MinimapSystem, clock, spawn_hud
-from ecs_engine.demos.horde.king import KING_COMES, Curse, King, KingSystem
-from ecs_engine.demos.horde.loot import BONES, BlowSystem, PickupSystem
-from ecs_engine.demos.horde.monsters import (
-    WAVES,
-    HuntSystem,
-    Monster,
-    WaveSystem,
-    night_of,
-    places_around,
-    spawn_monsters,
-    spawn_night,
-)
+from ecs_engine.demos.horde.king import Curse, King, KingSystem
+from ecs_engine.demos.horde.loot import PickupSystem
+from ecs_engine.demos.horde.monsters import HuntSystem, Monster, places_around, spawn_monsters
 from ecs_engine.demos.horde.upgrades import LevelSystem
+from ecs_engine.demos.horde.waves import WAVES, WaveSystem
 from ecs_engine.demos.horde.weapons import SpellSystem
 from ecs_engine.demos.horde.witch import BLOOD, Vigil, WitchSystem, bind_controls, shake, spawn_witch
-from ecs_engine.demos.screens import GOLD, Best, GameOver, label
+from ecs_engine.demos.screens import Best, GameOver
 from ecs_engine.events import Hit, PlaySound
 from ecs_engine.systems import burst, within, world_position
-
-NEWS = {
-    1: "Keep the light until dawn",
-    80: "Wings in the dark",
-    140: "The graves are opening",
-    190: "All of them are awake",
-    KING_COMES: "The Pumpkin King!",
-}
-"""What is announced, and at which second."""
 
 DAWN, DAWN_TIME, KING_BONUS = (255, 226, 200), 3, 10_000
 
@@ -63,40 +45,21 @@ def scenery(world: World) -> None:
 def build(world: World) -> None:
     bind_controls(world)
     spawn_witch(world, *spawn_graveyard(world))
-    spawn_night(world)
     spawn_hud(world)
-    rules = (
-        WitchSystem,
-        WaveSystem,
-        KingSystem,
-        HuntSystem,
-        SpellSystem,
-        BlowSystem,
-        PickupSystem,
-        LevelSystem,
-    )
-    for system in (*rules, EndingSystem, HudSystem, MinimapSystem):
+    fight = WitchSystem, WaveSystem, KingSystem, HuntSystem, SpellSystem, BlowSystem, CrumbleSystem
+    for system in (*fight, PickupSystem, LevelSystem, EndingSystem, HudSystem, MinimapSystem):
         world.add_system(system())
 
 
-def announce(world: World, words: str) -> None:
-    news = label(world, words, Pivot.CENTER, 0, 70, size=20, color=GOLD)
-    world.add(news, Tween("Text.alpha", 0, 0.5, delay=2.5))
-    world.add(news, Lifetime(3))
-
-
 class EndingSystem(System):
-    """Tells the news of the night. When the witch or the King falls, it plays the ending."""
+    """Plays the ending, when the witch or the King falls."""
 
     def process(self, dt: float) -> None:
-        world, vigil, night = self.world, self.world.resource(Vigil), night_of(self.world)
+        world, vigil = self.world, self.world.resource(Vigil)
         if vigil.won:
             self.brighten(vigil, dt)
         if vigil.over:
             return
-        for second, words in NEWS.items():
-            if night.time - dt < second <= night.time:
-                announce(world, words)
         if world.get(vigil.witch, Health).current <= 0:
             self.lose(vigil)
         for king, (_, health) in world.query(King, Health):
@@ -130,6 +93,6 @@ class EndingSystem(System):
     def end(self, vigil: Vigil, heading: str, after: float) -> None:
         world, vigil.over = self.world, True
         score, best = vigil.kills + KING_BONUS * vigil.won, world.resource(Best).score
-        details = f"{clock(night_of(world).time)}    Level {vigil.level}    Score {score:,}\n"
+        details = f"{clock(vigil.time)}    Level {vigil.level}    Score {score:,}\n"
         details += "New best!" if score > best else f"Best {best:,}"
         world.spawn(Sequence([Wait(after), Emit(GameOver(heading, details, won=vigil.won, score=score))]))

@@ -9,9 +9,9 @@ from ecs_engine.components import Bar, Health, Pivot, PlayerInput, ScreenAnchor,
 from ecs_engine.demos.horde.graveyard import HEIGHT, WIDTH
 from ecs_engine.demos.horde.king import King
 from ecs_engine.demos.horde.loot import Heart, Magnet
-from ecs_engine.demos.horde.monsters import Monster, night_of
+from ecs_engine.demos.horde.monsters import Monster
 from ecs_engine.demos.horde.upgrades import ICONS, experience_needed, icon
-from ecs_engine.demos.horde.witch import DASH_REST, Vigil
+from ecs_engine.demos.horde.witch import Vigil
 from ecs_engine.demos.screens import GOLD, INK, MIST, PAPER, Best, label
 
 MAP_SCALE = 16
@@ -30,8 +30,8 @@ class Hud:
     """A resource that names the parts."""
 
     experience: int
-    dash: int
     king: int
+    king_name: int
     clock: int
     level: int
     counts: int
@@ -54,8 +54,8 @@ def spawn_hud(world: World) -> None:
 
     hud = Hud(
         experience=bar(Pivot.TOP_MIDDLE, -2, Bar(476, 6, 0, color=(104, 180, 240), background=(49, 44, 84))),
-        dash=bar(Pivot.BOTTOM_MIDDLE, 4, Bar(40, 4, color=GOLD)),
-        king=bar(Pivot.BOTTOM_MIDDLE, 11, Bar(200, 7, color=(247, 154, 56), visible=False)),
+        king=bar(Pivot.BOTTOM_MIDDLE, 5, Bar(200, 7, color=(247, 154, 56), visible=False)),
+        king_name=label(world, "", Pivot.BOTTOM_MIDDLE, 0, 12, color=GOLD),
         clock=label(world, "", Pivot.TOP_MIDDLE, 0, -7, size=20),
         level=label(world, "", Pivot.TOP_LEFT, 5, -9, color=GOLD),
         counts=label(world, "", Pivot.TOP_RIGHT, -5, -9, color=MIST),
@@ -68,22 +68,24 @@ def spawn_hud(world: World) -> None:
 
 
 class HudSystem(System):
+    """Brings the writing and the bars up to date, fifteen times a second."""
+
     phase = Phase.LATE
 
     def process(self, dt: float) -> None:
         world, vigil, hud = self.world, self.world.resource(Vigil), self.world.resource(Hud)
+        if world.steps % 4:
+            return
+        risen = len(world.table(Monster))
         world.get(hud.experience, Bar).value = min(vigil.experience / experience_needed(vigil.level), 1)
-        world.get(hud.dash, Bar).value = min(vigil.since_dash / DASH_REST, 1)
-        world.get(hud.clock, Text).text = clock(night_of(world).time)
+        world.get(hud.clock, Text).text = clock(vigil.time)
         world.get(hud.level, Text).text = f"Level {vigil.level}"
-        if world.steps % 6 == 0:
-            world.get(
-                hud.counts, Text
-            ).text = f"{len(world.table(Monster)):,} risen\n{vigil.kills:,} laid to rest"
-            self.show_ranks(vigil)
-        for _, (_, health) in world.query(King, Health):
-            bar = world.get(hud.king, Bar)
-            bar.visible, bar.value = True, max(health.current, 0) / health.maximum
+        world.get(hud.counts, Text).text = f"{risen:,} risen\n{vigil.kills:,} laid to rest"
+        self.show_ranks(vigil)
+        left = sum(health.current / health.maximum for _, (_, health) in world.query(King, Health))
+        bar = world.get(hud.king, Bar)
+        bar.visible, bar.value = left > 0, max(left, 0)
+        world.get(hud.king_name, Text).text = "The Pumpkin King" if left > 0 else ""
 
     def show_ranks(self, vigil: Vigil) -> None:
         world = self.world

@@ -14,12 +14,13 @@ from ecs_engine.components import (
     Velocity,
 )
 from ecs_engine.demos.horde.graveyard import SPELLS, headings
-from ecs_engine.demos.horde.monsters import Kind, Monster, night_of, places_around, spawn_monsters
+from ecs_engine.demos.horde.monsters import Kind, Monster, places_around, spawn_monsters
+from ecs_engine.demos.horde.waves import announce
 from ecs_engine.demos.horde.witch import Vigil, shake
 from ecs_engine.events import PlaySound
 from ecs_engine.systems import world_position
 
-KING = Kind("king", health=14_000, speed=34, bite=30, worth=0, radius=18, flies=True, glow=(170, 255, 110))
+KING = Kind("king", health=9000, speed=34, bite=30, worth=0, radius=18, flies=True, glow=(170, 255, 110))
 KING_COMES = 240
 WIND_UP, CURSE_SPEED = 0.6, 62
 
@@ -42,6 +43,7 @@ def spawn_king(world: World) -> None:
     world.add(king, Tween("Sprite.alpha", 1, 1, start=0))
     world.emit(PlaySound("sounds/roar.wav"))
     shake(world, 9)
+    announce(world, "The Pumpkin King!")
 
 
 def throw_curses(world: World, king: int, count: int) -> None:
@@ -56,8 +58,8 @@ class KingSystem(System):
     """He stops and swells before each ring. The more he is hurt, the more he throws."""
 
     def process(self, dt: float) -> None:
-        world = self.world
-        if night_of(world).time >= KING_COMES and not (len(world.table(King)) or world.resource(Vigil).over):
+        world, vigil = self.world, self.world.resource(Vigil)
+        if vigil.time >= KING_COMES and not (len(world.table(King)) or vigil.over):
             spawn_king(world)
         for entity, (king, monster, health, place) in world.query(King, Monster, Health, Transform):
             king.wait -= dt

@@ -30,14 +30,16 @@ TOP_RANK = 5
 class Upgrade(NamedTuple):
     title: str
     about: str
+    more: str = ""
+    """What each later rank adds, if `about` does not say."""
 
 
 UPGRADES = {
-    "sparks": Upgrade("Sparks", "A wider fan of flames that pierce"),
-    "wisps": Upgrade("Wisps", "Cold fires circle you"),
-    "bell": Upgrade("Grave bell", "A toll that throws back the crowd"),
-    "storm": Upgrade("Storm", "Lightning falls among them"),
-    "stars": Upgrade("Stardust", "A spiral of stars, without end"),
+    "sparks": Upgrade("Sparks", "Two more flames in the fan, and they pierce deeper"),
+    "wisps": Upgrade("Wisps", "Cold fires circle you", "One more wisp, and all bite harder"),
+    "bell": Upgrade("Grave bell", "A toll that throws back the crowd", "A wider, harder toll"),
+    "storm": Upgrade("Storm", "Lightning falls among them", "One more bolt, and all strike harder"),
+    "stars": Upgrade("Stardust", "A spiral of stars, without end", "Two more arms to the spiral"),
     "might": Upgrade("Black brew", "Every spell hurts a quarter more"),
     "haste": Upgrade("Hourglass", "Every spell comes sooner"),
     "boots": Upgrade("Boots", "Walk faster"),
@@ -47,7 +49,7 @@ UPGRADES = {
 
 
 def experience_needed(level: int) -> int:
-    return int(2 + 3 * level + level**3 / 22)
+    return 2 * level * (level + 2)
 
 
 def icon(world: World, name: str) -> int:
@@ -84,11 +86,12 @@ def choice(level: int, offers: dict[str, int], take: Callable[[str], None]) -> W
     # The cards wake after a moment, since the player may still be steering or dashing.
     cards = world.spawn(Parent(root), Row(gap=8, enabled=False), Timer(0.35, repeat=False))
     for name, rank in offers.items():
+        title, about, more = UPGRADES[name]
         card = world.spawn(Parent(cards), Button(name=name, width=116, height=124, align=Pivot.TOP_MIDDLE))
         world.spawn(Parent(card), Image(ICONS, icon(world, name), width=36, height=36))
-        world.spawn(Parent(card), Label(UPGRADES[name].title, color=GOLD))
+        world.spawn(Parent(card), Label(title, color=GOLD))
         world.spawn(Parent(card), Label("★" * (rank + 1) if rank else "New!"))
-        world.spawn(Parent(card), Label(UPGRADES[name].about, color=MIST, align=Align.CENTER))
+        world.spawn(Parent(card), Label(more if rank and more else about, color=MIST, align=Align.CENTER))
 
     def on_click(event: Clicked) -> None:
         take(event.name)

@@ -13,6 +13,7 @@ from ecs_engine.components import (
     Intent,
     Invulnerability,
     Light,
+    Parent,
     ParticleEffect,
     PlayerInput,
     Separation,
@@ -25,6 +26,7 @@ from ecs_engine.components import (
     YSort,
 )
 from ecs_engine.demos.horde.graveyard import AIR, BODIES, SPELLS, WALLS, spawn_camera
+from ecs_engine.demos.screens import GOLD
 from ecs_engine.events import PlaySound
 from ecs_engine.systems import burst, world_position
 
@@ -42,12 +44,15 @@ BLOOD = ParticleEffect(
 
 @dataclass
 class Vigil:
-    """A resource: the witch, and all that she has earned tonight."""
+    """A resource: the witch, the hour, and all that she has earned tonight."""
 
     witch: int
     camera: int
+    dash_bar: int
     ranks: dict[str, int] = field(default_factory=lambda: {"sparks": 1})
     """How often each upgrade has been taken."""
+    time: float = 0
+    """Seconds since nightfall."""
     level: int = 1
     experience: int = 0
     kills: int = 0
@@ -70,11 +75,12 @@ def spawn_witch(world: World, x: float, y: float) -> None:
         *(Transform(x, y), Velocity(), Sphere(4, layer=BODIES, mask=WALLS), Body(), Separation(6)),
         *(Controller(SPEED, acceleration=3000, deceleration=3000), Intent(), PlayerInput(aims=True)),
         *(Sprite("horde/witch.sheet.toml", layer=AIR), Animator("idle"), YSort()),
-        *(Team("living"), Health(HEALTH), Invulnerability(0.45)),
+        *(Team("living"), Health(HEALTH), Invulnerability(0.6)),
         Bar(18, 4, color=(212, 64, 76), offset=(0, -10), layer=SPELLS),
         Light(150, (255, 190, 105), intensity=1.35, blocked_by=WALLS),
     )
-    world.add_resource(Vigil(witch, spawn_camera(world, follow=witch)))
+    dash_bar = world.spawn(Transform(y=-13), Parent(witch), Bar(18, 3, color=GOLD, layer=SPELLS))
+    world.add_resource(Vigil(witch, spawn_camera(world, follow=witch), dash_bar))
 
 
 def shake(world: World, pixels: float) -> None:
@@ -111,3 +117,5 @@ class WitchSystem(System):
         world.get(witch, Sprite).flip_x = controller.facing < 0
         world.get(witch, Animator).clip = "walk" if walking else "idle"
         world.get(witch, Bar).value = max(health.current, 0) / health.maximum
+        rest = world.get(vigil.dash_bar, Bar)
+        rest.value, rest.visible = min(vigil.since_dash / DASH_REST, 1), vigil.since_dash < DASH_REST

@@ -119,7 +119,11 @@ def test_no_corner_of_the_office_is_safe():
             assert way, corner
             world.restore(start)
             teleport(world, hero, corner)
-            spawn_enemy(world, ROBOT, mesh.move(corner, 40 * head_for(world, corner, START), radius=RADIUS))
+            spawn_enemy(
+                world,
+                ROBOT,
+                mesh.move(corner, np.multiply(40, head_for(world, corner, START)), radius=RADIUS),
+            )
             world.run_until(Hit, within=5)
 
 

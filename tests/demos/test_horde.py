@@ -5,14 +5,15 @@ import pytest
 
 from ecs_engine import Assets
 from ecs_engine.assets import FOLDER
-from ecs_engine.components import Ambient, Health, HitSphere, Text, Timer, Transform, Velocity
+from ecs_engine.components import Ambient, Health, HitSphere, Text, Transform, Velocity
 from ecs_engine.demos import horde
+from ecs_engine.demos.horde.blows import Number
 from ecs_engine.demos.horde.graveyard import HEIGHT, LEVEL, WIDTH
 from ecs_engine.demos.horde.hud import MinimapSystem
 from ecs_engine.demos.horde.king import KING_COMES, Curse, King
-from ecs_engine.demos.horde.loot import Number
-from ecs_engine.demos.horde.monsters import GHOUL, SKELETON, Monster, Night, night_of, spawn_monsters
+from ecs_engine.demos.horde.monsters import GHOUL, SKELETON, Monster, spawn_monsters
 from ecs_engine.demos.horde.upgrades import TOP_RANK, UPGRADES
+from ecs_engine.demos.horde.waves import WaveSystem
 from ecs_engine.demos.horde.weapons import SPELLBOOK
 from ecs_engine.demos.horde.witch import HEALTH, Vigil
 from ecs_engine.demos.screens import GameOver, autoplay
@@ -37,7 +38,7 @@ def vigil(world):
 def alone_with(world, kind, x, y=0):
     """Stop the waves, and put one monster at an offset from the witch."""
 
-    world.get(world.entities(Night)[0], Timer).active = False
+    world.remove_system(WaveSystem)
     place = np.add(world_position(world, world.resource(Vigil).witch), (x, y))
     return spawn_monsters(world, kind, place.reshape(2, 1))[0]
 
@@ -62,7 +63,7 @@ def test_the_opening_replays(tmp_path):
 
 
 def test_two_thousand_keep_apart_inside_the_walls_and_the_kings_fall_brings_dawn(world, vigil):
-    night_of(world).time, vigil.level = KING_COMES - 4, 99
+    vigil.time, vigil.level = KING_COMES - 4, 99
     vigil.ranks = dict.fromkeys(UPGRADES, TOP_RANK)
     for _ in range(480):
         horde.bot(world)
