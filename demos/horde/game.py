@@ -15,8 +15,8 @@ from ecs_engine.components import (
     Tween,
     Wait,
 )
-from ecs_engine.demos.horde.blows import BONES, BlowSystem, CrumbleSystem
-from ecs_engine.demos.horde.graveyard import AIR, WIDTH, spawn_camera, spawn_graveyard
+from ecs_engine.demos.horde.blows import BONES, CRUMBLE_STEPS, BlowSystem, CrumbleSystem
+from ecs_engine.demos.horde.graveyard import AIR, HEIGHT, WIDTH, spawn_camera, spawn_graveyard
 from ecs_engine.demos.horde.hud import HudSystem, MinimapSystem, clock, spawn_hud
 from ecs_engine.demos.horde.king import Curse, King, KingSystem
 from ecs_engine.demos.horde.loot import PickupSystem
@@ -87,8 +87,9 @@ class EndingSystem(System):
         """The sun comes up, and the dead crumble, the nearest first."""
         world, ambient = self.world, self.world.resource(Ambient)
         ambient.color = tuple(now + (day - now) * dt for now, day in zip(ambient.color, DAWN, strict=True))
-        crumbling = within(world, vigil.witch, WIDTH, Monster)[:14]
-        world.emit_many(Hit, attacker=vigil.witch, target=crumbling, damage=999)
+        if world.steps % CRUMBLE_STEPS == 0:
+            crumbling = within(world, vigil.witch, WIDTH + HEIGHT, Monster)[:80]
+            world.emit_many(Hit, attacker=vigil.witch, target=crumbling, damage=999)
 
     def end(self, vigil: Vigil, heading: str, after: float) -> None:
         world, vigil.over = self.world, True
