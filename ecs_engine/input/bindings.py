@@ -53,12 +53,14 @@ class Bindings:
         return 0 if self.players == 1 else player
 
     def controls(self, action: str, player: int) -> Controls:
-        seat = self.seat(player)
-        if (action, seat) in self.rebound:
-            return self.rebound[action, seat]
+        rebound = self.rebound.get((action, self.seat(player)))
+        return self.original(action, player) if rebound is None else rebound
+
+    def original(self, action: str, player: int) -> Controls:
+        """An action's controls before the player rebound it."""
         if (action, player) in self.chosen:
             return self.chosen[action, player]
-        keys = _default_keys(action, seat)
+        keys = _default_keys(action, self.seat(player))
         if (action, 1) in self.chosen:
             return (*keys, *filter(is_pad, self.chosen[action, 1]))
         return keys + _PADS.get(action, ())

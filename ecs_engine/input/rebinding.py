@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ecs_engine.input.controls import is_pad
-from ecs_engine.input.state import Input
+from ecs_engine.input.state import Input, feed_of
 
 _WAYS = ("left", "right", "up", "down")
 _PAD_NAMES = {
@@ -32,3 +32,12 @@ def rebind_swapping(input: Input, action: str, control: str, rivals: Iterable[st
             kept = [name for name in bindings[rival] if name != control]
             input.rebind(rival, *kept, *(() if pad in map(is_pad, kept) else old), player=player)
     input.rebind(action, control, *(name for name in bindings[action] if is_pad(name) != pad), player=player)
+
+
+def former_controls(input: Input, way: str, player: int) -> list[str]:
+    """The controls that a direction lost by rebinding, and that no other direction has now."""
+    bindings = feed_of(input).bindings
+    if (way, bindings.seat(player)) not in bindings.rebound:
+        return []
+    in_use = {control for each in _WAYS for control in bindings.controls(each, player)}
+    return [control for control in bindings.original(way, player) if control not in in_use]

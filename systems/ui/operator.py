@@ -6,7 +6,7 @@ from ecs_engine.components.focus import Focus, Interaction
 from ecs_engine.components.widgets import ScrollList, TextField, Tooltip
 from ecs_engine.core.world import World
 from ecs_engine.systems.ui import controls, keyboard, text_entry
-from ecs_engine.systems.ui.directions import ACROSS, DOWN, read_direction
+from ecs_engine.systems.ui.directions import ACROSS, DOWN, names_for, read_direction
 from ecs_engine.systems.ui.focusing import FocusKeeper
 from ecs_engine.systems.ui.mouse import Mouse
 from ecs_engine.ui import shapes
@@ -14,7 +14,6 @@ from ecs_engine.ui.focus import is_focusable
 from ecs_engine.ui.node import Node
 from ecs_engine.ui.tree import tree_of
 
-NAVIGATION = (*ACROSS, *DOWN, "confirm", "key:tab")
 PLAY = "jump", "attack"
 """With the directions, these work a character, who stands still behind a modal."""
 
@@ -66,7 +65,11 @@ class Operator:
 
     def _claims(self, state: Interaction, node: Node | None) -> tuple[str, ...]:
         modal = self._tree.modal
-        claims: tuple[str, ...] = (*NAVIGATION, *PLAY) if modal else NAVIGATION if node else ()
+        if not (modal or node):
+            return ()
+        claims = *names_for(self._world.input, ACROSS + DOWN, self._player), "confirm", "key:tab"
+        if modal:
+            claims += PLAY
         if modal or (node and not is_focusable(node)):
             claims += ("cancel",)
         if modal and modal.entity == state.keyboard:

@@ -216,3 +216,21 @@ def test_another_player_s_menu_waits_behind_a_modal_too(ui):
     ui.despawn(modal)
     ui.tap("confirm", player=2)
     assert [event.item for event in ui.recorded(MenuChosen)] == ["Play"]
+
+
+def test_the_up_key_works_widgets_and_menus_after_the_player_makes_it_jump(ui, game):
+    ui.add_system(MenuSystem())
+    ui.input.rebind("jump", "key:up")
+    ui.input.rebind("up", "key:i")
+    slider = Slider(0.5, step=0.1, name="b")
+    column, *_ = ui.nest(Column(), Button("a"), slider, *buttons("cd"))
+    assert path(ui, "key:up", "key:i", "key:up") == "dcb"
+    assert not game.saw
+    ui.input.rebind("left", "key:right")
+    ui.input.rebind("right", "key:left")
+    ui.tap("key:right")
+    assert slider.value == 0.4
+    ui.despawn(column)
+    ui.spawn(Transform(), Text("Play\nOptions\nQuit"), Menu())
+    ui.tap("key:up")
+    assert [event.item for event in ui.recorded(MenuMoved)] == ["Quit"]
