@@ -21,7 +21,7 @@ class App:
 
     `size` is the screen in game pixels, which is scaled to the window and letterboxed. With
     `pixel_perfect` it is scaled by whole numbers only. `step_rate` is in steps a second. Without `debug`
-    there is no inspector, no keys for the draw passes and no hot reload, as suits a finished game.
+    there is no inspector, no keys for the draw passes and no reloading of art or code, as suits a release.
     `user_folder` names the game's folder in the platform's usual place. With it, settings and saves last.
     """
 

@@ -14,7 +14,7 @@ INK = (33, 26, 51)
 def pour(world: World, count: int, x: float, y: float, spread: float) -> None:
     for name in world.random.choice(["apple", "apple", "crystal", "star"], count):
         dx, dy = world.random.uniform(-spread, spread, 2)
-        body = Sphere(6 if name == "star" else 5), Body(max_slope=25), Velocity(), Gravity(y=-500)
+        body = Sphere(6 if name == "star" else 5), Body(max_slope=5), Velocity(), Gravity(y=-500)
         world.spawn(Transform(x + dx, y + dy), *body, Sprite(f"planet/{name}.png"))
 
 

@@ -5,7 +5,7 @@ Left and right walk. M shows the markers.
 
 from ecs_engine import App, Assets, Drawing, DrawPass, System, World, assets
 from ecs_engine.components import Animator, Attached, Backdrop, Camera, Markers, ParticleEffect
-from ecs_engine.components import ScreenAnchor, Sprite, Text, Transform, Velocity
+from ecs_engine.components import Pivot, ScreenAnchor, Sprite, Text, Transform, Velocity
 from ecs_engine.events import MarkerTriggered, PlaySound
 from ecs_engine.systems import burst, standard_systems
 
@@ -35,6 +35,8 @@ def build(world: World) -> None:
     fox = world.spawn(Transform(), Velocity(), *looks, Markers())
     apple = Sprite("planet/apple.png", layer=2)
     world.spawn(Transform(scale_x=0.5, scale_y=0.5), apple, Attached(fox, "hand"))
+    label = Text("     ← hand", pivot=Pivot.MIDDLE_LEFT, outline=INK, layer=3)
+    world.spawn(Transform(scale_x=0.5, scale_y=0.5), label, Attached(fox, "hand", turn=False))
     world.spawn(Transform(), Camera(zoom=4, follow=fox, offset=(0, 22)))
     world.spawn(Transform(8, -6), ScreenAnchor(), Text("← → walk    M markers", outline=INK))
     world.add_system(WalkSystem())

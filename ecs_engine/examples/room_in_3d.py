@@ -55,8 +55,8 @@ def build(world: World) -> None:
     body = Capsule(7, 20, offset=(0, 0, 17)), Body(), NavBody(), Velocity(), Gravity(y=0, z=-700)
     looks = Sprite("brawler/hero.sheet.toml", face_camera=True), Animator("idle"), Shadow(10)
     world.spawn(Transform(-20, -40), *steering, *body, *looks)
-    world.spawn(Transform(8, -6), ScreenAnchor(), Text("Arrows walk    Space jumps    Q E turn", outline=INK))
-    world.add_system(ViewSystem(world.spawn(Transform(0, 0, 28), Camera(1.25, yaw=20, pitch=32))))
+    world.spawn(Transform(8, -6), ScreenAnchor(), Text("Arrows walk\nSpace jumps\nQ E turn", outline=INK))
+    world.add_system(ViewSystem(world.spawn(Transform(0, 0, 32), Camera(1.25, yaw=20, pitch=32))))
 
 
 if __name__ == "__main__":

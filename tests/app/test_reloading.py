@@ -341,6 +341,14 @@ def test_a_rewind_takes_back_the_request_for_a_scene_that_raised(watched, broken
     assert shown(watched) == "" and watched.world is level
 
 
+def test_an_error_with_a_note_shows_its_message_too(watched, project):
+    project.edit(
+        "game", "place.x += ", "error = ValueError('no fuel'); error.add_note('hint'); raise error; "
+    )
+    watched.frames(3)
+    assert "\nValueError: no fuel\nhint\n" in shown(watched)
+
+
 def test_an_error_while_drawing_pauses_too(watched, project):
     label = watched.world.spawn(Transform(), Text(5))
     watched.frames(2)

@@ -124,7 +124,7 @@ def test_casts(world):
 def test_heap(world):
     world.input.move_mouse(240, 200)
     world.run(10, holding="mouse:left")
-    world.run(seconds=8)
+    world.run(seconds=20)
     bodies = places(world, Body)
     assert len(bodies) == 230 and bodies[:, 1].min() > 36 and bodies[:, 1].max() > 90
     world.run(10)
@@ -162,7 +162,7 @@ def test_paths(world):
     world.input.move_mouse(252, 60)
     world.tap("mouse:left")
     world.run_until(lambda: np.allclose(places(world, PathFollower)[0], (252, 60), atol=5), within=15)
-    world.input.move_mouse(60, 200)
+    world.input.move_mouse(300, 204)
     world.tap("mouse:left")
     world.run(30)
     assert world.get(world.entities(PathFollower)[0], PathFollower).status is PathStatus.WALKING

@@ -93,7 +93,8 @@ class Reloader:
                 f"{Path(error.filename or '').name}, line {error.lineno}",
                 f"    {(error.text or '').strip()}",
             ]
-        lines += [traceback.format_exception_only(error)[-1].rstrip(), "", ADVICE]
+        message = error.msg if isinstance(error, SyntaxError) else error
+        lines += [f"{type(error).__name__}: {message}", *getattr(error, "__notes__", ()), "", ADVICE]
         # What fails while drawing fails again in every frame.
         if not self._inspector.error or lines != self._lines:
             _log.error("The game is paused", exc_info=error)
