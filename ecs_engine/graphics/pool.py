@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ecs_engine.core.kernels import F32, I32, U32, Bools, Int32s, Record, helper, inline
+from ecs_engine.core.kernels import F32, I32, U32, Bools, Int32s, Record, helper, inline, prefetch
 from ecs_engine.geometry.vectors import Vector
 from ecs_engine.graphics.batches import BLOCK_BITS, Quads
 from ecs_engine.graphics.order import BLANK, Order, SortKey, Tally, hide, settle, sort
@@ -143,6 +143,15 @@ def _link(pool: Pool, row: int, last: int, quad: int) -> None:
         pool.first[row] = quad
     else:
         pool.links[last].following = quad
+
+
+@inline
+def prefetch_quad(pool: Pool, quad: int) -> None:
+    """Ask for all of a quad but its axes, shortly before it is written."""
+    prefetch(pool.places[quad])
+    prefetch(pool.pictures[quad])
+    prefetch(pool.links[quad])
+    prefetch(pool.order.keys[quad])
 
 
 @inline

@@ -10,6 +10,7 @@ from ecs_engine.graphics.batches import FRONT, Mode, style_bits
 from ecs_engine.graphics.order import BLANK, hide, show
 from ecs_engine.graphics.pool import (
     Pool,
+    prefetch_quad,
     resize_chain,
     set_axes,
     set_origin,
@@ -26,6 +27,9 @@ FLIP_X, FLIP_Y, SMOOTH, FACE_CAMERA, TRANSLUCENT = 1, 2, 4, 8, 16
 
 UNTURNED = 32
 """One more bit: the quad has the axes of a pose with no rotation or scale."""
+
+FETCH_AHEAD = 16
+"""Rows. The sprites that change in a frame are scattered, so their quads would each be a wait for memory."""
 
 STEEPEST_STANDING = 0.5
 """The cosine of a pitch. Up to 60 degrees a sprite that faces the camera stands, stretched to look the same,
@@ -47,42 +51,44 @@ def write_looks(
     Returns how many rows were written, and how many it listed in `unplaced`. Translucent sprites of a 3D
     world are always listed, since their order follows from their places.
     """
-    done, listed = 0, 0
-    # Until the fourth loop, `unplaced` holds each row's cell.
-    # Short loops let the processor fetch for many rows at once, which matters when the rows are scattered.
-    for row in rows:
-        unplaced[done] = cell_of(cells, sprites.sheet[row], sprites.frame[row], animated[done])
-        if unplaced[done] < 0 or not math.isfinite(sprites.alpha[row]):
-            break
+    listed = 0
+    for index in range(len(rows)):
+        if index + FETCH_AHEAD < len(rows):
+            prefetch_quad(pool, pool.first[rows[index + FETCH_AHEAD]])
+        row = rows[index]
+        cell = cell_of(cells, sprites.sheet[row], sprites.frame[row], animated[index])
+        if cell < 0 or not math.isfinite(sprites.alpha[row]):
+            return index, listed
         if pool.first[row] == BLANK:
             if not resize_chain(pool, row, 1):
-                break
+                return index, listed
             pool.links[pool.first[row]].part = -1
-        done += 1
-    for index in range(done):
-        _show_cell(pool, cells, sprites, rows[index], unplaced[index])
-    for index in range(done):
-        set_tint(pool, pool.first[rows[index]], sprites.tint[rows[index]], sprites.alpha[rows[index]])
-    for index in range(done):
-        row, quad = rows[index], pool.first[rows[index]]
-        style = FLIP_X * int(sprites.flip_x[row]) + FLIP_Y * int(sprites.flip_y[row])
-        style += SMOOTH * int(sprites.smooth[row]) + FACE_CAMERA * int(sprites.face_camera[row])
-        standing = not layout.flat and layout.anchors[row] < 0
-        if standing and sprites.visible[row] and (pool.places[quad].tint >> 24 < 255 or sprites.blend[row]):
-            style += TRANSLUCENT
+        quad = pool.first[row]
+        _show_cell(pool, cells, sprites, row, cell)
+        set_tint(pool, quad, sprites.tint[row], sprites.alpha[row])
+        style = _style(pool, layout, sprites, row)
         if style != pool.links[quad].part & ~UNTURNED or style & TRANSLUCENT:
             pool.links[quad].part, unplaced[listed] = style, row
             listed += 1
-    for index in range(done):
-        row, quad = rows[index], pool.first[rows[index]]
         if not sprites.visible[row]:
             hide(pool.order, quad)
-        elif not pool.links[quad].part & TRANSLUCENT:
+        elif not style & TRANSLUCENT:
             layer = layer_of(layout, row, sprites.layer[row])
             if row < len(layout.sorters) and layout.sorters[row] >= 0:
                 layer += pool.order.keys[quad].layer & FRONT
             show(pool.order, quad, layer, layout.entities[row] << PART_BITS)
-    return done, listed
+    return len(rows), listed
+
+
+@inline
+def _style(pool: Pool, layout: Layout, sprites: SpriteColumns, row: int) -> int:
+    """The bits for a sprite's `Link.part`, once its quad has its tint."""
+    style = FLIP_X * int(sprites.flip_x[row]) + FLIP_Y * int(sprites.flip_y[row])
+    style += SMOOTH * int(sprites.smooth[row]) + FACE_CAMERA * int(sprites.face_camera[row])
+    standing = not layout.flat and layout.anchors[row] < 0 and sprites.visible[row]
+    if standing and (pool.places[pool.first[row]].tint >> 24 < 255 or sprites.blend[row]):
+        style += TRANSLUCENT
+    return style
 
 
 @kernel
