@@ -270,6 +270,14 @@ class Input:
             )
 
 
+def is_at_rest(input: Input) -> bool:
+    """Whether nothing is down, came up, moved or was typed in this step."""
+    visible = input._visible
+    return not (
+        visible.values or visible.released or visible.wheel or visible.keystrokes or input.mouse_moved
+    )
+
+
 def feed_of(input: Input) -> Feed:
     """Return the feed that the app's devices write to."""
     return input._feed

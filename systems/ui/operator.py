@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ecs_engine.components.focus import Focus, Interaction
 from ecs_engine.components.widgets import ScrollList, TextField, Tooltip
 from ecs_engine.core.world import World
+from ecs_engine.input.state import is_at_rest
 from ecs_engine.systems.ui import controls, keyboard, text_entry
 from ecs_engine.systems.ui.directions import ACROSS, DOWN, names_for, read_direction
 from ecs_engine.systems.ui.focusing import FocusKeeper
@@ -29,12 +30,15 @@ class Operator:
         self._world, self._tree = world, tree_of(world)
         self._mouse, self._keeper = Mouse(world), FocusKeeper(world, self._tree)
         self._lists, self._list_edits = world.table(ScrollList), world.watch(ScrollList)
+        self._last_situation: tuple[object, ...] = ()
 
     def step(self, dt: float) -> None:
         world, tree = self._world, self._tree
         focus, state = world.resource(Focus), world.resource(Interaction)
         self._player = focus.player
         tree.update()
+        if self._is_idle(focus, state):
+            return
         # The press that closed a dialog is not the game's, however long it is held.
         taken, state.taken = list(state.taken), self._held(state.taken)
         if tree.nodes:
@@ -44,6 +48,16 @@ class Operator:
             world.add_resource(rest)
         if taken:
             world.input.take(*taken, player=self._player)
+
+    def _is_idle(self, focus: Focus, state: Interaction) -> bool:
+        """Whether this step begins just as the last did, with no input, and so would change nothing."""
+        tree, input, last = self._tree, self._world.input, self._last_situation
+        if state.edited or not is_at_rest(input):
+            self._last_situation = ()
+            return False
+        widgets = tree.revision, tree.layout_revision, *map(tree.origin, tree.roots)
+        self._last_situation = *widgets, input.mouse, *vars(focus).values(), *vars(state).values()
+        return self._last_situation == last
 
     def _work(self, focus: Focus, state: Interaction, dt: float) -> Sequence[str]:
         """Returns the actions and controls to take from the game."""

@@ -19,6 +19,7 @@ from ecs_engine.components import (
     TextField,
     Transform,
 )
+from ecs_engine.components.focus import Interaction
 from ecs_engine.events import Cancelled, Clicked, FocusMoved, MenuChosen, MenuMoved
 from ecs_engine.systems import MenuSystem, find_widget
 
@@ -234,3 +235,19 @@ def test_the_up_key_works_widgets_and_menus_after_the_player_makes_it_jump(ui, g
     ui.spawn(Transform(), Text("Play\nOptions\nQuit"), Menu())
     ui.tap("key:up")
     assert [event.item for event in ui.recorded(MenuMoved)] == ["Quit"]
+
+
+def test_widgets_at_rest_still_follow_what_the_game_changes(ui):
+    place, first = Transform(200, 0), Button("a")
+    root, _, second = ui.nest(Row(), first, Button("b"))
+    ui.add(root, place)
+    ui.input.move_mouse(245, 135)
+    ui.run(5)
+    place.x = 0
+    ui.run(5)
+    assert ui.resource(Interaction).hovered == second
+    ui.resource(Focus).entity = second
+    ui.run(5)
+    ui.get(second, Button).enabled = False
+    ui.run(5)
+    assert ui.names(FocusMoved) == ["a", "b", "a"]
