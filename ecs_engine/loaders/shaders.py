@@ -23,4 +23,5 @@ def built_in_shader(name: str) -> Shader:
             f"a shader is a file, such as 'wave.glsl', or one of {', '.join(names)}."
             f"{did_you_mean(name, names)}"
         )
-    return read_shader(EFFECTS / f"{name}.glsl", Files(EFFECTS))
+    path = EFFECTS / f"{name}.glsl"
+    return Shader(path, path.name, path.read_text("utf-8"))

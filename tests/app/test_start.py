@@ -17,5 +17,5 @@ print(*sys.modules)
 
 def test_a_library_is_not_imported_before_it_is_needed():
     imported = subprocess.check_output([sys.executable, "-c", GAME], text=True).split()
-    heavy = {"PIL", "hashlib", "msgspec", "platformdirs", "pygame", "xml", "zstandard"}
+    heavy = {"PIL", "chardet", "hashlib", "msgspec", "platformdirs", "pygame", "xml", "zstandard"}
     assert not heavy & set(imported)

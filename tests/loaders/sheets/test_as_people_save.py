@@ -3,7 +3,9 @@
 import io
 import json
 import os
+import random
 import re
+import string
 import sys
 
 import numpy as np
@@ -49,12 +51,27 @@ def test_a_lone_accent_or_sign_is_kept_wherever_it_is(encoding, word):
         assert decode_text(text.encode(encoding), "a.txt") == text
 
 
+def test_short_utf_8_and_ascii_are_read_as_they_are():
+    dice = random.Random(1)
+    texts = ["", *string.ascii_letters, "OTTO: Hello.", "BMX.png", "MZ", "ID3 = 1", "~{<:~}"]
+    for letters in string.printable[:97], string.printable[:97] + "éßÃ€日本語Жя😀" * 3:
+        texts += ["".join(dice.choices(letters, k=dice.randint(1, 12))) for _ in range(200)]
+    assert [decode_text(text.encode(), "a.txt") for text in texts] == texts
+
+
+@pytest.mark.parametrize("declared", ["UTF-8", "UTF-16", "ISO-8859-1", "windows-1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_an_xml_declaration_may_be_out_of_date(encoding, declared):
+    text = f'<?xml version="1.0" encoding="{declared}"?><map name="Café €"/>'
+    assert decode_text(text.encode(encoding), "a.tmx") == text
+
+
 @pytest.mark.parametrize("padding", [b"\x1a", bytes(500)])
 def test_padding_after_the_text_is_dropped(padding):
     assert decode_text(b"a = 1" + padding, "a.txt") == "a = 1"
 
 
-@pytest.mark.parametrize("text", ["OTTO: Hello.", "BMX.png", "\x1b[31mred"])
+@pytest.mark.parametrize("text", ["GIF89a is a format.", "\x1b[31mred"])
 def test_a_byte_order_mark_settles_text_that_looks_like_binary_data(text):
     assert decode_text(text.encode("utf-8-sig"), "a.txt") == text
 
