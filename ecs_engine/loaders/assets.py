@@ -32,6 +32,8 @@ class _Entry:
     value: object
     read: Callable[[Path, Files], object]
     files: Files
+    is_whole: bool = True
+    """Whether the version was read without a fault. If so, a damaged one never replaces it."""
 
 
 class Assets:
@@ -151,16 +153,18 @@ class Assets:
         key = kind, os.fspath(name)
         if key not in self._entries:
             files = Files(self.root)
-            self._entries[key] = _Entry(self._read(key[1], read, files), read, files)
+            value = self._read(key[1], read, files)
+            self._entries[key] = _Entry(value, read, files, files.is_whole)
         return cast(T, self._entries[key].value)
 
     def _reload(self, name: str, entry: _Entry) -> bool:
-        entry.files = Files(self.root)
+        entry.files = Files(self.root, strict=entry.is_whole)
         try:
             entry.value = self._read(name, entry.read, entry.files)
         except Exception as error:  # A game's own reader may raise anything at a half-written file.
             _log.warning("Keeping the last good version of %s: %s", name, error)
             return False
+        entry.is_whole = entry.files.is_whole
         self.version += 1
         return True
 

@@ -2,6 +2,7 @@
 
 import glob
 import json
+import logging
 import os
 import stat
 import time
@@ -17,6 +18,8 @@ from ecs_engine.core.errors import AssetError, did_you_mean
 from ecs_engine.loaders.images import count_pixels, decode_image
 from ecs_engine.loaders.limits import MAX_FILE_BYTES, check_count
 from ecs_engine.loaders.sheet import Pixels
+
+_log = logging.getLogger("ecs_engine.assets")
 
 _DATE_RESOLUTION = 2_000_000_000
 """Nanoseconds. Two saves this close may carry one date (FAT), so a file so fresh is compared by content."""
@@ -45,8 +48,10 @@ class Files:
     Every failure is an AssetError that names the file.
     """
 
-    def __init__(self, root: Path | None = None) -> None:
-        self._root = root
+    def __init__(self, root: Path | None = None, *, strict: bool = False) -> None:
+        self._root, self._strict = root, strict
+        self.is_whole = True
+        """False once a fault has been tolerated."""
         self._stamps: dict[Path, _Stamp | None] = {}
         self._fresh_checksums: dict[Path, int] = {}
         self._images: dict[Path, Pixels] = {}
@@ -142,6 +147,13 @@ class Files:
             keep = partial(_matches, "*".join(map(glob.escape, _fold(part).split("*"))))
             found = [parent / name for parent in found for name in self.names_in(parent, keep)]
         return {path.relative_to(start).as_posix(): path for path in found if self._watch(path)}
+
+    def tolerate(self, fault: AssetError, outcome: str) -> None:
+        """Warn of a fault that costs only a part of the asset. A strict load raises it instead."""
+        if self._strict:
+            raise fault
+        self.is_whole = False
+        _log.warning("%s: %s", outcome, fault)
 
     def changed(self) -> bool:
         """Say whether any file that was read or looked for has been saved, made or deleted since."""

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _QOI_END = bytes(7) + b"\x01"
 _TGA_RUN_LENGTH = 8
-_LONGEST_GIF_HEADER = 1024
-"""Bytes before a frame's pixels, palette included. Pillow cannot count past a header that is cut short."""
+_GIF_SEQUEL = bytes(1024) + b"," + struct.pack("<4HxBx", 0, 0, 1, 1, 2)
+"""Zeros that end any block that was cut short, then a frame. Only a trailer keeps Pillow from counting it."""
 
 
 def decode_image(data: bytes, name: str) -> Pixels:
@@ -48,9 +48,9 @@ def count_pixels(data: bytes, name: str) -> int:
 
 
 def count_frames(gif: bytes, name: str) -> int:
-    """Return how many frames a GIF has or, if it is cut off, begins. None is decoded."""
+    """Return how many frames a GIF has, without decoding any. One that is cut off counts more than it has."""
     with _as_asset_errors(name):
-        return int(getattr(_open(gif + bytes(_LONGEST_GIF_HEADER), name), "n_frames", 1))
+        return int(getattr(_open(gif + _GIF_SEQUEL, name), "n_frames", 1))
 
 
 def animation_frames(gif: bytes, name: str, count: int) -> Iterator[tuple[Pixels, int]]:

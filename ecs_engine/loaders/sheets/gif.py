@@ -1,6 +1,5 @@
 """A GIF as a sheet: each frame as a browser shows it, with its duration."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +10,6 @@ from ecs_engine.loaders.limits import MAX_FRAMES, MAX_PIXELS, check_count
 from ecs_engine.loaders.sheet import DEFAULT_DURATION
 from ecs_engine.loaders.sheets.draft import Draft, one_frame
 from ecs_engine.loaders.sheets.pages import add_blank_frames
-
-_log = logging.getLogger("ecs_engine.assets")
 
 _SHORTEST_DELAY = 20
 """Milliseconds. Browsers show a frame with a shorter delay for 0.1 s, and GIFs are made to suit them."""
@@ -38,6 +35,6 @@ def read_gif(path: Path, files: Files) -> Draft:
             draft.frames[whole] = replace(draft.frames[whole], duration=duration)
             whole += 1
     except AssetError as error:
-        _log.warning("Reading no further than frame %d: %s", max(whole - 1, 0), error)
+        files.tolerate(error, f"Reading no further than frame {max(whole - 1, 0)}")
         del draft.frames[whole:]
-    return draft if whole else one_frame(label, first)
+    return draft if whole > 1 else one_frame(label, first)

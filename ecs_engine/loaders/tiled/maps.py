@@ -1,6 +1,5 @@
 """Reads a whole map."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,8 +15,6 @@ from ecs_engine.loaders.tiled.source import Source
 from ecs_engine.loaders.tiled.tilesets import Tilesets
 from ecs_engine.loaders.tilemap import Tilemap
 
-_log = logging.getLogger("ecs_engine.assets")
-
 
 def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
     """Read a map with its tilesets, templates and images. Any fault is an AssetError that says where.
@@ -32,7 +29,7 @@ def load_tilemap(name: str, path: Path, files: Files) -> Tilemap:
             with_defaults = _read_map(name, raw, Source(path, Load(files), classes))
             return replace(with_defaults, written_objects=tuple(written.objects))
     except AssetError as error:
-        _log.warning("Reading %s without its project's classes: %s", source.label, error)
+        files.tolerate(error, f"Reading {source.label} without its project's classes")
     return written
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ecs_engine import AssetError, Assets
 from tests.loaders.sheets.samples import BLINK, BLUE, CLEAR, GREEN, RED, gif, numbered
 
 
@@ -35,9 +36,36 @@ def test_another_format_under_this_extension_is_one_frame(load):
     assert [frame.size for frame in load("a.gif", numbered(3, 2)).frames] == [(3, 2)]
 
 
-def test_the_trailer_may_be_missing(load, caplog):
-    assert row(load("a.gif", BLINK[:-1]), 1) == [RED, GREEN]
+@pytest.mark.parametrize("ending", [b";", b";\r\n", b";,made by a tool"])
+def test_whatever_follows_the_trailer_is_ignored(load, caplog, ending):
+    assert len(load("a.gif", BLINK[:-1] + ending).frames) == 2
     assert not caplog.records
+
+
+def test_a_file_that_lacks_only_its_trailer_keeps_every_frame(load):
+    assert row(load("a.gif", BLINK[:-1]), 1) == [RED, GREEN]
+
+
+def test_a_cut_anywhere_is_an_error_or_a_warning(load, caplog):
+    for end in range(len(BLINK)):
+        caplog.clear()
+        try:
+            load("a.gif", BLINK[:end])
+        except AssetError as error:
+            assert str(error).startswith("a.gif")
+        else:
+            assert re.search(r"a\.gif: frame [12] is cut off", caplog.text), end
+
+
+def test_a_half_saved_file_does_not_replace_a_whole_one(save, tmp_path, caplog):
+    three = gif((1, 1), *[(0, 0, [[1]], 5, 1)] * 3)
+    save("a.gif", three[:-30])
+    assets = Assets(tmp_path)
+    assert len(assets.sheet("a.gif").frames) == 1
+    for content, reloaded, frames in (three[:-4], ["a.gif"], 2), (three, ["a.gif"], 3), (three[:-4], [], 3):
+        save("a.gif", content)
+        assert (assets.reload_changed(), len(assets.sheet("a.gif").frames)) == (reloaded, frames)
+    assert "last good version of a.gif: a.gif: frame 2 is cut off" in caplog.records[-1].getMessage()
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,17 @@ def test_a_damaged_project_costs_a_map_only_its_defaults(tmp_path, caplog, text,
     assert re.search(rf"level\.tmj without its project's classes: game\.tiled-project{message}", caplog.text)
 
 
+def test_a_half_saved_project_does_not_cost_a_running_game_its_defaults(tmp_path, caplog):
+    save(tmp_path / "game.tiled-project", PROJECT)
+    save_map(tmp_path, object_layer({"type": "boss"}))
+    assets = Assets(tmp_path)
+    assets.tilemap("level.tmj")
+    (tmp_path / "game.tiled-project").write_text(json.dumps(PROJECT)[:-9], "utf-8")
+    assert assets.reload_changed() == []
+    assert assets.tilemap("level.tmj").objects[0].properties == {"life": 9}
+    assert re.search(r"last good version of level\.tmj: game\.tiled-project: .*cut off", caplog.text)
+
+
 def test_the_hidden_files_that_macos_leaves_are_no_projects_or_levels(tmp_path):
     save(tmp_path / "game.tiled-project", PROJECT)
     save(tmp_path / "a.world", {"patterns": [PATTERN]})
