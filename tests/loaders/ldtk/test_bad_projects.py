@@ -172,6 +172,22 @@ def test_damaged_bytes_give_only_asset_errors(tmp_path):
     assert load_each(tmp_path, (whole[:at] + dice.randbytes(1) + whole[at + 1 :] for at in places)) < 150
 
 
+def test_damage_to_a_separate_level_names_its_file(tmp_path):
+    save_project(tmp_path, level(layerInstances=None, externalRelPath="a.ldtkl"), defs=SAMPLE["defs"])
+    whole, dice, refused = json.dumps(SAMPLE["levels"][0]).encode(), random.Random(2), []
+    versions = [whole]
+    for at in dice.sample(range(len(whole)), 60):
+        versions += [whole[:at], whole[:at] + dice.randbytes(1) + whole[at + 1 :]]
+    for version in versions:
+        (tmp_path / "a.ldtkl").write_bytes(version)
+        try:
+            Assets(tmp_path).tilemap("world.ldtk")
+        except AssetError as error:
+            assert str(error).startswith("a.ldtkl")
+            refused.append(version)
+    assert whole not in refused and set(versions[1::2]) <= set(refused)
+
+
 @pytest.mark.filterwarnings("error")
 def test_odd_values_give_only_asset_errors(tmp_path):
     versions = [json.dumps(each).encode() for each in with_one_value_replaced(SAMPLE, random.Random(3))]

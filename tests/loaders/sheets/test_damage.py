@@ -85,10 +85,11 @@ WRONG_VALUES = [
 
 
 def use_unless_refused(make, *arguments, **options):
-    """Return whether the sheet loaded."""
+    """Return whether the sheet loaded. An error must name the file."""
     try:
         sheet = make(*arguments, **options)
-    except AssetError:
+    except AssetError as error:
+        assert make is make_sheet or arguments[0] in str(error)
         return False
     for index, frame in enumerate(sheet.frames):
         assert sheet.image(index).shape == (frame.size[1], frame.size[0], 4)
