@@ -17,8 +17,8 @@ COUNT = 10_000
 
 @component
 class Orbit:
-    radius: float
-    angle: float
+    radius: float = 0
+    angle: float = 0
 
 
 @dataclass
@@ -41,11 +41,12 @@ class OrbitSystem(System):
 
 def build(world: World) -> None:
     world.spawn(Transform(240, 135), Sprite("planet/sky.png", tint=(110, 110, 140)))
-    radius, size = 230 * world.random.random(COUNT) ** 1.3, world.random.uniform(0.2, 0.5, COUNT)
-    angle = np.pi * (np.arange(COUNT) % 2) - radius / 40 + world.random.normal(0, 0.3, COUNT)
     star = Sprite("ui/particle_round.png", tint=(60, 90, 200), alpha=0.5, blend=Blend.ADD)
-    world.spawn_many(COUNT, Transform(scale_x=size, scale_y=size), star, Orbit(radius, angle))
-    with world.columns(Sprite, Orbit, read=Orbit) as (sprite, orbit):
+    world.spawn_many(COUNT, Transform(), star, Orbit())
+    with world.columns(Transform, Sprite, Orbit) as (place, sprite, orbit):
+        orbit.radius = 230 * world.random.random(COUNT) ** 1.3
+        place.scale_x = place.scale_y = world.random.uniform(0.2, 0.5, COUNT)
+        orbit.angle = np.pi * (np.arange(COUNT) % 2) - orbit.radius / 40 + world.random.normal(0, 0.3, COUNT)
         sprite.tint[orbit.radius < 60] = (200, 120, 50)
     world.spawn(
         Transform(8, -6), ScreenAnchor(), Text("Move the mouse    Hold its button to spin", outline=INK)

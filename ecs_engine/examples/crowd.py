@@ -36,13 +36,11 @@ def build(world: World) -> None:
     world.spawn(TileMap("horde/graveyard.ldtk"))
     world.spawn(Transform(576, 432), Camera())
     for name, count, radius in (("skeleton", 900, 5), ("ghoul", 570, 5), ("brute", 30, 10)):
-        places = Transform(world.random.uniform(100, 1050, count), world.random.uniform(100, 760, count))
-        looks = (
-            Sprite(f"horde/{name}.sheet.toml"),
-            Animator("walk", world.random.uniform(0.8, 1.2, count)),
-            YSort(),
-        )
-        world.spawn_many(count, places, Velocity(), Separation(radius), Ghoul(), *looks)
+        looks = Sprite(f"horde/{name}.sheet.toml"), Animator("walk"), YSort()
+        world.spawn_many(count, Transform(), Velocity(), Separation(radius), Ghoul(), *looks)
+    with world.columns(Transform, Animator) as (place, animator):
+        place.x, place.y = world.random.uniform(100, 1050, 1500), world.random.uniform(100, 760, 1500)
+        animator.speed = world.random.uniform(0.8, 1.2, 1500)
     flame = Sprite("horde/wisp.sheet.toml", layer=1), Animator("fly")
     wisp = world.spawn(Transform(576, 432, scale_x=2, scale_y=2), *flame)
     world.spawn(

@@ -9,7 +9,7 @@ from ecs_engine.components import Sprite, Text, TileMap, Transform, Tween
 from ecs_engine.systems import standard_systems
 
 INK = (33, 26, 51)
-EFFECTS = {
+EFFECTS: dict[str, dict[str, float]] = {
     "bloom": {"threshold": 0.8, "strength": 0.5},
     "blur": {"radius": 3},
     "grade": {"saturation": 0.2, "contrast": 1.2},
