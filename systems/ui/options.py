@@ -10,6 +10,7 @@ from ecs_engine.components.focus import Focus
 from ecs_engine.components.placement import Parent
 from ecs_engine.components.sprite import Pivot
 from ecs_engine.components.text import Align
+from ecs_engine.components.theme import Theme
 from ecs_engine.components.widgets import (
     Button,
     Choice,
@@ -29,6 +30,8 @@ from ecs_engine.core.system import Phase, System
 from ecs_engine.events.audio import PlaySound
 from ecs_engine.events.widgets import Cancelled, Clicked, ValueChanged
 from ecs_engine.input.rebinding import describe, rebind_swapping
+from ecs_engine.spatial.screen import Screen
+from ecs_engine.ui.finding import widget_rect
 
 OptionWidget = Toggle | Slider | Choice | TextField
 
@@ -80,12 +83,14 @@ class OptionsSystem(System):
     def setup(self) -> None:
         world = self.world
         self._root = world.spawn(Panel(modal=True, name="Options"))
-        self._add(self._root, Label(self._say("Options"), size=20, align=Align.CENTER))
-        columns = self._add(self._add(self._root, ScrollArea()), Row(gap=12, align=Pivot.TOP_LEFT))
-        self._add_settings(self._add(columns, Column()))
+        self._title = Label(self._say("Options"), align=Align.CENTER)
+        self._halves, self._table = Grid(2, align=Pivot.TOP_LEFT), Grid(3)
+        self._add(self._root, self._title)
+        halves = self._add(self._add(self._root, ScrollArea()), self._halves)
+        self._add_settings(self._add(halves, Column()))
         footer = self._add(self._root, Row(align=Pivot.MIDDLE_RIGHT))
         if self._actions:
-            self._add_bindings(self._add(self._add(columns, Column()), Grid(3, gap=2)))
+            self._add_bindings(self._add(self._add(halves, Column()), self._table))
             self._add(footer, Button(self._say("Reset controls"), name="Reset controls"))
         self._add(footer, Button(self._say("Back"), name="Back"))
         self._subscriptions = [
@@ -99,6 +104,7 @@ class OptionsSystem(System):
             self._listen(prompt, wanted)
         self._show_settings()
         self._show_bindings()
+        self._fit()
 
     def close(self) -> None:
         for unsubscribe in self._subscriptions:
@@ -113,7 +119,7 @@ class OptionsSystem(System):
         return self._words.get(text, text)
 
     def _add_settings(self, column: int) -> None:
-        widgets: list[OptionWidget] = [Slider(step=0.05, name=name, width=80) for name in VOLUMES]
+        widgets: list[OptionWidget] = [Slider(step=0.05, name=name) for name in VOLUMES]
         widgets += [Toggle(name="Full screen"), *map(copy, self._options.values())]
         grid = self._add(column, Grid(2))
         for widget in widgets:
@@ -130,6 +136,15 @@ class OptionsSystem(System):
             self._add(grid, Label(self._say(label)))
             self._add(grid, Button(name=f"{action} keys"), Rebinds(action, pad=False))
             self._add(grid, Button(name=f"{action} pad"), Rebinds(action, pad=True))
+
+    def _fit(self) -> None:
+        """Follow the theme's sizes. On a narrow screen, put the controls under the settings."""
+        world = self.world
+        theme = world.try_resource(Theme) or Theme()
+        self._title.size = 2 * theme.size * theme.scale
+        self._halves.gap, self._table.gap = 3 * theme.gap * theme.scale, theme.gap * theme.scale / 2
+        if widget_rect(world, self._root)[2] >= world.resource(Screen).width:
+            self._halves.columns = 1
 
     # Showing what is set now, whoever set it
 
@@ -183,7 +198,8 @@ class OptionsSystem(System):
         elif chosen := world.try_get(event.entity, Rebinds):
             prompt = world.spawn(Panel(modal=True), Rebinds(chosen.action, chosen.pad, world.time + PATIENCE))
             question = self._say("Press a button on the pad" if chosen.pad else "Press a key")
-            self._add(prompt, Label(self._say(self._actions[chosen.action]), size=20, align=Align.CENTER))
+            title = self._say(self._actions[chosen.action])
+            self._add(prompt, Label(title, size=self._title.size, align=Align.CENTER))
             self._add(prompt, Label(question, align=Align.CENTER))
             self._add(prompt, Label(self._say("Escape, or wait, to leave it as it is"), align=Align.CENTER))
 

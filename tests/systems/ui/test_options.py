@@ -1,10 +1,10 @@
 import pytest
 
-from ecs_engine import World
-from ecs_engine.components import Button, Choice, Label, Panel, Slider, TextField, Toggle, Volumes
+from ecs_engine import Screen, World
+from ecs_engine.components import Button, Choice, Label, Panel, Slider, TextField, Theme, Toggle, Volumes
 from ecs_engine.core.settings import Settings
 from ecs_engine.events import PlaySound
-from ecs_engine.systems import standard_systems
+from ecs_engine.systems import find_widget, standard_systems, widget_rect
 from ecs_engine.systems.ui.options import OptionsSystem
 
 
@@ -137,3 +137,16 @@ def test_a_translated_choice_is_kept_in_the_game_s_own_words(ecs_sandbox):
         ("Easy", "Dur"),
         1,
     )
+
+
+@pytest.mark.parametrize("size", [(256, 224, 1), (320, 180, 1), (480, 270, 1), (1280, 720, 3)])
+def test_it_fits_the_screen_and_follows_the_theme(ecs_sandbox, size):
+    world = ecs_sandbox([*standard_systems(), OptionsSystem()])
+    screen, theme = world.resource(Screen), world.resource(Theme)
+    screen.width, screen.height, theme.scale = size
+    world.choose("pause pad")
+    world.tap("pad:y")
+    left, bottom, _, _ = widget_rect(world, find_widget(world, "Options"))
+    assert min(left, bottom) >= 0 and controls(world, "pause")[0] == "pad:y"
+    assert widget_rect(world, find_widget(world, "Music"))[2] >= 80 * theme.scale
+    assert max(label.size for _, (label,) in world.query(Label)) == 20 * theme.scale
