@@ -6,11 +6,12 @@ It is a modal of ordinary buttons, from which the game gets no events.
 from ecs_engine.components.focus import Focus, Interaction
 from ecs_engine.components.placement import Parent
 from ecs_engine.components.sprite import Pivot, ScreenAnchor
-from ecs_engine.components.widgets import Button, Panel, Row
+from ecs_engine.components.widgets import Button, Label, Panel, Row
 from ecs_engine.core.world import World
 from ecs_engine.events.widgets import Submitted, ValueChanged
 from ecs_engine.input.typing import Keystroke
 from ecs_engine.ui import editing
+from ecs_engine.ui.finding import find_widget
 from ecs_engine.ui.node import Node
 from ecs_engine.ui.tree import WidgetTree
 
@@ -18,6 +19,8 @@ COMMANDS = {"shift": "Aa", "space": "_", "backspace": "\N{LEFTWARDS ARROW}", "do
 """The names and faces of the bottom row's keys."""
 
 SHORTCUTS = {"pad:x": "backspace", "pad:y": "space", "pad:start": "done"}
+
+ECHO = "typed so far"
 
 
 def open_for(world: World, tree: WidgetTree, field: Node) -> None:
@@ -28,6 +31,9 @@ def open_for(world: World, tree: WidgetTree, field: Node) -> None:
     keyboard = world.resource(Interaction).keyboard = world.spawn(
         Parent(field.entity), panel, ScreenAnchor(edge)
     )
+    # On a small screen the keys cover the field, so its text is shown here too.
+    width = max(map(len, skin.theme.keyboard), default=0) * skin.control_height
+    world.spawn(Parent(keyboard), Label(field.widget.text, name=ECHO, width=width, color=skin.theme.accent))
     letters = []
     for characters in skin.theme.keyboard:
         row = world.spawn(Parent(keyboard), Row(gap=skin.scale))
@@ -71,6 +77,7 @@ def type_key(world: World, tree: WidgetTree, name: str) -> None:
         editing.apply(field, stroke, world.input)
         state.edited_at = world.time
     if field.text != before:
+        world.get(find_widget(world, ECHO), Label).text = field.text
         world.emit(ValueChanged(node.entity, node.name, field.text))
     wanted = not capitals if name == "shift" else not field.text if not (before and field.text) else capitals
     for key, character in zip(keys, "".join(tree.skin.theme.keyboard), strict=False):

@@ -1,6 +1,6 @@
 import pytest
 
-from ecs_engine.components import Button, Column, Focus, Hidden, Panel, TextField
+from ecs_engine.components import Button, Column, Focus, Hidden, Label, Panel, TextField
 from ecs_engine.events import Cancelled, Clicked, Submitted, ValueChanged
 from ecs_engine.systems import find_widget, widget_rect
 
@@ -136,6 +136,13 @@ def test_a_pad_alone_enters_a_name(ui, field):
 def test_the_pad_s_shortcuts_and_cancel_stay_with_the_keyboard(ui, field):
     ui.tap("pad:a", "pad:x", "pad:y", "pad:b")
     assert (field.text, len(ui), ui.recorded(Cancelled)) == ("red fo ", 3, [])
+
+
+def test_the_keyboard_shows_the_text_since_it_may_cover_the_field(ui, field):
+    ui.tap("pad:a")
+    assert ui.widget("typed so far", Label).text == "red fox"
+    ui.tap("pad:x")
+    assert ui.widget("typed so far", Label).text == "red fo"
 
 
 def test_the_keyboard_goes_when_its_field_is_hidden(ui, field):
