@@ -53,6 +53,8 @@ class Settings:
     def get(self, name: str, default: T) -> T:
         """An option, or `default` if the player has not set it to a value of that kind."""
         value = self._profile.options.get(name, default)
+        if isinstance(value, float) and value.is_integer() and isinstance(default, int):
+            value = int(value)  # JSON does not tell 3.0 from 3.
         alike = all(isinstance(value, kind) == isinstance(default, kind) for kind in (bool, str))
         return cast(T, value) if alike else default
 

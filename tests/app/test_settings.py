@@ -193,6 +193,12 @@ def test_a_folder_name_that_some_platform_refuses_is_refused_everywhere(name):
         App(World(), user_folder=name)
 
 
+def test_a_whole_number_is_an_int_where_the_default_is():
+    settings = Settings()
+    settings.set("lives", 3.0)
+    assert [repr(settings.get("lives", default)) for default in (1, 1.0, False)] == ["3", "3.0", "False"]
+
+
 def test_an_option_of_another_kind_gives_way_to_the_default():
     settings = Settings()
     for name, value in {"a": "text", "b": 3, "c": True}.items():
