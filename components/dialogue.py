@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY
+from typing import Any
 
 from ecs_engine.components.markup import Markup
 from ecs_engine.core.component import component
@@ -24,7 +25,7 @@ class Say:
     speaker: str | Markup = ""
     _: KW_ONLY
     portrait: OptionalName = None
-    choices: Sequence[str | Markup] | Mapping[str | Markup, Sequence[object]] = ()
+    choices: Sequence[str | Markup] | Mapping[Any, Sequence[object]] = ()
     ask: bool = False
     max_length: Int32 = 16
     name: Name = ""
