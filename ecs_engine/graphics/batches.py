@@ -7,7 +7,7 @@ when the last reference to it goes.
 from collections.abc import Sequence
 from enum import IntEnum, IntFlag
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -218,15 +218,7 @@ class Quads(Batch):
         flash: ArrayLike = 0,
         layers: ArrayLike | None = None,
     ) -> None:
-        length = len(np.asarray(origin))
-        place, axes, picture = (np.zeros(length, dtype) for dtype in (PLACE, AXES, PICTURE))
-        self.order = np.arange(length, dtype=np.uint32)
-        """The quads to draw, first to last."""
-        super().__init__(textures, place, axes, picture, self.order)
-        self.origin, self.tint = place["origin"], place["tint"]
-        self.right, self.mode, self.up, self.hole = axes["right"], axes["mode"], axes["up"], axes["hole"]
-        self.rect, self.source = picture["rect"], picture["source"]
-        self.texture, self.flip = picture["texture"], picture["flip"]
+        self._allocate(textures, length := len(np.asarray(origin)))
         for vectors, values in ((self.origin, origin), (self.right, right), (self.up, up)):
             vectors[:, : np.shape(values)[-1]] = values
         self.source[:], self.texture[:], self.flip[:] = source, texture, flip
@@ -240,6 +232,23 @@ class Quads(Batch):
             self.rect[:] = rect
         if layers is not None:
             self.arrange(np.broadcast_to(layers, length).astype(np.int64) << DEPTH_BITS)
+
+    @classmethod
+    def blank(cls, textures: Sequence[Texture], length: int) -> Self:
+        """Quads that are all zeros, for a caller who writes every record."""
+        quads = cls.__new__(cls)
+        quads._allocate(textures, length)
+        return quads
+
+    def _allocate(self, textures: Sequence[Texture], length: int) -> None:
+        place, axes, picture = (np.zeros(length, dtype) for dtype in (PLACE, AXES, PICTURE))
+        self.order = np.arange(length, dtype=np.uint32)
+        """The quads to draw, first to last."""
+        super().__init__(textures, place, axes, picture, self.order)
+        self.origin, self.tint = place["origin"], place["tint"]
+        self.right, self.mode, self.up, self.hole = axes["right"], axes["mode"], axes["up"], axes["hole"]
+        self.rect, self.source = picture["rect"], picture["source"]
+        self.texture, self.flip = picture["texture"], picture["flip"]
 
     def arrange(self, keys: Array) -> None:
         """Before it is first drawn: order the quads by a key each."""

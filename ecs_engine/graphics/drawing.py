@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from ecs_engine.components.color import WHITE, pack_color
 from ecs_engine.graphics.batches import Blend
-from ecs_engine.graphics.marks import CIRCLE, FILLED_BOX, LINE, Arc, Fill, Mark, QuadSet, Stroke
+from ecs_engine.graphics.marks import CIRCLE, FILLED_BOX, LINE, Arc, Fill, Mark, QuadColumns, QuadSet, Stroke
 from ecs_engine.graphics.passes import DrawPass
-from ecs_engine.tables import Array
+from ecs_engine.tables import NO_ROWS, Array
 
 ON_TOP = 1 << 30
 """A layer above any that a game gives its sprites."""
@@ -160,25 +160,23 @@ class Drawing:
         `frame`, the scales, `rotation`, `tint` and `layer` are each one value, or an array with one for each
         point. `scale_y` is `scale_x` unless it is given. In 3D they face the screen.
         """
-        points = _finite("positions", np.array(positions, float))
+        points = _finite("positions", np.asarray(positions, float))
         if not points.size:
             return
         if points.ndim != 2 or points.shape[1] not in (2, 3):
             raise ValueError(f"positions must have the shape (n, 2) or (n, 3), not {points.shape}")
-        count = len(points)
-        quads = QuadSet(
-            points,
-            sheet,
-            frames=_each("frame", frame, count).astype(np.intp),
+        count, by_axis = len(points), np.zeros((3, len(points)))
+        by_axis[: points.shape[1]] = points.T
+        columns = QuadColumns(
+            by_axis,
+            frames=NO_ROWS if sheet is None else _each("frame", frame, count).astype(np.int64),
             scale_x=_each("scale_x", scale_x, count),
             scale_y=_each("scale_y", scale_x if scale_y is None else scale_y, count),
             rotation=_each("rotation", rotation, count),
             tints=_each("tint", _packed(tint), count).astype(np.uint32),
-            layer=_each("layer", layer, count).astype(np.int64) if np.ndim(layer) else int(np.asarray(layer)),
-            blend=Blend(blend),
-            smooth=smooth,
         )
-        self._send(draw_pass, quads)
+        layers = _each("layer", layer, count).astype(np.int64) if np.ndim(layer) else int(np.asarray(layer))
+        self._send(draw_pass, QuadSet(columns, sheet, layers, Blend(blend), smooth))
 
     def _add(self, draw_pass: DrawPass, stroke: Stroke | Arc) -> None:
         if not math.isfinite(sum(stroke.numbers)) or not 0 <= stroke.width < math.inf:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ecs_engine.core.kernels import Floats, Ints, UInt32s
 from ecs_engine.graphics.batches import Blend
 from ecs_engine.tables import Array
 
@@ -38,16 +39,24 @@ class Fill(NamedTuple):
     angle: float
 
 
-class QuadSet(NamedTuple):
-    """The arguments of `Drawing.quads`. Each array has an element for each quad."""
+class QuadColumns(NamedTuple):
+    """Each array has an element for each quad."""
 
-    positions: Array
+    points: Floats
+    """Of shape (3, n)."""
+    frames: Ints
+    """Empty where there is no sheet."""
+    scale_x: Floats
+    scale_y: Floats
+    rotation: Floats
+    tints: UInt32s
+
+
+class QuadSet(NamedTuple):
+    """The arguments of `Drawing.quads`."""
+
+    columns: QuadColumns
     sheet: str | None
-    frames: Array
-    scale_x: Array
-    scale_y: Array
-    rotation: Array
-    tints: Array
     layer: int | Array
     blend: Blend = Blend.NORMAL
     smooth: bool = False

@@ -61,6 +61,19 @@ class Link(Record):
 Pictures = Annotated[Array, Picture]
 
 
+class Records(NamedTuple):
+    """The sections of a batch of quads, as kernels take them."""
+
+    places: Annotated[Array, Place]
+    axes: Annotated[Array, Axes]
+    pictures: Pictures
+
+
+def records_of(quads: Quads) -> Records:
+    places, axes, pictures, _ = quads.sections
+    return Records(places.view(Place.dtype), axes.view(Axes.dtype), pictures.view(Picture.dtype))
+
+
 class Pool(NamedTuple):
     places: Annotated[Array, Place]
     axes: Annotated[Array, Axes]
@@ -76,7 +89,7 @@ class QuadPool:
     """Owns a `Pool` and the batch that it writes to. Both are replaced when it grows."""
 
     def __init__(self) -> None:
-        self.quads = Quads([], np.zeros((0, 2)))
+        self.quads = Quads.blank([], 0)
         nothing: Array = np.zeros(0, np.int64)
         order = Order(self.quads.order, nothing, nothing, SortKey.zeros(0), nothing, Tally.zeros(1)[0])
         self.pool = Pool(nothing, nothing, nothing, nothing, Link.zeros(0), np.zeros(0, np.int32), order)
@@ -100,13 +113,9 @@ class QuadPool:
         links["following"][start : self._usable - 1] = np.arange(start + 1, self._usable)
         links["following"][[self._usable - 1, BLANK]] = links["following"][BLANK], start
         layers, ranks, keys = (grown(array, length) for array in old.order[1:4])
-        places, axes, pictures = (
-            section.view(kind.dtype)
-            for section, kind in zip(quads.sections, (Place, Axes, Picture), strict=False)
-        )
         order = Order(quads.order, layers, ranks, keys, quads.touched, old.order.tally)
         self.quads, quads.layers = quads, layers
-        self.pool = Pool(places, axes, pictures, quads.touched, links, old.first, order)
+        self.pool = Pool(*records_of(quads), quads.touched, links, old.first, order)
         self._by_rank = np.append(self._by_rank, np.arange(len(self._by_rank), self._usable))
 
     def finish(self) -> None:

@@ -14,14 +14,14 @@ def repeated(quads: Quads, index: int, period: Array, matrix: Array, screen: tup
     axes = matrix[:2, :3] @ np.column_stack([quads.right[index], quads.up[index]])
     (a, b), (c, d) = axes.tolist()
     if a * d == b * c:
-        return Quads([], np.zeros((0, 2)))
+        return Quads.blank([], 0)
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * screen
     local = (corners - matrix[:2, :3] @ quads.origin[index] - matrix[:2, 3]) @ np.array([[d, -c], [-b, a]])
     local /= a * d - b * c
     rect, most = quads.rect[index], MOST_COPIES ** (0.5 if period.all() else 1)
     low, high = local.min(axis=0) - rect[2:], local.max(axis=0) - rect[:2]
     across, up = (_shifts(low[axis], high[axis], float(period[axis]), most) for axis in range(2))
-    copies = Quads(quads.textures, np.zeros((len(across) * len(up), 2)))
+    copies = Quads.blank(quads.textures, len(across) * len(up))
     for section, original in zip(copies.sections[: Quads.ORDER], quads.sections, strict=False):
         section[:] = original[index]
     # Moving the rect and not the origin gives neighbours the very same edge, so no crack can open.

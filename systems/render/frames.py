@@ -10,8 +10,8 @@ from ecs_engine.core.kernels import Floats, Int32s, Ints, inline, kernel
 from ecs_engine.core.world import World
 from ecs_engine.graphics.batches import PICTURE, Flip, Texture
 from ecs_engine.graphics.pool import Picture, Pictures
-from ecs_engine.loaders.sheet import Frame
-from ecs_engine.tables import Array, grown, name_of
+from ecs_engine.loaders.sheet import Frame, Sheet
+from ecs_engine.tables import Array, code_of, grown, name_of
 
 _TURNED_BACK = Flip.Y | Flip.DIAGONAL
 """Stands up a picture that an atlas holds turned clockwise."""
@@ -62,6 +62,13 @@ class Frames:
             self.load(int(sheets[at]), int(frames[at]), int(entities[at]))
         return found
 
+    def pictures_of(self, name: str) -> Array:
+        """The record of each frame of one sheet."""
+        self.refresh()
+        if cell_of(self.cells, code := code_of(name), 0, False) < 0:
+            self._add(code, self._world.assets.sheet(name))
+        return self.cells.pictures[self.cells.first[code] :][: self.cells.frames[code]]
+
     def load(self, code: int, frame: int, entity: int) -> None:
         """Add a sheet in which `cell_of` found nothing. If it is there already, the frame is at fault."""
         cells = self.cells
@@ -70,8 +77,10 @@ class Frames:
                 f"entity {entity} shows frame {frame}, "
                 f"but {name_of(code)} has frames 0 to {cells.frames[code] - 1}"
             )
-        sheet = sheet_of(self._world, code, entity)
-        self._assets_version = self._world.assets.version
+        self._add(code, sheet_of(self._world, code, entity))
+
+    def _add(self, code: int, sheet: Sheet) -> None:
+        cells, self._assets_version = self.cells, self._world.assets.version
         first, count, most = (grown(array, max(len(array), code + 1)) for array in cells[:3])
         first[code], count[code] = len(cells.pictures), len(sheet.frames)
         most[code] = max(most[code], count[code])

@@ -42,6 +42,9 @@ class Fan(Record):
     near_count: int
 
 
+Fans = Annotated[Array, Fan]
+
+
 class Solids(NamedTuple):
     shapes: Shapes
     corners: Corners
@@ -85,7 +88,7 @@ def cast_rays(lamps: Array, fans: Array, solids: Solids) -> Array:
 
 
 @kernel
-def _cast(lamps: Lamps, fans: Annotated[Array, Fan], solids: Solids, work: _Work, rays: Rays) -> int:
+def _cast(lamps: Lamps, fans: Fans, solids: Solids, work: _Work, rays: Rays) -> int:
     used = 0
     for index in range(len(lamps)):
         lamp, fan = lamps[index], fans[index]

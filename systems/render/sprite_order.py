@@ -74,8 +74,8 @@ class TranslucentOrder:
 
     def _shown(self, pool: Pool, layout: Layout, rows: Rows) -> Rows:
         rows = rows[pool.first[rows] != BLANK]
-        rows = rows[self._table["visible"][rows] & (layout.anchors[rows] < 0)]
-        return rows
+        shown: Rows = rows[self._table["visible"][rows] & (layout.anchors[rows] < 0)]
+        return shown
 
 
 @kernel

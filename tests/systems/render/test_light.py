@@ -128,6 +128,15 @@ def test_which_shapes_cast_shadows(dark, parts, shades):
     assert drawn[:, :38] == approx(clear[:, :38], abs=1) and drawn[75:] == approx(clear[75:], abs=1)
 
 
+def test_each_light_is_blocked_by_its_own_layers(dark):
+    s = dark()
+    for color, layers in (((255, 0, 0), 1), ((0, 255, 0), 2), ((0, 0, 255), 0)):
+        s.world.spawn(Transform(50, 50), Light(80, color, blocked_by=layers))
+    s.world.spawn(Transform(30, 50), AABB(10, 10, layer=1))
+    s.world.spawn(Transform(70, 50), AABB(10, 10, layer=2))
+    assert (s.draw()[50, [10, 90], :3] > 0).tolist() == [[False, True, True], [True, False, True]]
+
+
 @pytest.mark.parametrize("place", [(48, 48), (40, 40), (37.3, 55.1), (32, 32), (48, 31.8)])
 def test_no_light_leaves_a_room_through_joints_or_corners(dark, place):
     s = dark()
@@ -203,11 +212,20 @@ def test_overlays_stay_bright(dark):
 
 
 @pytest.mark.parametrize("field", ["radius", "intensity", "spread", "penetration", "angle"])
-def test_a_bad_light_is_named(dark, field):
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+def test_a_bad_light_is_named(dark, field, value):
     s, light = dark(), Light(10)
     s.world.spawn(Transform(), light)
-    setattr(light, field, np.nan)
-    with pytest.raises(EntityError, match=f"entity 1 has Light.{field} = nan"):
+    setattr(light, field, value)
+    with pytest.raises(EntityError, match=f"entity 1 has Light.{field} = {value}"):
+        s.draw()
+
+
+def test_a_light_whose_parent_is_nowhere_names_the_parent(dark):
+    s, place = dark(), Transform()
+    s.world.spawn(Transform(), Parent(s.world.spawn(place)), Light(10))
+    place.x = np.nan
+    with pytest.raises(EntityError, match=r"entity 1 has Transform\.x = nan"):
         s.draw()
 
 
