@@ -45,26 +45,26 @@ def play(world: World) -> None:
         health.current = health.maximum
 
 
-def prepare_lit(world: World) -> None:
-    """Light and effects clear and draw whole pictures, which is a GPU's work too."""
+def draw_nothing() -> None:
+    """Light and effects clear and draw whole pictures, a GPU's work too. This lasts as long as the worker."""
     from ecs_engine.graphics.gl.api import gl
 
     idle: dict[str, Any] = dict.fromkeys(
         ("glClear", "glDrawArrays", "glDrawArraysInstanced"), lambda *_: None
     )
-    with patch.multiple(gl, **idle):
-        prepare(world, 0.5)
+    patch.multiple(gl, **idle).start()
 
 
 def frames(drawn: bool) -> Trial:
     world = late_night()
     if drawn:
         world.add_system(RenderSystem(Renderer.offscreen(480, 270, backend="gl")))
+        draw_nothing()
 
     def step() -> None:
         world.step()
         if drawn:
-            prepare_lit(world)
+            prepare(world, 0.5)
 
     def outcome() -> tuple[int, int, int]:
         return len(world.table(Monster)), len(world.table(HitSphere)), world.resource(Vigil).kills

@@ -57,7 +57,7 @@ class EndingSystem(System):
     def process(self, dt: float) -> None:
         world, vigil = self.world, self.world.resource(Vigil)
         if vigil.won:
-            self.brighten(vigil, dt)
+            self.brighten(vigil)
         if vigil.over:
             return
         if world.get(vigil.witch, Health).current <= 0:
@@ -83,10 +83,10 @@ class EndingSystem(System):
         shake(world, 12)
         self.end(vigil, "Dawn", after=DAWN_TIME + 0.5)
 
-    def brighten(self, vigil: Vigil, dt: float) -> None:
+    def brighten(self, vigil: Vigil) -> None:
         """The sun comes up, and the dead crumble, the nearest first."""
         world, ambient = self.world, self.world.resource(Ambient)
-        ambient.color = tuple(now + (day - now) * dt for now, day in zip(ambient.color, DAWN, strict=True))
+        ambient.color = tuple(min(now + 1, day) for now, day in zip(ambient.color, DAWN, strict=True))
         if world.steps % CRUMBLE_STEPS == 0:
             crumbling = within(world, vigil.witch, WIDTH + HEIGHT, Monster)[:80]
             world.emit_many(Hit, attacker=vigil.witch, target=crumbling, damage=999)

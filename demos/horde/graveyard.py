@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ecs_engine import MapObject, World
+from ecs_engine import MapObject, System, World, component
 from ecs_engine.components import (
     Ambient,
     Animator,
     Blend,
     Camera,
-    Ease,
     Emitter,
     Light,
     Parent,
@@ -18,7 +17,6 @@ from ecs_engine.components import (
     Sprite,
     TileMap,
     Transform,
-    Tween,
     YSort,
 )
 from ecs_engine.systems import register_object
@@ -31,6 +29,7 @@ WALLS, BODIES = 1, 2  # collision layers
 GROUND, LOOT, ACTORS, AIR, SPELLS, NUMBERS = range(6)  # sprite layers; the dark leaves out those above AIR
 
 MOONLIGHT, FIRELIGHT = (92, 92, 156), (255, 170, 80)
+FIRE_REACH = 89
 EMBERS = ParticleEffect(
     life=(0.8, 1.6),
     speed=(10, 26),
@@ -43,9 +42,15 @@ EMBERS = ParticleEffect(
 )
 
 
+@component
+class Fire:
+    """Its light flickers."""
+
+
 def spawn_graveyard(world: World) -> tuple[float, float]:
     """Spawn the level, and return where the witch starts."""
     world.add_resource(Ambient(MOONLIGHT, top_layer=AIR))
+    world.add_system(FlickerSystem())
     register_object(world, "Brazier", spawn_brazier)
     register_object(world, "Grave", spawn_grave)
     register_object(world, "Tree", spawn_tree)
@@ -75,9 +80,15 @@ def spawn_tree(world: World, item: MapObject) -> None:
 def spawn_brazier(world: World, item: MapObject) -> None:
     brazier = spawn_prop(world, item, "brazier")
     world.add(brazier, Animator("burn", speed=world.random.uniform(0.9, 1.1)))
-    flicker = Tween("Light.radius", 92, world.random.uniform(0.15, 0.3), Ease.IN_OUT_SINE, yoyo=True, times=0)
-    fire = Light(86, FIRELIGHT, intensity=1.2, blocked_by=0), Emitter(EMBERS, 4), flicker
+    fire = Light(FIRE_REACH, FIRELIGHT, intensity=1.2, blocked_by=0), Emitter(EMBERS, 4), Fire()
     world.spawn(Transform(y=14), Parent(brazier), *fire)
+
+
+class FlickerSystem(System):
+    def process(self, dt: float) -> None:
+        if self.world.steps % 7 == 0:
+            with self.world.columns(Light, Fire, read=Fire) as (light, _):
+                light.radius = FIRE_REACH + self.world.random.uniform(-3, 3, len(light.radius))
 
 
 def headings(degrees: Array) -> Array:

@@ -1,5 +1,7 @@
 """Gems, hearts and magnets: how they fall, and how the witch gathers them."""
 
+from typing import Any
+
 import numpy as np
 
 from ecs_engine import System, World, component
@@ -42,12 +44,13 @@ RARITIES = (Heart, "heart", 0.006), (Magnet, "magnet", 0.002)
 """Each rare pickup, its picture, and the chance that a monster drops it."""
 
 
-def drop_loot(world: World, places: Array, worth: Array) -> None:
+def drop_loot(world: World, places: Array, worth: Any) -> None:
     """A gem at each place. If too many lie about, the oldest melt into one of the new."""
     if len(oldest := world.entities(Gem)[:-MOST_GEMS]):
         worth[0] += world.table(Pickup)["worth"][world.rows_of(oldest)].sum()
         world.despawn_many(oldest)
-    looks = Sprite("horde/gem.sheet.toml", np.digitize(worth, GEM_GRADES), layer=LOOT)
+    grades: Any = np.digitize(worth, GEM_GRADES)
+    looks = Sprite("horde/gem.sheet.toml", grades, layer=LOOT)
     world.spawn_many(len(worth), Transform(*places), Velocity(), looks, Pickup(worth), Gem())
     for kind, name, chance in RARITIES:
         if world.random.random() < chance * len(worth) and len(world.table(kind)) < 2:

@@ -77,7 +77,8 @@ def places_around(world: World, center: tuple[float, ...], count: int, distance:
     """Up to `count` places inside the graveyard's walls, a little further than `distance` from a point."""
     ways = headings(world.random.uniform(0, 360, 8 * count))
     x, y = places = np.reshape(center, (2, 1)) + ways * world.random.uniform(1, 1.25, 8 * count) * distance
-    return places[:, (x > 32) & (x < WIDTH - 32) & (y > 32) & (y < HEIGHT - 48)][:, :count]
+    inside = (x > 32) & (x < WIDTH - 32) & (y > 32) & (y < HEIGHT - 48)
+    return np.compress(inside, places, axis=1)[:, :count]
 
 
 class HuntSystem(System):

@@ -87,7 +87,8 @@ def choice(level: int, offers: dict[str, int], take: Callable[[str], None]) -> W
     cards = world.spawn(Parent(root), Row(gap=8, enabled=False), Timer(0.35, repeat=False))
     for name, rank in offers.items():
         title, about, more = UPGRADES[name]
-        card = world.spawn(Parent(cards), Button(name=name, width=116, height=124, align=Pivot.TOP_MIDDLE))
+        face = Button(name=name, style="slot", width=116, height=124, align=Pivot.TOP_MIDDLE)
+        card = world.spawn(Parent(cards), face)
         world.spawn(Parent(card), Image(ICONS, icon(world, name), width=36, height=36))
         world.spawn(Parent(card), Label(title, color=GOLD))
         world.spawn(Parent(card), Label("★" * (rank + 1) if rank else "New!"))

@@ -32,10 +32,10 @@ class Wave(NamedTuple):
 
 
 WAVES = (
-    Wave(0, 30, {SKELETON: 1}, "Keep the light until dawn"),
-    Wave(20, 60, {SKELETON: 0.7, BAT: 0.3}),
-    Wave(50, 150, {SKELETON: 0.6, GHOUL: 0.39, BRUTE: 0.01}, "Something heavy stirs"),
-    Wave(85, 260, {BAT: 0.7, SKELETON: 0.2, GHOST: 0.1}, "Wings in the dark"),
+    Wave(0, 12, {SKELETON: 1}, "Keep the light until dawn"),
+    Wave(20, 30, {SKELETON: 0.7, BAT: 0.3}),
+    Wave(50, 90, {SKELETON: 0.6, GHOUL: 0.39, BRUTE: 0.01}, "Something heavy stirs"),
+    Wave(85, 220, {BAT: 0.7, SKELETON: 0.2, GHOST: 0.1}, "Wings in the dark"),
     Wave(105, 450, {SKELETON: 0.55, GHOUL: 0.38, GHOST: 0.06, BRUTE: 0.01}),
     Wave(145, 900, {SKELETON: 0.7, BAT: 0.15, GHOST: 0.14, BRUTE: 0.01}, "The graves are opening"),
     Wave(
@@ -51,7 +51,7 @@ TOUGHENING = 160
 
 
 def announce(world: World, words: str) -> None:
-    news = label(world, words, Pivot.CENTER, 0, 70, size=20, color=GOLD)
+    news = label(world, words, Pivot.CENTER, 0, -92, size=20, color=GOLD)
     world.add(news, Tween("Text.alpha", 0, 0.5, delay=2.5))
     world.add(news, Lifetime(3))
 

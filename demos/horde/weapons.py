@@ -60,8 +60,9 @@ def cast_sparks(world: World, witch: int, rank: int) -> None:
     if (middle := aim(world, witch)) is None:
         return
     count = 2 * rank - 1
-    angles = middle + 7 * (np.arange(count) - count // 2)
-    flight = Transform(*world_position(world, witch), rotation=angles), Velocity(*230 * headings(angles))
+    angles: Any = middle + 7 * (np.arange(count) - count // 2)
+    x, y = world_position(world, witch)
+    flight = Transform(x, y, rotation=angles), Velocity(*230 * headings(angles))
     harm = HitSphere(
         4, damage(world, 10 + rank, count), owner=witch, pierce=1 + rank // 2, knockback=70, blocked_by=WALLS
     )
@@ -85,8 +86,9 @@ def cast_wisps(world: World, witch: int, rank: int) -> None:
     wheel = world.spawn(Transform(), Parent(witch), Spin(190), Lifetime(3))
     for field_name in ("Transform.scale_x", "Transform.scale_y"):
         world.spawn(Tween(field_name, 1, 0.3, Ease.OUT_BACK, start=0.1, target=wheel))
-    angles = np.arange(count) * 360 / count
-    places = Transform(*(34 + 2 * rank) * headings(angles), rotation=angles + 180)
+    angles: Any = np.arange(count) * 360 / count
+    x, y = (34 + 2 * rank) * headings(angles)
+    places = Transform(x, y, rotation=angles + 180)
     harm = HitSphere(7, damage(world, 8 + 2 * rank, count), rehit=0.4, knockback=110)
     world.spawn_many(count, places, Parent(wheel), harm, *spell("wisp"), Light(40, FROST_LIGHT, blocked_by=0))
 
@@ -110,7 +112,7 @@ def cast_storm(world: World, witch: int, rank: int) -> None:
     """Lightning on monsters picked at random."""
     struck = world.random.permutation(within(world, witch, SIGHT, Monster))[:rank]
     if count := len(struck):
-        at = world_transforms(world, struck)
+        at: Any = world_transforms(world, struck)
         harm = HitSphere(22, damage(world, 22 + 6 * rank, count), owner=witch, knockback=90), Lifetime(0.28)
         looks = *spell("lightning", "strike"), Light(90, FROST_LIGHT, intensity=1.5, blocked_by=0)
         world.spawn_many(count, Transform(at.x, at.y), *harm, *looks)

@@ -53,7 +53,7 @@ def _ground() -> Iterator[Tile]:
     luck = white(WIDTH * HEIGHT, 1).reshape(HEIGHT, WIDTH)
     for row, column in np.argwhere(~_walls()).tolist():
         stones = tiles.PAVING if luck[row, column] < 0.5 else tiles.WORN_PAVING
-        stack = []
+        stack: list[int] = []
         for first, terrain in ((tiles.THICKET, thicket), (tiles.EARTH, earth), (stones, paving)):
             if corners := int(terrain[row : row + 2, column : column + 2].ravel() @ [1, 2, 4, 8]):
                 stack = [first + corners] if corners == 15 else [*stack, first + corners]

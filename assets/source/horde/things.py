@@ -115,7 +115,7 @@ def _brazier(flame: Canvas) -> Canvas:
 
 
 def files() -> Files:
-    icons = {
+    icons: dict[str, Canvas | str] = {
         "sparks": _flame(11, 16, FIRE, 0.1),
         "wisps": _flame(11, 16, FROST, 0.6),
         "bell": BELL,
@@ -132,7 +132,7 @@ def files() -> Files:
         gems.append(Canvas(7, 8))
         gems[-1].stamp(sprite(drawing), 0, 0)
     return {
-        **sheet("icons", **{name: Clip([_icon(picture)]) for name, picture in icons.items()}),
+        **sheet("icons", "", **{name: Clip([_icon(picture)]) for name, picture in icons.items()}),
         **sheet("spark", (9, 2), fly=Clip([flame.turned(1) for flame in _flames(5, 12, FIRE)], 16)),
         **sheet("wisp", (4, 9), fly=Clip(_flames(9, 14, FROST), 12)),
         **sheet("curse", (5, 9), fly=Clip(_flames(11, 15, VENOM), 12)),
