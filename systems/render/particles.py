@@ -96,7 +96,7 @@ def _frames(sheet: Sheet, swarm: Swarm, lived: Array) -> Array:
     if effect.clip is not None:
         clip = sheet.clip(effect.clip)
         ends = np.cumsum(clip.durations)
-        return np.array(clip.frames, np.int64)[np.searchsorted(ends[:-1], lived * ends[-1], "right")]
+        return np.array(np.take(clip.frames, np.searchsorted(ends[:-1], lived * ends[-1], "right")), np.int64)
     if min(effect.frames) < 0 or max(effect.frames) >= len(sheet.frames):
         raise AssetError(f"its frames are {effect.frames}, but the sheet has 0 to {len(sheet.frames) - 1}")
     frames: Array = swarm.columns[FRAME].astype(np.int64)
