@@ -69,7 +69,7 @@ class CrumbleSystem(System):
         if len(slain):
             places, worth = np.array([at["x"][slain], at["y"][slain]]), world.table(Monster)["worth"][slain]
             world.despawn_many(world.row_entities[slain])
-            vigil.kills += len(slain)
+            vigil.kills += 0 if vigil.over else len(slain)
             drop_loot(world, places, worth)
             burst(world, BONES, 5, places.T)
             world.emit(PlaySound("sounds/crunch.wav", vary_pitch=0.25, position=tuple(places[:, 0])))

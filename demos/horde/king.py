@@ -43,7 +43,7 @@ def spawn_king(world: World) -> None:
     world.add(king, Tween("Sprite.alpha", 1, 1, start=0))
     world.emit(PlaySound("sounds/roar.wav"))
     shake(world, 9)
-    announce(world, "The Pumpkin King!")
+    announce(world, "Their king has come")
 
 
 def throw_curses(world: World, king: int, count: int) -> None:

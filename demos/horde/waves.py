@@ -67,7 +67,7 @@ class WaveSystem(System):
             if wave.news and vigil.time <= wave.start < vigil.time + dt:
                 announce(world, wave.news)
         vigil.time += dt
-        if world.steps % RISE_STEPS == 0:
+        if world.steps % RISE_STEPS == RISE_STEPS - 1:  # No other chore falls on this step.
             self.raise_dead(vigil)
 
     def raise_dead(self, vigil: Vigil) -> None:
