@@ -13,7 +13,7 @@ from ecs_engine.components import Health, HitSphere
 from ecs_engine.demos import horde
 from ecs_engine.demos.horde.king import KING_COMES, King
 from ecs_engine.demos.horde.monsters import Monster
-from ecs_engine.demos.horde.weapons import SPELLBOOK
+from ecs_engine.demos.horde.upgrades import TOP_RANK, UPGRADES
 from ecs_engine.demos.horde.witch import Vigil
 from ecs_engine.demos.screens import new_world
 from ecs_engine.systems import RenderSystem
@@ -29,7 +29,7 @@ def late_night() -> World:
     world = new_world()
     horde.build(world)
     vigil = world.resource(Vigil)
-    vigil.ranks, vigil.level = dict.fromkeys(SPELLBOOK, 5), 99
+    vigil.ranks, vigil.level = dict.fromkeys(UPGRADES, TOP_RANK), 99
     vigil.time = KING_COMES - 5
     for _ in range(GATHERING):
         play(world)
@@ -56,7 +56,7 @@ def draw_nothing() -> None:
 
 
 def frames(drawn: bool) -> Trial:
-    world = late_night()
+    world, counts = late_night(), []
     if drawn:
         world.add_system(RenderSystem(Renderer.offscreen(480, 270, backend="gl")))
         draw_nothing()
@@ -66,10 +66,15 @@ def frames(drawn: bool) -> Trial:
         if drawn:
             prepare(world, 0.5)
 
-    def outcome() -> tuple[int, int, int]:
-        return len(world.table(Monster)), len(world.table(HitSphere)), world.resource(Vigil).kills
+    def before() -> None:
+        play(world)
+        counts.append((len(world.table(Monster)), len(world.table(HitSphere))))
 
-    return Trial(step, outcome, before=lambda: play(world))
+    def outcome() -> tuple[float, ...]:
+        """The usual numbers of monsters and of shots, and the kills."""
+        return *map(median, zip(*counts, strict=True)), world.resource(Vigil).kills
+
+    return Trial(step, outcome, before)
 
 
 def rows(effort: float) -> list[Row]:
@@ -80,7 +85,14 @@ def rows(effort: float) -> list[Row]:
         f"{monsters} monsters, {shots} shots, {kills} kills"
     )
     frame = marked(milliseconds(both.seconds), holds=median(both.seconds) <= GOAL)
-    return [("2,000 monsters", milliseconds(step.seconds), frame, f"{GOAL * 1000:.1f}")]
+    return [
+        (
+            f"{monsters:,.0f} monsters, {shots:.0f} shots",
+            milliseconds(step.seconds),
+            frame,
+            f"{GOAL * 1000:.1f}",
+        )
+    ]
 
 
 HORDE_DEMO = Study("horde-demo", ("The horde demo", "Step, ms", "Step and prepare, ms", "Goal, ms"), rows)
