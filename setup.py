@@ -18,6 +18,8 @@ from build_backend import INNER_FOLDERS, ROOT, TARGET, link_checkout, needs_zig,
 LIMITED_API = "0x030B0000"
 C_FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-g0"]
 """For all compilers but MSVC. A fused multiply and add would change last bits between platforms."""
+if sys.platform == "linux" and not TARGET:
+    C_FLAGS.append("-fno-plt")  # Under the limited API, nearly all that a handle does is a call into Python.
 ZIG_TARGETS = {"win_amd64": "x86_64-windows-gnu", "manylinux2014_aarch64": "aarch64-linux-gnu.2.17"}
 FOR_WINDOWS = (TARGET or sys.platform).startswith("win")
 

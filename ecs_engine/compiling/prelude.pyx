@@ -2,8 +2,8 @@
 # What the translated kernels and the storage are built on.
 
 cimport cython
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
-from cpython.tuple cimport PyTuple_GetItem
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release
+from cpython.object cimport PyObject
 from libc cimport math
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
 
@@ -21,8 +21,15 @@ cdef extern from *:
     ctypedef bint bool_t "_Bool"
     void prefetch_line(const void* address) nogil
 
+# Under the limited API, each change to a count of references is a call, and `items[place]` goes the long way,
+# through the mapping protocol. So what runs often passes borrowed references, as `PyObject*`.
+cdef extern from "Python.h":
+    PyObject* field_of "PyTuple_GetItem"(PyObject* items, Py_ssize_t place) except NULL
+    int get_buffer "PyObject_GetBuffer"(PyObject* array, Py_buffer* view, int flags) except -1
+
 # The class that each kernel returns, by the kernel's symbol.
 RESULTS = {}
+cdef object new_tuple = tuple.__new__
 
 
 cdef struct Buffer:
@@ -32,24 +39,30 @@ cdef struct Buffer:
     bint writable
 
 
-cdef Buffer buffer_of(object array, Py_ssize_t item_size) except *:
+cdef inline Buffer buffer_of(object array, Py_ssize_t item_size) except *:
+    cdef Buffer found
+    read_buffer(<PyObject*>array, item_size, &found)
+    return found
+
+
+cdef int read_buffer(PyObject* array, Py_ssize_t item_size, Buffer* found) except -1:
     """The memory of a contiguous array, which stays valid for as long as someone holds the array."""
     cdef Py_buffer view
-    cdef Buffer found
-    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
+    get_buffer(array, &view, PyBUF_C_CONTIGUOUS)
     found.data, found.writable = view.buf, not view.readonly
     found.length = view.shape[0] if view.ndim > 0 else 1
     found.width = view.shape[1] if view.ndim > 1 else 1
     cdef bint fits = view.itemsize == item_size and view.ndim <= 2
     PyBuffer_Release(&view)
     if not fits:
-        raise TypeError(f"expected up to two axes of {item_size}-byte items, but got {array!r}")
-    return found
+        raise TypeError(f"expected up to two axes of {item_size}-byte items, but got {<object>array!r}")
+    return 0
 
 
-cdef inline object field_of(named_tuple, Py_ssize_t place):
-    """`named_tuple[place]`, which under the limited API would go the long way, through the mapping protocol."""
-    return <object>PyTuple_GetItem(named_tuple, place)
+cdef inline void* record_at(PyObject* record, Py_ssize_t size) except NULL:
+    cdef Buffer found
+    read_buffer(record, size, &found)
+    return found.data
 
 
 cdef inline void prefetch(const void* record, Py_ssize_t size) noexcept nogil:

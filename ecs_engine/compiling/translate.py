@@ -25,14 +25,17 @@ class Translator:
         """Define the Python function that unpacks a kernel's arguments and calls it."""
         hints, name = _hints(function), symbol(function)
         result = hints.pop("return")
-        arguments = {parameter: self._unpack(parameter, hint) for parameter, hint in hints.items()}
+        arguments = {
+            parameter: self._unpack(f"<PyObject*>{parameter}", hint) for parameter, hint in hints.items()
+        }
         unpacked = [f"    c_{parameter} = {arguments[parameter]}" for parameter in _by_address(function)]
         arguments |= {parameter: f"&c_{parameter}" for parameter in _by_address(function)}
         call = f"{self.function(function)}({', '.join(arguments.values())})"
         self.lines += [f"def {name}({', '.join([*hints, '/'])}):", *unpacked]
         if hasattr(result, "_fields"):
             self.lines += [f"    c_result = {call}"]
-            call = f"RESULTS[{name!r}]({', '.join(f'c_result.{field}' for field in result._fields)})"
+            fields = "".join(f"c_result.{field}, " for field in result._fields)
+            call = f"new_tuple(RESULTS[{name!r}], ({fields}))"
         self.lines += [f"    {call}" if result is type(None) else f"    return {call}"]
 
     def function(self, function: Any) -> str:
@@ -75,11 +78,12 @@ class Translator:
         if self._is_new(name := f"{item}_array"):
             fields = {"data": f"{item}*", "length": "int64_t", "width": "int64_t"}
             self._struct(name, fields | ({"writable": "bint"} if self.checked else {}))
-            self.lines += [f"cdef {name} unpack_{name}(array) except *:"]
+            self.lines += [f"cdef {name} unpack_{name}(PyObject* array) except *:", "    cdef Buffer b"]
             if self.checked and not issubclass(element, Record):
-                self.lines += [f"    assert array.dtype == {np.dtype(element).name!r}, array.dtype"]
+                self.lines += ["    dtype = (<object>array).dtype"]
+                self.lines += [f"    assert dtype == {np.dtype(element).name!r}, dtype"]
             rest = "b.length, b.width, b.writable" if self.checked else "b.length, b.width"
-            self.lines += [f"    b = buffer_of(array, sizeof({item}))"]
+            self.lines += [f"    read_buffer(array, sizeof({item}), &b)"]
             self.lines += [f"    return make_{name}(<{item}*>b.data, {rest})"]
         return name
 
@@ -88,7 +92,7 @@ class Translator:
             hints = _hints(kind)
             self._struct(name, {field: self.c_type(hint) for field, hint in hints.items()})
             parts = [self._unpack(f"field_of(items, {at})", hint) for at, hint in enumerate(hints.values())]
-            self.lines += [f"cdef {name} unpack_{name}(items) except *:"]
+            self.lines += [f"cdef {name} unpack_{name}(PyObject* items) except *:"]
             self.lines += [f"    return make_{name}({', '.join(parts)})"]
         return name
 
@@ -99,11 +103,11 @@ class Translator:
         self.lines += [f"    return {name}({', '.join(fields)})"]
 
     def _unpack(self, value: str, hint: Any) -> str:
-        """The expression that turns a Python value into a C one. Cython does numbers and tuples itself."""
+        """The expression that turns a `PyObject*` into a C value. Cython does numbers and tuples itself."""
         c_type = self.c_type(hint)
         if c_type.endswith("*"):
-            return f"<{c_type}>buffer_of({value}, sizeof({c_type[:-1]})).data"
-        return f"unpack_{c_type}({value})" if c_type in self._declared else value
+            return f"<{c_type}>record_at({value}, sizeof({c_type[:-1]}))"
+        return f"unpack_{c_type}({value})" if c_type in self._declared else f"<object>{value}"
 
     def _is_new(self, name: str) -> bool:
         new = name not in self._declared

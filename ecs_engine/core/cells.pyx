@@ -1,9 +1,11 @@
 # The parts of the storage that run once for each field, component or row. _native.pyi has their types.
 
+from cpython.bool cimport PyBool_Check
+from cpython.float cimport PyFloat_AsDouble, PyFloat_CheckExact
 from cpython.list cimport PyList_GetItem, PyList_New, PyList_SetItem
-from cpython.long cimport PyLong_AsDouble
+from cpython.long cimport PyLong_AsDouble, PyLong_CheckExact
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyObject_GenericSetAttr
+from cpython.object cimport PyObject_GenericGetAttr, PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memcmp, memcpy
 
@@ -68,9 +70,11 @@ cdef class Stamps:
 
     cdef reserve(self, Py_ssize_t rows):
         cdef Py_ssize_t more = (rows + BLOCK - 1) // BLOCK - self.blocks
-        self.of_row = np.append(self.of_row, np.zeros(more * BLOCK, ROW))
-        self.of_any_in_block = np.append(self.of_any_in_block, np.zeros(more, ROW))
-        self.of_all_in_block = np.append(self.of_all_in_block, np.zeros(more, ROW))
+        if not more:
+            return
+        self.of_row = np.concatenate((self.of_row, np.zeros(more * BLOCK, ROW)))
+        self.of_any_in_block = np.concatenate((self.of_any_in_block, np.zeros(more, ROW)))
+        self.of_all_in_block = np.concatenate((self.of_all_in_block, np.zeros(more, ROW)))
         self.blocks += more
 
     @cython.boundscheck(False)
@@ -112,16 +116,19 @@ cdef class Stamps:
 def rows_changed(tuple records, int64_t since):
     """The rows that any of some Stamps has marked after a time, in rising order."""
     cdef Stamps stamps
-    cdef Py_ssize_t blocks = 0, block, bit, row, count = 0
-    for stamps in records:
-        if stamps.latest > since:
-            blocks = max(blocks, stamps.blocks)
+    cdef PyObject* record
+    cdef Py_ssize_t blocks = 0, place, block, bit, row, count = 0
+    for place in range(len(records)):
+        record = field_of(<PyObject*>records, place)
+        if (<Stamps>record).latest > since:
+            blocks = max(blocks, (<Stamps>record).blocks)
     if not blocks:
         return NO_ROWS
     masks = bytearray(8 * blocks)
     cdef unsigned long long* changed = <unsigned long long*>buffer_of(masks, 1).data
     cdef unsigned long long mask
-    for stamps in records:
+    for place in range(len(records)):
+        stamps = <Stamps>field_of(<PyObject*>records, place)
         for block in range(stamps.blocks if stamps.latest > since else 0):
             if stamps.of_any_in_block[block] > since:
                 mask = ~0ULL if stamps.of_all_in_block[block] > since else 0
@@ -151,6 +158,9 @@ def rows_changed(tuple records, int64_t since):
 
 cdef enum Kind:
     FLOAT, INT, BOOL, OTHER
+
+
+cdef dict KINDS = {np.dtype(float): FLOAT, ROW: INT, FLAG: BOOL}
 
 
 cdef struct Column:
@@ -212,8 +222,7 @@ cdef class Cells:
             plain = flat and not (self.encoders[index] or self.decoders[index])
             self.layout[index].name = <PyObject*>self.names[index]
             self.layout[index].data = buffer_of(column, column.itemsize).data if plain else NULL
-            kinds = {"float64": FLOAT, "int64": INT, "bool": BOOL}
-            self.layout[index].kind = kinds.get(column.dtype.name, OTHER) if plain else OTHER
+            self.layout[index].kind = KINDS.get(column.dtype, OTHER) if plain else OTHER
         self.field_count, self.object_count = len(columns), len(self.object_columns)
 
     cdef inline bint holds(self, int64_t row) noexcept:
@@ -242,22 +251,26 @@ cdef class Cells:
         value, decode = item(self.cells, index)[row], item(self.decoders, index)
         return value if decode is None else decode(value)
 
-    cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+    cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, PyObject* value) except -1:
         cdef Column* column = &self.layout[index]
-        if column.kind == FLOAT and type(value) is float:
-            (<double*>column.data)[row] = value
-        elif column.kind == FLOAT and type(value) is int:
-            (<double*>column.data)[row] = PyLong_AsDouble(value)
-        elif column.kind == BOOL and type(value) is bool:
-            (<bool_t*>column.data)[row] = value is True
+        if column.kind == FLOAT and PyFloat_CheckExact(<object>value):
+            (<double*>column.data)[row] = PyFloat_AsDouble(<object>value)
+        elif column.kind == FLOAT and PyLong_CheckExact(<object>value):
+            (<double*>column.data)[row] = PyLong_AsDouble(<object>value)
+        elif column.kind == BOOL and PyBool_Check(<object>value):
+            (<bool_t*>column.data)[row] = <object>value is True
         else:
-            encode = item(self.encoders, index)
-            item(self.cells, index)[row] = value if encode is None else encode(value)
+            self.write_encoded(index, row, <object>value)
+        return 0
+
+    cdef int write_encoded(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        encode = item(self.encoders, index)
+        item(self.cells, index)[row] = value if encode is None else encode(value)
         return 0
 
     cdef inline int assign(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
-        if self.layout[index].kind == FLOAT and type(value) is float:
-            (<double*>self.layout[index].data)[row] = value
+        if self.layout[index].kind == FLOAT and PyFloat_CheckExact(value):
+            (<double*>self.layout[index].data)[row] = PyFloat_AsDouble(value)
         else:
             self.write_or_refuse(index, row, value)
         self.writes.mark(row)
@@ -265,7 +278,7 @@ cdef class Cells:
 
     cdef int write_or_refuse(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
         try:
-            self.write(index, row, value)
+            self.write(index, row, <PyObject*>value)
         except VALUE_ERRORS as error:
             self.refuse(index, value, error, self.entity_at(row))
         return 0
@@ -285,7 +298,7 @@ cdef class Cells:
         cdef Py_ssize_t index = 0
         try:
             for index in range(self.field_count):
-                self.write(index, row, <object>PyList_GetItem(handle._cells, index))
+                self.write(index, row, PyList_GetItem(handle._cells, index))
         except VALUE_ERRORS as error:
             self.refuse(index, handle._cells[index], error, entity)
         return instance
@@ -352,9 +365,13 @@ cdef class Handle:
     def __getattribute__(self, name):
         """A shortcut to the fields, by their interned names. What it does not find is left to `Accessor`."""
         cdef Py_ssize_t index
+        cdef Column* column
         if self.table is not None:
             for index in range(self.table.field_count):
-                if self.table.layout[index].name == <PyObject*>name:
+                column = &self.table.layout[index]
+                if column.name == <PyObject*>name:
+                    if column.kind == FLOAT:
+                        return (<double*>column.data)[self.row]
                     return self.table.read(index, self.row)
         return PyObject_GenericGetAttr(self, name)
 

@@ -85,7 +85,7 @@ cdef class Entities:
         cdef Py_ssize_t row = Entities.give_row(self, entity), place
         try:
             for place in range(len(instances)):
-                instance = <object>PyTuple_GetItem(instances, place)
+                instance = <object>field_of(<PyObject*>instances, place)
                 kind = type(instance)
                 table = self.tables.get(kind)
                 if table is None or kind in record:

@@ -272,24 +272,25 @@ def _switch(name: str) -> None:
             del esper._context_map[leaving.name]
 
 
+_ways_back: list[Callable[[], None]] = []
+"""For each `_Visit` in progress, the function that ends it."""
+
+
 class _Visit:
     """Makes a context current for a `with` block, then goes back."""
-
-    depth = 0
 
     def __init__(self, context: EsperContext) -> None:
         self._context = context
 
     def __enter__(self) -> None:
-        self._go_back: Callable[[], None] = self._context.activate
+        go_back = self._context.activate
         if esper._entities is not self._context.entities:
-            self._go_back = bookmark()
+            go_back = bookmark()
             self._context.activate()
-        _Visit.depth += 1
+        _ways_back.append(go_back)
 
     def __exit__(self, *_: object) -> None:
-        _Visit.depth -= 1
-        self._go_back()
+        _ways_back.pop()()
 
 
 def bookmark() -> Callable[[], None]:
@@ -301,4 +302,4 @@ def bookmark() -> Callable[[], None]:
 
 
 def some_world_is_running() -> bool:
-    return _Visit.depth > 0
+    return bool(_ways_back)

@@ -8,12 +8,12 @@ import os
 from collections.abc import Callable
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, TypeVar, get_type_hints
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 
 from ecs_engine.core.extension import load
-from ecs_engine.core.fields import Array
+from ecs_engine.core.fields import Array, own_annotations
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,8 +41,7 @@ class Record:
     dtype: ClassVar[np.dtype[np.void]]
 
     def __init_subclass__(cls) -> None:
-        hints = get_type_hints(cls, include_extras=True)
-        del hints["dtype"]
+        hints = own_annotations(cls)
         if taken := [name for name in hints if hasattr(np.record, name)]:
             raise TypeError(f"uncompiled, numpy's own attributes would hide these fields: {taken}")
         fields = [(name, getattr(hint, "__metadata__", [hint])[0]) for name, hint in hints.items()]

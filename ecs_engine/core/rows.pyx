@@ -1,5 +1,8 @@
 # Loops over many rows. _native.pyi has their types.
 
+from cpython.tuple cimport PyTuple_Size
+
+
 def merge_rows(rows, touched, members, tuple tables, tuple excluded, entities):
     """Update a query's rows after components came or went in the `touched` ones. None if they still hold.
 
@@ -55,6 +58,21 @@ def merge_rows(rows, touched, members, tuple tables, tuple excluded, entities):
         member[new[place]] = True
     merged.flags.writeable = False
     return merged
+
+
+def first_busy(list needs, Py_ssize_t start, /):
+    """The first place from `start` on whose tables are none, or not all empty. Else the length of `needs`."""
+    cdef PyObject* tables
+    cdef Py_ssize_t place, index, count
+    for place in range(start, len(needs)):
+        tables = PyList_GetItem(needs, place)
+        count = PyTuple_Size(<object>tables)
+        if not count:
+            return place
+        for index in range(count):
+            if (<Cells>field_of(tables, index)).count:
+                return place
+    return len(needs)
 
 
 def span_of(rows):
@@ -129,11 +147,14 @@ cdef class Loop:
         return self
 
     def __next__(self):
+        cdef PyObject* match
         while self.place < self.count:
-            match = item(self.matches, self.place)
+            match = PyList_GetItem(self.matches, self.place)
             self.place += 1
-            if self.clock.version == self.version or (match := self.revised(match[0])) is not None:
-                return match
+            if self.clock.version == self.version:
+                return <object>match
+            if (revised := self.revised((<object>match)[0])) is not None:
+                return revised
         raise StopIteration
 
     cdef revised(self, entity):

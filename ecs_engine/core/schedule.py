@@ -38,6 +38,8 @@ class Schedule:
         """The systems that have a `before_step`, each with the tables that it is idle without."""
         self.running: list[Turn] = []
         """What `stepping` was when the latest step began."""
+        self.needs: list[tuple[Storage, ...]] = []
+        """The `tables` of each turn in `running`."""
         self.changes_since: int | None = None
         """While a system runs: when it last began to."""
         self.timings: dict[esper.Processor, float] | None = None
@@ -86,6 +88,7 @@ class Schedule:
         before, self.running = self.running, self.stepping
         if before is self.running:
             return []
+        self.needs = [turn.tables for turn in self.running]
         return renumbered(*([id(turn.processor) for turn in turns] for turns in (before, self.running)))
 
     def names(self) -> list[str]:
@@ -98,15 +101,16 @@ class Schedule:
                 system.before_step()
 
     def run(self, turn: Turn, dt: float, raw: Arguments | None) -> None:
-        """Run one system, unless it was removed earlier in the same step."""
+        """Run one system, unless it is idle or was removed earlier in the same step."""
         store, processor, timings = self._store, turn.processor, self.timings
         if self._listed.removals and processor not in self._listed:
             return
-        outer, began, start = (
-            self.changes_since,
-            store.clock.advance(),
-            0 if timings is None else perf_counter(),
-        )
+        if turn.tables and not any(turn.tables):
+            if timings is not None:
+                timings[processor] = 0.0
+            return
+        outer, began = self.changes_since, store.clock.advance()
+        start = 0.0 if timings is None else perf_counter()
         self.changes_since = turn.began
         try:
             if raw:

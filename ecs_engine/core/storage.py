@@ -8,7 +8,7 @@ from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from ecs_engine._native import Cells, Clock
+from ecs_engine._native import Cells, Clock, span_of
 from ecs_engine.core.coded import codes_of
 from ecs_engine.core.component import (
     check_storable,
@@ -92,7 +92,7 @@ class Storage(Cells):
 
     def prepare_many(self, rows: Rows, prototype: Any) -> None:
         """Write a prototype's values to rows. A numeric field may hold a sequence with a value per row."""
-        self.reserve(int(rows.max(initial=-1)) + 1)
+        self.reserve(span_of(rows)[1])
         for field in self.fields:
             value = getattr(prototype, field.name)
             try:
@@ -118,7 +118,7 @@ class Storage(Cells):
             return
         column = self.columns[field.name]
         if not field.stored.encode:
-            column[rows] = _cast(np.asarray(value), column.dtype)
+            column[rows] = value if _fits(value, column) else _cast(np.asarray(value), column.dtype)
         elif column.ndim == 1 and isinstance(value, list | np.ndarray) and not _is_one(field.stored, value):
             column[rows] = codes_of(field.stored, value)
         else:
@@ -129,7 +129,8 @@ class Storage(Cells):
             field.name: field.stored for field in self.fields if field.stored and field.stored.encode
         }
         self.read_only = {name: read_only(column) for name, column in self.columns.items()}
-        self.bundles: dict[tuple[type, bool], Any] = {}
+        self.read_bundles: dict[type, Any] = {}
+        self.write_bundles: dict[type, Any] = {}
         self.bind(self._held, [(self.columns | self.objects)[field.name] for field in self.fields])
 
 
@@ -147,6 +148,13 @@ def _is_one(stored: Stored, value: Any) -> bool:
         return bool(stored.encode and stored.encode(value) is not None)
     except VALUE_ERRORS:
         return False
+
+
+def _fits(value: object, column: Array) -> bool:
+    """Whether it is one plain number that needs no checking. Most fields of a prototype are."""
+    if type(value) is int:
+        return 0 <= value < 128
+    return type(value) is bool or (type(value) is float and column.dtype.kind == "f")
 
 
 def _cast(values: Array, dtype: np.dtype[Any]) -> Array:

@@ -68,18 +68,23 @@ class Table(Generic[T]):
 
     def read_as(self, bundle: type[Bundle]) -> Bundle:
         """The read-only columns that a named tuple's fields name. A private one drops its underscore."""
-        found: Bundle = self._storage.bundles.get((bundle, False)) or self._bundle(bundle, False)
+        made = self._storage.read_bundles
+        if bundle not in made:
+            made[bundle] = _bundle(bundle, self._storage.read_only)
+        found: Bundle = made[bundle]
         return found
 
     def write_as(self, bundle: type[Bundle], rows: slice | Rows) -> Bundle:
         """`write`, with the columns as in `read_as`."""
-        self.write(rows)
-        found: Bundle = self._storage.bundles.get((bundle, True)) or self._bundle(bundle, True)
+        columns, made = self.write(rows), self._storage.write_bundles
+        if bundle not in made:
+            made[bundle] = _bundle(bundle, columns)
+        found: Bundle = made[bundle]
         return found
 
     def require(self, field: str, rows: slice | Rows, valid: Array, rule: str) -> None:
         """Raise an EntityError that names the first of `rows` that is not `valid`, its value and the rule."""
-        if not valid.all():
+        if np.count_nonzero(valid) < valid.size:  # `all` takes several times as long to call.
             row = int(np.arange(len(self[field]))[rows][np.argmin(valid)])
             entity, value = self._storage.entity_at(row), getattr(self.component(row), field)
             raise EntityError(f"entity {entity} has {self.kind.__name__}.{field} = {value}, but {rule}")
@@ -92,9 +97,6 @@ class Table(Generic[T]):
         """Set the function of a row that `derived` calls, for a value worked out only when it is read."""
         self._storage.derive = compute
 
-    def _bundle(self, bundle: type[Bundle], writable: bool) -> Bundle:
-        storage = self._storage
-        columns = storage.columns if writable else storage.read_only
-        arrays = (columns[name if name in columns else f"_{name}"] for name in bundle._fields)
-        made = storage.bundles[bundle, writable] = bundle._make(arrays)
-        return made
+
+def _bundle(bundle: type[Bundle], columns: Mapping[str, Array]) -> Bundle:
+    return bundle._make(columns[name if name in columns else f"_{name}"] for name in bundle._fields)

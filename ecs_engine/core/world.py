@@ -12,7 +12,7 @@ import esper
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecs_engine._native import rows_changed, rows_of
+from ecs_engine._native import first_busy, rows_changed, rows_of
 from ecs_engine.core.changes import Watch
 from ecs_engine.core.columns import ColumnBlock, Columns
 from ecs_engine.core.errors import AssetError, MissingError, check_class
@@ -416,16 +416,7 @@ class World(Contents):
             if log.has_news:
                 log.deliver()
             self._store.sync()
-            for number, turn in enumerate(schedule.running):
-                if self._after_resolve and turn.phase > Phase.RESOLVE:
-                    _call_all(self._after_resolve)
-                log.turn = number
-                if turn.tables and not any(turn.tables) and schedule.timings is None:
-                    continue
-                schedule.run(turn, dt, raw)
-                if log.has_news:
-                    log.deliver()
-                    self._store.sync()
+            self._take_turns(dt, raw)
             finished = True
         finally:
             context.in_step = False
@@ -434,6 +425,24 @@ class World(Contents):
             self.time += dt
             self.steps += 1
             _call_all(self._after_resolve, self._deferred, self._after_step)
+
+    def _take_turns(self, dt: float, raw: Arguments | None) -> None:
+        log, schedule = self._log, self._schedule
+        turns, number = schedule.running, 0
+        while True:
+            # Most systems are idle. They are passed in one go, unless each is timed or a save is waiting.
+            if schedule.timings is None and not self._after_resolve:
+                number = first_busy(schedule.needs, number)
+            if number == len(turns):
+                return
+            if self._after_resolve and turns[number].phase > Phase.RESOLVE:
+                _call_all(self._after_resolve)
+            log.turn = number
+            schedule.run(turns[number], dt, raw)
+            if log.has_news:
+                log.deliver()
+                self._store.sync()
+            number += 1
 
     def _run_render(self, elapsed: float, raw: Arguments | None) -> None:
         self._adopt_systems()

@@ -82,8 +82,13 @@ class Feed:
 
     def advance(self) -> None:
         self._take_waiting()
-        typed = self.typing.advance(), self.typing.composition
-        reading = self.scripted or Reading(self._values(), self.mouse, self.wheel, self.pads, *typed)
+        typed, last = (self.typing.advance(), self.typing.composition), self.reading
+        now = self._values(), self.mouse, self.wheel, self.pads, *typed
+        before = last.values, last.mouse, last.wheel, last.pads, last.keystrokes, last.composition
+        if now == before and not (self.scripted or last.values):  # All is still at rest.
+            self.mouse_moved, self.wheel = False, 0.0
+            return
+        reading = self.scripted or Reading(*now)
         held = frozenset(
             source
             for source, value in reading.values.items()

@@ -37,15 +37,20 @@ class _Record:
     def __init__(self) -> None:
         self.sweeps = no_sweeps(0)
         self.step: tuple[int, int] | None = None
+        self.used: list[Rows] = []
+        """The rows that may have a sweep in that step."""
 
 
-def sweeps_of(world: World) -> Sweeps:
-    """This step's sweeps, with room for every row."""
+def sweeps_of(world: World, writing: Rows | None = None) -> Sweeps:
+    """This step's sweeps, with room for every row. Name the rows that will be given one."""
     record, rows, step = world.resource(_Record), len(world.row_entities), (world.steps, world.restores)
     old = record.sweeps
     if record.step != step:
         record.step = step
-        _forget(old.entity, old.point_count)
+        while record.used:
+            _forget(record.used.pop(), old.entity, old.point_count)
+    if writing is not None:
+        record.used.append(writing)
     if len(old.entity) < rows:
         start, end = (
             np.pad(points, ((0, 0), (0, rows - len(old.entity)))) for points in (old.start, old.end)
@@ -59,9 +64,8 @@ def sweeps_of(world: World) -> Sweeps:
 
 
 @kernel
-def _forget(entities: Ints, point_counts: Bytes) -> None:
-    """Several times quicker than numpy's `fill`, which matters in a level of many static shapes."""
-    for row in range(len(entities)):
+def _forget(rows: Ints, entities: Ints, point_counts: Bytes) -> None:
+    for row in rows:
         entities[row] = point_counts[row] = 0
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ecs_engine.core.kernels import Bools, Floats, Int32s, Ints, inline, kernel
 from ecs_engine.geometry.grid import Pairs
-from ecs_engine.geometry.shape import center_of, move_of
+from ecs_engine.geometry.shape import Shapes, center_of, move_of
 from ecs_engine.geometry.vectors import ZERO, Vector, add, dot
 from ecs_engine.physics.mover.character import (
     NO_LADDER,
@@ -18,7 +18,14 @@ from ecs_engine.physics.mover.character import (
 )
 from ecs_engine.physics.records import DYNAMIC, NO_ROW
 from ecs_engine.physics.solver.cast import find_clearing, gather_solids, stays_clear
-from ecs_engine.physics.solver.context import SolverContext, carried_of, reset_body, up_of
+from ecs_engine.physics.solver.context import (
+    SolverBodies,
+    SolverContext,
+    Status,
+    carried_of,
+    reset_body,
+    up_of,
+)
 from ecs_engine.physics.solver.nearby import prefetch_nearby
 from ecs_engine.physics.solver.slide import slide_body
 from ecs_engine.physics.surfaces import is_one_way
@@ -66,6 +73,15 @@ class Inputs(NamedTuple):
     velocities: VectorColumns
     gravities: VectorColumns
     controllers: ControllerSettings
+
+
+class Solved(NamedTuple):
+    """What the solver leaves, by row. A kernel's call costs more with each array of a whole context."""
+
+    shapes: Shapes
+    bodies: SolverBodies
+    active: Bools
+    status: Status
 
 
 class Changes(NamedTuple):
@@ -182,13 +198,13 @@ def store_controllers(
 
 @kernel
 def list_changes(
-    context: SolverContext, rows: Ints, has_velocity: Bools, active: Bools, state: BodyState, changes: Changes
+    solved: Solved, rows: Ints, has_velocity: Bools, state: BodyState, changes: Changes
 ) -> ChangeCounts:
     """Fill `changes`, so that the system can declare the rows that it writes and no others."""
     transforms = velocities = bodies = crushed = 0
     for place in range(len(rows)):
         row = rows[place]
-        now = _state_of(context, row, active[row], state.crushed[row])
+        now = _state_of(solved, row, state.crushed[row])
         grounded = now.ground != 0
         if (
             grounded != state.grounded[row]
@@ -200,10 +216,10 @@ def list_changes(
         if now.crushed and not state.crushed[row]:
             changes.crushed[crushed] = row
             crushed += 1
-        if active[row] and context.bodies[row].changed:
+        if solved.active[row] and solved.bodies[row].changed:
             changes.transforms[transforms] = changes.velocities[velocities] = row
             transforms, velocities = transforms + 1, velocities + int(has_velocity[place])
-    return ChangeCounts(transforms, velocities, bodies, crushed, context.status.contact_count)
+    return ChangeCounts(transforms, velocities, bodies, crushed, solved.status.contact_count)
 
 
 class _State(NamedTuple):
@@ -212,24 +228,24 @@ class _State(NamedTuple):
 
 
 @inline
-def _state_of(context: SolverContext, row: int, active: bool, was_crushed: bool) -> _State:
-    if not active:
+def _state_of(solved: Solved, row: int, was_crushed: bool) -> _State:
+    if not solved.active[row]:
         return _State(0, False)
-    body = context.bodies[row]
-    ground: int = context.colliders.shapes[body.ground].entity if body.ground != NO_ROW else 0
+    body = solved.bodies[row]
+    ground: int = solved.shapes[body.ground].entity if body.ground != NO_ROW else 0
     return _State(ground, body.crusher != NO_ROW or (was_crushed and body.pinched))
 
 
 @kernel
-def store_states(context: SolverContext, rows: Ints, active: Bools, state: BodyState) -> None:
+def store_states(solved: Solved, rows: Ints, state: BodyState) -> None:
     for row in rows:
-        now = _state_of(context, row, active[row], state.crushed[row])
+        now = _state_of(solved, row, state.crushed[row])
         state.grounded[row], state.ground[row], state.crushed[row] = now.ground != 0, now.ground, now.crushed
 
 
 @kernel
 def store_motions(
-    context: SolverContext,
+    solved: Solved,
     moved: Ints,
     positions: VectorColumns,
     sped: Ints,
@@ -237,9 +253,9 @@ def store_motions(
     sweeps: Sweeps,
 ) -> None:
     """Write the positions of the `moved` rows, and the velocities of the `sped` ones."""
-    flat = context.status.planar
+    flat = solved.status.planar
     for row in moved:
-        shape, body = context.colliders.shapes[row], context.bodies[row]
+        shape, body = solved.shapes[row], solved.bodies[row]
         if sweeps.entity[row] != shape.entity:
             sweeps.entity[row] = shape.entity
             sweeps.start[0, row], sweeps.start[1, row], sweeps.start[2, row] = _vector(positions, row, flat)
@@ -249,7 +265,7 @@ def store_motions(
         if not flat:
             sweeps.end[2, row] = positions.z[row] = sweeps.start[2, row] + (body.z - shape.z)
     for row in sped:
-        body = context.bodies[row]
+        body = solved.bodies[row]
         velocities.x[row], velocities.y[row] = body.velocity_x, body.velocity_y
         if not flat:
             velocities.z[row] = body.velocity_z

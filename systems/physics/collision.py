@@ -17,7 +17,7 @@ from ecs_engine.physics.solver.context import SolverContext, Workspace
 from ecs_engine.physics.solver.heaps.solve import HeapSolver
 from ecs_engine.physics.solver.pairs import drop_near_misses, solve_pairs
 from ecs_engine.physics.solver.slide import MAX_CONTACTS
-from ecs_engine.physics.sweeps import undo_motion
+from ecs_engine.physics.sweeps import Sweeps, sweeps_of, undo_motion
 from ecs_engine.spatial.poses import VectorColumns
 from ecs_engine.systems.physics.bodies import (
     BodySettings,
@@ -26,6 +26,7 @@ from ecs_engine.systems.physics.bodies import (
     ControllerSettings,
     ControllerState,
     Inputs,
+    Solved,
     list_changes,
     slide_bodies,
     store_controllers,
@@ -75,12 +76,12 @@ class CollisionSystem(System):
         if self._active.size < space.row_count:
             self._reserve(space.row_count)
         inputs, active = self._read(), self._active
-        rows = inputs.rows
+        rows, sweeps = inputs.rows, sweeps_of(self.world, inputs.rows)
         room = MAX_CONTACTS * rows.size + 2 * pairs.size
         context = self._workspace.begin(space, self.world.dimensions == 2, dt, room)
         if pairs.size:
             pairs = pairs[: drop_near_misses(space.colliders.shapes, inputs.settings.response, pairs, active)]
-        slid = slide_bodies(context, inputs, pairs, space.sweeps, active, self._supportable)
+        slid = slide_bodies(context, inputs, pairs, sweeps, active, self._supportable)
         if not slid.valid:
             self._refuse_settings(rows)
         if pairs.size and len(self._gravities):
@@ -91,7 +92,7 @@ class CollisionSystem(System):
             steered = rows[inputs.has_controller]
             state = self._controllers.write_as(ControllerState, steered)
             store_controllers(context, steered, state, self._bodies["grounded"])
-        self._write(context, inputs)
+        self._write(context, inputs, sweeps)
 
     def _read(self) -> Inputs:
         rows = self._bodies.rows
@@ -106,19 +107,20 @@ class CollisionSystem(System):
             self._controllers.read_as(ControllerSettings),
         )
 
-    def _write(self, context: SolverContext, inputs: Inputs) -> None:
-        changes, active, state = self._changes, self._active, self._bodies.read_as(BodyState)
-        counts = list_changes(context, inputs.rows, inputs.has_velocity, active, state, changes)
+    def _write(self, context: SolverContext, inputs: Inputs, sweeps: Sweeps) -> None:
+        changes, state = self._changes, self._bodies.read_as(BodyState)
+        solved = Solved(context.colliders.shapes, context.bodies, self._active, context.status)
+        counts = list_changes(solved, inputs.rows, inputs.has_velocity, state, changes)
         if counts.bodies:
             rows = changes.bodies[: counts.bodies]
-            store_states(context, rows, active, self._bodies.write_as(BodyState, rows))
+            store_states(solved, rows, self._bodies.write_as(BodyState, rows))
         if counts.transforms:
             moved, sped = changes.transforms[: counts.transforms], changes.velocities[: counts.velocities]
             positions, velocities = (
                 self._transforms.write_as(VectorColumns, moved),
                 self._velocities.write_as(VectorColumns, sped),
             )
-            store_motions(context, moved, positions, sped, velocities, self._space.sweeps)
+            store_motions(solved, moved, positions, sped, velocities, sweeps)
         if counts.contacts:
             self._emit_collisions(context.contacts[: counts.contacts])
         if counts.crushed:

@@ -47,7 +47,7 @@ class MotionSystem(System):
         moving = world.select(Velocity, Transform)
         rows, positions = moving.rows, self._transforms.write_as(VectorColumns, moving.unordered)
         # An entity without a shape is recorded too, since a child of it may have one.
-        sweeps = sweeps_of(world) if any(map(len, self._deflectors)) else None
+        sweeps = sweeps_of(world, rows) if any(map(len, self._deflectors)) else None
         velocities, flat = self._velocities.read_as(VectorColumns), world.dimensions == 2
         if sweeps:
             _record_starts(sweeps, rows, world.row_entities, positions, flat)
