@@ -71,7 +71,8 @@ def test_every_standard_system_may_be_called_on_an_empty_world():
     assert len(world) == 0
 
 
-def test_a_system_that_wakes_sees_what_changed_while_it_was_idle():
+@pytest.mark.parametrize("step", [World.step, lambda _: esper.process(1)], ids=["plain", "timed by esper"])
+def test_a_system_that_wakes_sees_what_changed_while_it_was_idle(step):
     class Observer(System):
         @idle_without(Health)
         def process(self, dt):
@@ -83,7 +84,7 @@ def test_a_system_that_wakes_sees_what_changed_while_it_was_idle():
     assert observer.seen == [moved, still]
     world.despawn(patient)
     world.get(moved, Transform).x = 1
-    world.step()
+    step(world)
     world.spawn(Health(1))
     world.step()
     assert observer.seen == [moved]
