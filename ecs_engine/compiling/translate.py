@@ -47,11 +47,43 @@ class Translator:
             rewriter = _Body(self, function)
             statements = rewriter.visit(ast.Module(tree.body, []))
             body = rewriter.declarations + ast.unparse(ast.fix_missing_locations(statements))
-            inline = "inline " if "inline" in map(ast.unparse, tree.decorator_list) else ""
-            result, parameters = hints.pop("return"), ", ".join(f"{t} {n}" for n, t in hints.items())
-            self.lines += [f"cdef {inline}{result} {name}({parameters}) {self._traits}:"]
-            self.lines += [textwrap.indent(body, "    ")]
+            result = hints.pop("return")
+            if "inline" not in map(ast.unparse, tree.decorator_list):
+                body = self._out_of_line(f"{name}_body", result, hints, _hints(function), body)
+            self._define(f"inline {result} {name}", hints, body)
         return name
+
+    def _define(self, head: str, parameters: dict[str, str], body: str) -> None:
+        listed = ", ".join(f"{c_type} {name}" for name, c_type in parameters.items())
+        self.lines += [f"cdef {head}({listed}) {self._traits}:", textwrap.indent(body, "    ")]
+
+    def _out_of_line(
+        self, name: str, result: str, c_types: dict[str, str], hints: dict[str, Any], body: str
+    ) -> str:
+        """Define a function that takes each tuple of numbers one by one, and return a call of it.
+
+        C would pass such a tuple in memory, and the processor stalls on copying what it has just stored.
+        """
+        parameters: dict[str, str] = {}
+        arguments: list[str] = []
+
+        def spread(value: str, hint: Any, c_type: str) -> str:
+            if get_origin(hint) is tuple:
+                maker, parts = "", {f"{value}[{at}]": part for at, part in enumerate(get_args(hint))}
+            elif hasattr(hint, "_fields") and not _has_arrays(hint):
+                maker, parts = f"make_{c_type}", {f"{value}.{at}": part for at, part in _hints(hint).items()}
+            else:
+                parameter = value if value.isidentifier() else f"part_{len(arguments)}"
+                parameters[parameter] = c_type
+                arguments.append(value)
+                return parameter
+            return f"{maker}({', '.join(spread(at, part, self.c_type(part)) for at, part in parts.items())})"
+
+        for parameter, c_type in c_types.items():
+            if (whole := spread(parameter, hints[parameter], c_type)) != parameter:
+                body = f"cdef {c_type} {parameter} = {whole}\n{body}"
+        self._define(f"{result} {name}", parameters, body)
+        return f"{'' if result == 'void' else 'return '}{name}({', '.join(arguments)})"
 
     def c_type(self, hint: Any) -> str:
         if hint in _SCALARS:

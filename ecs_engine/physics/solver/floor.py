@@ -51,7 +51,7 @@ def incline_of(body: SolverBody, normal: Vector) -> float:
     return math.sqrt(max(1 - rise * rise, 0.0)) / rise
 
 
-@helper
+@inline
 def find_floor(context: SolverContext, index: int, position: Vector, reach: float, clock: float) -> Floor:
     """Find the floor within `reach` below a position."""
     shapes, body = context.colliders.shapes, context.bodies[index]

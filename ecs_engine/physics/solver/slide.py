@@ -89,7 +89,7 @@ def begin_slide(context: SolverContext, index: int, move: Vector) -> Slide:
     return free_slide(move, 0.0)
 
 
-@helper
+@inline
 def advance(context: SolverContext, index: int, slide: Slide) -> Impact:
     """Move a body up to its next impact, and note the point. After too many, it stays where it is."""
     body, progress, points = context.bodies[index], context.progress, context.points
@@ -113,7 +113,7 @@ def rest_of(slide: Slide, impact: Impact) -> Slide:
     return Slide(scale(slide.left, 1 - impact.time), clock, slide.surface, slide.normal, slide.on_floor)
 
 
-@helper
+@inline
 def slide_along(context: SolverContext, index: int, impact: Impact, slide: Slide) -> Slide:
     """Report an impact, and turn the body's velocity and the rest of its move."""
     body, progress, reported = context.bodies[index], context.progress, context.status.contact_count
