@@ -1,6 +1,7 @@
 """Discs that have come to rest in a heap: the engine against pymunk and Box2D."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ PITCH = 9
 """Pixels between the discs as they start."""
 
 
-def describe(count: int) -> Scene:
+def describe(count: int, settling: int = 600) -> Scene:
     """Discs and walls as in the crowd. Every other row is shifted, so that the discs fall into the gaps."""
     across = min(ACROSS, count // 4)
     row, column = np.divmod(np.arange(count), across)
@@ -27,7 +28,7 @@ def describe(count: int) -> Scene:
     width, height = (across + 0.5) * PITCH, 2 * (int(row[-1]) + 1) * PITCH
     walls = [[x, height / 2, WALL, height] for x in (-WALL / 2, width + WALL / 2)]
     walls.append([width / 2, -WALL / 2, width + 2 * WALL, WALL])
-    return {"discs": discs.tolist(), "walls": walls, "gravity": -980, "settling": 600}
+    return {"discs": discs.tolist(), "walls": walls, "gravity": -980, "settling": settling}
 
 
 def check(scene: Scene, steps: int, outcome: Numbers) -> None:
@@ -37,6 +38,11 @@ def check(scene: Scene, steps: int, outcome: Numbers) -> None:
     assert np.hypot(*velocity).mean() < 5, "the heap has not settled"
     cover = len(x) * np.pi * RADIUS**2 / (width * 2 * y.mean())
     assert 0.7 < cover < 1, f"the discs cover {cover:.0%} of the heap"
+
+
+def check_asleep(scene: Scene, steps: int, outcome: Numbers) -> None:
+    check(scene, steps, outcome)
+    assert not np.array(outcome)[:, 2:].any(), "the heap is not asleep"
 
 
 def engine(discs: Numbers, walls: Numbers, gravity: float, settling: int) -> Trial:
@@ -69,9 +75,12 @@ HEAP_BOX2D = replace(
     goal=None,
     samples=300,
 )
+_RESTED = replace(HEAP_BOX2D, describe=partial(describe, settling=900))
+"""Box2D takes about 700 steps to put the heap to sleep."""
 HEAP_ASLEEP = replace(
-    HEAP_BOX2D,
+    _RESTED,
     name="heap-asleep",
     peer_name="Box2D 3, asleep",
     peer=Side("benchmarks.peers.in_box2d:sleeping_heap", "pyb2d3"),
+    peer_work=replace(_RESTED, check=check_asleep),
 )

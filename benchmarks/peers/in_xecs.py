@@ -22,9 +22,11 @@ def move(movers: Numbers, victims: list[list[int]]) -> Trial:
         world.get_view(Position, places).value.fill(np.array([x, y]))
         world.get_view(Velocity, speeds).value.fill(np.array([vx, vy]))
 
-    def advance(query: xx.Query[tuple[Position, Velocity]]) -> None:
-        place, velocity = query.result()
-        place.value += velocity.value * DT
+    def advance(world: xx.World) -> None:
+        """A `Query` is worked out afresh in every step, which takes ten times as long as the move."""
+        place, velocity = world.get_view(Position), world.get_view(Velocity)
+        place.value.x += velocity.value.x * DT
+        place.value.y += velocity.value.y * DT
 
     app, step = xx.SimulationApp(), xx.Duration.from_nanos(round(DT * 1e9))
     app.add_pool(Position.create_pool(len(movers)))
