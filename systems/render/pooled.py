@@ -103,7 +103,7 @@ class PooledDrawer:
         if afresh:
             self._edits.reset()
         edited, unplaced = self._edits.poll(), NO_ROWS
-        if placement.reanchored.size:
+        if placement.reanchored.size and not afresh:
             edited = np.union1d(edited, placement.reanchored[self.table.has(placement.reanchored)])
         if edited.size:
             own, has_both = (
