@@ -2,8 +2,8 @@
 
 from cpython.bool cimport PyBool_Check
 from cpython.float cimport PyFloat_AsDouble, PyFloat_CheckExact
-from cpython.list cimport PyList_GetItem, PyList_New, PyList_SetItem
-from cpython.long cimport PyLong_AsDouble, PyLong_CheckExact
+from cpython.list cimport PyList_GetItem, PyList_New
+from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject_GenericGetAttr, PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
@@ -18,6 +18,11 @@ cdef object NO_ROWS = np.zeros(0, ROW)
 NO_ROWS.flags.writeable = False
 cdef object VALUES = intern("_cells")
 cdef tuple VALUE_ERRORS = (TypeError, ValueError, OverflowError)
+
+cdef extern from "Python.h":
+    # A new reference, and the call that takes one over.
+    PyObject* new_float "PyFloat_FromDouble"(double value) except NULL
+    int give_item "PyList_SetItem"(object items, Py_ssize_t index, PyObject* value) except -1
 
 cdef enum:
     BLOCK_BITS = 6
@@ -35,7 +40,7 @@ cdef inline object item(list items, Py_ssize_t index):
 
 cdef inline int set_item(list items, Py_ssize_t index, value) except -1:
     Py_INCREF(value)
-    return PyList_SetItem(items, index, value)
+    return give_item(items, index, <PyObject*>value)
 
 
 @cython.final
@@ -253,37 +258,34 @@ cdef class Cells:
 
     cdef inline int write(self, Py_ssize_t index, Py_ssize_t row, PyObject* value) except -1:
         cdef Column* column = &self.layout[index]
+        cdef int overflow = 0
         if column.kind == FLOAT and PyFloat_CheckExact(<object>value):
             (<double*>column.data)[row] = PyFloat_AsDouble(<object>value)
-        elif column.kind == FLOAT and PyLong_CheckExact(<object>value):
-            (<double*>column.data)[row] = PyLong_AsDouble(<object>value)
-        elif column.kind == BOOL and PyBool_Check(<object>value):
+            return 0
+        if column.kind == BOOL and PyBool_Check(<object>value):
             (<bool_t*>column.data)[row] = <object>value is True
-        else:
-            self.write_encoded(index, row, <object>value)
-        return 0
-
-    cdef int write_encoded(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
-        encode = item(self.encoders, index)
-        item(self.cells, index)[row] = value if encode is None else encode(value)
-        return 0
-
-    cdef inline int assign(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
-        if self.layout[index].kind == FLOAT and PyFloat_CheckExact(value):
-            (<double*>self.layout[index].data)[row] = PyFloat_AsDouble(value)
-        else:
-            self.write_or_refuse(index, row, value)
-        self.writes.mark(row)
-        return 0
+            return 0
+        if column.kind == FLOAT and PyLong_CheckExact(<object>value):
+            number = PyLong_AsLongLongAndOverflow(<object>value, &overflow)
+            if not overflow:
+                (<double*>column.data)[row] = number
+                return 0
+        return self.write_or_refuse(index, row, <object>value)
 
     cdef int write_or_refuse(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        encode = item(self.encoders, index)
         try:
-            self.write(index, row, <PyObject*>value)
+            item(self.cells, index)[row] = value if encode is None else encode(value)
         except VALUE_ERRORS as error:
             self.refuse(index, value, error, self.entity_at(row))
         return 0
 
-    cpdef prepare(self, Py_ssize_t row, instance, entity):
+    cdef inline int assign(self, Py_ssize_t index, Py_ssize_t row, value) except -1:
+        self.write(index, row, <PyObject*>value)
+        self.writes.mark(row)
+        return 0
+
+    cpdef prepare(self, Py_ssize_t row, instance):
         """Write a component's values to a row, and return the instance to `attach`. May raise."""
         if row >= self.capacity:
             self.reserve(row + 1)
@@ -295,12 +297,9 @@ cdef class Cells:
             handle = handle_of(instance)
         if handle._cells is None:
             handle._cells = instance._defaults()
-        cdef Py_ssize_t index = 0
-        try:
-            for index in range(self.field_count):
-                self.write(index, row, PyList_GetItem(handle._cells, index))
-        except VALUE_ERRORS as error:
-            self.refuse(index, handle._cells[index], error, entity)
+        cdef Py_ssize_t index
+        for index in range(self.field_count):
+            self.write(index, row, PyList_GetItem(handle._cells, index))
         return instance
 
     cpdef attach(self, Py_ssize_t row, instance):
@@ -320,7 +319,10 @@ cdef class Cells:
             handle = handle_of(instance)
             values = PyList_New(self.field_count)
             for index in range(self.field_count):
-                set_item(values, index, self.read(index, row))
+                if self.layout[index].kind == FLOAT:
+                    give_item(values, index, new_float((<double*>self.layout[index].data)[row]))
+                else:
+                    set_item(values, index, self.read(index, row))
             handle.table, handle._cells = None, values
         for index in range(self.object_count):
             set_item(item(self.object_columns, index), row, None)

@@ -45,11 +45,12 @@ class Loan:
 
     def borrow(self, field: str) -> Array:
         storage, index = self._storage, self.selection.index
-        kind, columns = storage.kind.__name__, storage.columns
+        kind, columns = storage.kind, storage.columns
         if field not in columns:
-            raise AttributeError(f"{kind} has no numeric field {field!r}.{did_you_mean(field, columns)}")
+            hint = did_you_mean(field, columns)
+            raise AttributeError(f"{kind.__name__} has no numeric field {field!r}.{hint}")
         if not self._open:
-            raise RuntimeError(f"the columns of {kind} were used after their `with` block")
+            raise RuntimeError(f"the columns of {kind.__name__} were used after their `with` block")
         if isinstance(index, slice):
             array = columns[field][index]
         else:
@@ -61,7 +62,7 @@ class Loan:
         if self._writable:
             self._lent[field] = array
         else:
-            array.flags.writeable = False
+            array.setflags(write=False)
         return array
 
     def publish(self) -> None:
@@ -84,7 +85,7 @@ class Loan:
         if self._lent:
             self.publish()
             for array in self._lent.values():
-                array.flags.writeable = False
+                array.setflags(write=False)
 
 
 class ColumnBlock:

@@ -90,7 +90,7 @@ cdef class Entities:
                 table = self.tables.get(kind)
                 if table is None or kind in record:
                     table = self.table_for(entity, instance, record)
-                record[kind] = Cells.prepare(<Cells>table, row, instance, entity)
+                record[kind] = Cells.prepare(<Cells>table, row, instance)
         except BaseException:
             Entities.free_row(self, entity)
             raise

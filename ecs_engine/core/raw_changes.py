@@ -39,7 +39,7 @@ def attach_newcomers(store: "Store") -> tuple[dict[int, dict[type, Any]], Entity
                     raise EntityError(
                         f"entity {entity}: {kind.__name__} has columns, so it cannot be an alias"
                     )
-                record[kind] = table.prepare(row, record[kind], entity)
+                record[kind] = table.prepare(row, record[kind])
             except EntityError as error:
                 failure = failure or error
                 del record[kind]

@@ -177,10 +177,10 @@ class Store(Entities):
         if old is not None:
             table.detach(row)
         try:
-            instance = table.prepare(row, instance, entity)
+            instance = table.prepare(row, instance)
         except BaseException:
             if old is not None:
-                table.attach(row, table.prepare(row, old, entity))
+                table.attach(row, table.prepare(row, old))
             raise
         table.attach(row, instance)
         components[kind] = instance
@@ -217,7 +217,7 @@ class Store(Entities):
     def put_quietly(self, entity: int, instance: Any) -> None:
         """Like `add` for a type that the entity lacks, until `announce_changes`, and with no handlers."""
         row, table = self.row_of[entity], self.table(type(instance))
-        instance = table.prepare(row, instance, entity)
+        instance = table.prepare(row, instance)
         table.attach(row, instance)
         self.context.entities[entity][table.kind] = instance
 

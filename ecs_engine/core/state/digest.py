@@ -93,7 +93,7 @@ def _table_parts(
                 yield field.name, described
             continue
         column = table[field.name][selection.index]
-        if field.name not in defaults or (column != defaults[field.name]).any():
+        if field.name not in defaults or np.count_nonzero(column != defaults[field.name]):
             yield field.name, (name_hashes()[column] if field.stored in (NAME, NAMES) else column).tobytes()
 
 
