@@ -71,7 +71,7 @@ def test_a_kept_picture_is_the_same_as_a_fresh_one_on_either_renderer(shown):
         lambda: setattr(next(world.query(ProgressBar))[1][0], "value", 0.9),
         lambda: world.add(world.entities(Toggle)[0], Hidden()),
         lambda: world.add(panel, Transform(7, 0)),
-        lambda: setattr(world.resource(Theme), "text", RED),
+        lambda: setattr(world.resource(Theme), "color", RED),
     ]
     before = shown.draw()
     for edit in edits:
