@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import frames, scale, snapshots, soak, sprites, storage
+from benchmarks import frames, lights, scale, snapshots, soak, sprites, storage
 from benchmarks.__main__ import PAGE
 from benchmarks.catalog import RACES, STUDIES
 from benchmarks.report import heading, update_table
@@ -11,6 +11,7 @@ from benchmarks.workers import Side, alternate, steps_taken
 from tests.drawing import offscreen
 
 SIZE, STEPS = 20, 120
+GL_RACES = sprites.DRAW_GL, lights.LIGHTS, lights.SHADOWS
 
 
 def need_gl():
@@ -19,7 +20,7 @@ def need_gl():
 
 @pytest.mark.parametrize("race", RACES, ids=lambda race: race.name)
 def test_the_engine_passes_each_race_s_check(race):
-    if race is sprites.DRAW_GL:
+    if race in GL_RACES:
         need_gl()
     scene = race.describe(SIZE)
     race.check(scene, STEPS, race.engine(**scene).run(STEPS))
@@ -27,7 +28,7 @@ def test_the_engine_passes_each_race_s_check(race):
 
 @pytest.mark.parametrize("race", RACES, ids=lambda race: race.name)
 def test_a_side_that_does_nothing_fails_the_check(race):
-    if race is sprites.DRAW_GL:
+    if race in GL_RACES:
         need_gl()
     scene = race.describe(SIZE)
     outcome = race.engine(**scene).run(0)
