@@ -1,5 +1,6 @@
 """Saving a source file changes the running game."""
 
+import ast
 import os
 import sys
 from importlib import import_module, invalidate_caches
@@ -94,6 +95,16 @@ def test_a_system_and_a_constant_change_and_the_world_stays(project):
     project.save("game", "place.x +=", "place.x -=")
     assert steps_by(game) == -3
     assert (game.world is world, len(world), world.get(1, Transform).x) == (True, 1, 1)
+
+
+def test_a_save_parses_only_the_modules_that_it_concerns(project, monkeypatch):
+    project.add("scenery", "TREES = 3")
+    game = project.add("game", WALK)
+    parsed, parse = set(), ast.parse
+    monkeypatch.setattr(ast, "parse", lambda text, path: parsed.add(path.stem) or parse(text, path))
+    project.save("game", "SPEED = 1", "SPEED = 3")
+    monkeypatch.setattr(ast, "parse", parse)
+    assert steps_by(game) == 3 and "game" in parsed and "scenery" not in parsed
 
 
 def test_a_system_gains_a_method_an_attribute_and_a_call_of_super(project):

@@ -32,14 +32,14 @@ class Source:
     def __init__(self, module: ModuleType, path: Path) -> None:
         self.path, self.file = path, WatchedFile(path)
         self._module, self._namespace = module, vars(module)
-        self._first_text = path.read_bytes()
+        self._text = path.read_bytes()
         self._due: set[Hashable] = set()
         """The statements that have yet to run again, which they may after an error."""
 
     def read(self) -> None:
         """Patch the module's functions, and note which statements differ. A syntax error changes nothing."""
         linecache.checkcache(str(self.path))
-        statements, codes = self._compile(self.path.read_bytes())
+        statements, codes = self._compile(text := self.path.read_bytes())
         old_statements, old_codes = self._known
         for name in patch_functions(self._namespace, old_codes, codes):
             _log.warning("%s uses other variables around it now, and changes when it is next made", name)
@@ -47,10 +47,12 @@ class Source:
         for key, statement in statements.items():
             if key not in old_statements or old_statements[key].outline != statement.outline:
                 self._due.add(key)
-        self._known = statements, old_codes | codes
+        self._text, self._known = text, (statements, old_codes | codes)
 
     def run_due(self, constants: set[str], classes: set[str]) -> None:
         """Run the statements that differ or that use what has changed, and add what they change to that."""
+        if not self._due and not any(map(self._mentions, constants | classes)):
+            return  # Parsing every module would make a large game's first save slow.
         for key, statement in self._known[0].items():
             is_class = isinstance(statement.node, ast.ClassDef)
             uses = statement.uses
@@ -70,6 +72,9 @@ class Source:
                     renamed = [alias for alias in statement.node.names if alias.name in constants]
                     constants.update(alias.asname or alias.name for alias in renamed)
 
+    def _mentions(self, name: str) -> bool:
+        return name in self._namespace or name.encode() in self._text
+
     def _acts_on_a_world(self, statement: Statement) -> bool:
         """`HERO = world.spawn(...)` is no constant, despite its capitals: it would spawn a second hero."""
         return isinstance(statement.node, ast.Assign | ast.AnnAssign) and any(
@@ -78,7 +83,7 @@ class Source:
 
     @cached_property
     def _known(self) -> tuple[dict[Hashable, Statement], Codes]:
-        return self._compile(self._first_text)
+        return self._compile(self._text)
 
     def _compile(self, text: bytes) -> tuple[dict[Hashable, Statement], Codes]:
         tree = ast.parse(text, self.path)
