@@ -7,7 +7,7 @@ from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject_GenericGetAttr, PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
 from sys import intern
 
@@ -238,7 +238,11 @@ cdef class Cells:
         answers = new_array(rows.shape, FLAG)
         cdef Buffer asked = buffer_of(rows, 8)
         cdef bool_t* out = <bool_t*>buffer_of(answers, 1).data
-        for place in range(asked.length * asked.width):
+        cdef Py_ssize_t count = asked.length * asked.width, place
+        if not self.count:
+            memset(out, 0, count)
+            return answers
+        for place in range(count):
             out[place] = self.holds((<int64_t*>asked.data)[place])
         return answers
 

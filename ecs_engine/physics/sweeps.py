@@ -65,8 +65,12 @@ def sweeps_of(world: World, writing: Rows | None = None) -> Sweeps:
 
 @kernel
 def _forget(rows: Ints, entities: Ints, point_counts: Bytes) -> None:
-    for row in rows:
-        entities[row] = point_counts[row] = 0
+    if 4 * len(rows) > len(entities):  # Then it is quicker to clear every row.
+        for row in range(len(entities)):
+            entities[row] = point_counts[row] = 0
+    else:
+        for row in rows:
+            entities[row] = point_counts[row] = 0
 
 
 def record_arrival(world: World, rows: Rows) -> None:
