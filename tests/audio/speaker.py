@@ -1,13 +1,17 @@
-"""What really comes out: SDL's disk driver writes the mixed samples to a file, in real time."""
+"""What really comes out: the last of SDL's effects keeps the mixed samples, in real time."""
 
+import ctypes
 import time
 import wave
 
 import numpy as np
 import pygame
 
+from ecs_engine.graphics import sdl
+
 RATE = 44100
 LOUD = 16000
+_EFFECT = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
 
 
 def write_tone(path, seconds, *hertz):
@@ -20,22 +24,31 @@ def write_tone(path, seconds, *hertz):
 
 
 class Speaker:
-    """It goes by the samples written, not by the clock, so a busy computer only makes it slower."""
+    """It goes by the samples mixed, not by the clock, so a busy computer only makes it slower."""
 
-    def __init__(self, path):
-        self.path = path
+    def __init__(self):
+        self.heard = bytearray()
+        self._tap = _EFFECT(lambda _, stream, size, __: self.heard.extend(ctypes.string_at(stream, size)))
+
+    def set_post_mix(self, mix):
+        """The engine's own call, with the tap after it."""
+        sdl.set_post_mix(mix)
+        if mix:
+            sdl._mixer().Mix_RegisterEffect(sdl._MIX_CHANNEL_POST, self._tap, None, None)
+        else:
+            sdl._mixer().Mix_UnregisterEffect(sdl._MIX_CHANNEL_POST, self._tap)
 
     def listen(self, seconds=0.1, *, settle=0.12):
-        """The frames that follow, from 0 to 1 of a tone's loudness. SDL's buffers take `settle` to empty."""
+        """The frames that follow, from 0 to 1 of a tone's loudness. Changes take `settle` to be heard."""
         _, form, channels = pygame.mixer.get_init()
         kind, full = ("<f4", LOUD / 32768) if form == -32 else ("<i2", LOUD)
         size = np.dtype(kind).itemsize * channels
-        start = self.path.stat().st_size // size + round(settle * RATE)
+        start = len(self.heard) // size + round(settle * RATE)
         end, deadline = start + round(seconds * RATE), time.monotonic() + 30
-        while self.path.stat().st_size < end * size:
+        while len(self.heard) < end * size:
             assert time.monotonic() < deadline, "the device stopped"
             time.sleep(0.005)
-        return np.fromfile(self.path, kind, end * channels).reshape(-1, channels)[start:] / full
+        return np.frombuffer(self.heard[start * size : end * size], kind).reshape(-1, channels) / full
 
     def peaks(self):
         return np.abs(self.listen()).max(axis=0).tolist()

@@ -1,7 +1,7 @@
 """What is heard."""
 
 import math
-import time
+import threading
 
 import numpy as np
 import pygame
@@ -41,12 +41,12 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture
-def speaker(tmp_path, monkeypatch):
-    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
-    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
-    monkeypatch.setenv("SDL_DISKAUDIODELAY", "6")
+def speaker(monkeypatch):
+    speaker = Speaker()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr(device, "set_post_mix", speaker.set_post_mix)
     pygame.mixer.quit()
-    return Speaker(tmp_path / "heard.raw")
+    return speaker
 
 
 @pytest.fixture
@@ -158,7 +158,7 @@ def test_a_loop_has_no_seam_and_glides_to_a_new_pitch_and_volume_without_a_click
     world.despawn(1)
     world.step()
     assert speaker.peaks() == [0, 0]
-    left = np.fromfile(speaker.path, "<i2")[::2] / 16000
+    left = np.frombuffer(bytes(speaker.heard), "<i2")[::2] / 16000
     left = np.trim_zeros(left, "f")
     assert np.abs(np.diff(left, 2)).max() < 0.02
 
@@ -169,7 +169,7 @@ def test_a_sound_fades_in_and_out_even_when_despawned(scene, speaker):
     world.despawn(1)
     world.step()
     speaker.listen(0.4)
-    left = np.abs(np.fromfile(speaker.path, "<i2")[::2] / 16000)
+    left = np.abs(np.frombuffer(bytes(speaker.heard), "<i2")[::2] / 16000)
     left = np.trim_zeros(left)
     for end in (left, left[::-1]):
         peaks = [end[: round(seconds * RATE)].max() for seconds in (0.1, 0.2, 0.4)]
@@ -265,11 +265,10 @@ def test_music_cross_fades_there_and_back(scene, speaker):
 
 
 def test_a_long_track_is_decoded_beside_the_game_before_it_fades_in(scene, speaker, mixer, monkeypatch):
-    decode, go = device.Device._decode, []
+    decode, go = device.Device._decode, threading.Event()
 
     def slowly(*arguments):
-        while not go:
-            time.sleep(0.001)
+        go.wait(60)
         decode(*arguments)
 
     monkeypatch.setattr(device.Device, "_decode", slowly)
@@ -278,7 +277,7 @@ def test_a_long_track_is_decoded_beside_the_game_before_it_fades_in(scene, speak
     world.spawn(Music("b.wav", fade=0.1))
     world.run(30)
     before = speaker.tones()
-    go.append(True)
+    go.set()
     for thread in mixer._device._decoding.values():
         thread.join()
     world.run(30)
