@@ -46,12 +46,10 @@ def check_light(scene: Scene, steps: int, outcome: tuple[int, bytes]) -> None:
         bare[max(y - 2, 0) : y + 4, max(x - 2, 0) : x + 4] = False
     drawn = np.frombuffer(pixels, np.uint8).reshape(*SCREEN[::-1], 4)[::-4, ::4, :3]
     # Arcade lets a sum of lights and ambient pass 255, so only the floor that is dimmer is compared.
-    compared = bare & (light.max(axis=2) < 250)
-    error = (drawn - light * FLOOR / 255)[compared]
+    error = (drawn - light * FLOOR / 255)[bare & (light.max(axis=2) < 250)]
     assert error.max() < 6, f"the floor is too bright by {error.max()}"
     if scene["walls"]:
-        reached = ((light - AMBIENT) * FLOOR / 255)[compared].max(axis=1) > 6
-        assert 0.2 < (error[reached].min(axis=1) < -6).mean() < 0.9, "no shadows fall, or nothing is lit"
+        assert 0.2 < (error.min(axis=1) < -6).mean() < 0.9, "the walls cast no shadows, or nothing is lit"
     else:
         assert error.min() > -6, f"the floor is too dark by {-error.min()}"
 

@@ -11,26 +11,28 @@ from benchmarks.workers import Side, alternate, steps_taken
 from tests.drawing import offscreen
 
 SIZE, STEPS = 20, 120
-GL_RACES = sprites.DRAW_GL, lights.LIGHTS, lights.SHADOWS
 
 
 def need_gl():
     offscreen(1, 1, "gl").close()
 
 
+def scene_for(race):
+    if race in (sprites.DRAW_GL, lights.LIGHTS, lights.SHADOWS):
+        need_gl()
+    # The check wants shadows on a share of the whole floor, which takes all the lights.
+    return race.describe(race.size if race is lights.SHADOWS else SIZE)
+
+
 @pytest.mark.parametrize("race", RACES, ids=lambda race: race.name)
 def test_the_engine_passes_each_race_s_check(race):
-    if race in GL_RACES:
-        need_gl()
-    scene = race.describe(SIZE)
+    scene = scene_for(race)
     race.check(scene, STEPS, race.engine(**scene).run(STEPS))
 
 
 @pytest.mark.parametrize("race", RACES, ids=lambda race: race.name)
 def test_a_side_that_does_nothing_fails_the_check(race):
-    if race in GL_RACES:
-        need_gl()
-    scene = race.describe(SIZE)
+    scene = scene_for(race)
     outcome = race.engine(**scene).run(0)
     with pytest.raises((AssertionError, ValueError)):
         race.check(scene, STEPS, outcome)
