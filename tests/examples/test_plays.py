@@ -126,7 +126,7 @@ def test_heap(world):
     world.run(10, holding="mouse:left")
     world.run(seconds=20)
     bodies = places(world, Body)
-    assert len(bodies) == 230 and bodies[:, 1].min() > 36 and bodies[:, 1].max() > 90
+    assert len(bodies) == 230 and bodies[:, 1].min() > 36 and 90 < bodies[:, 1].max() < 200
     world.run(10)
     assert places(world, Body) == pytest.approx(bodies, abs=0.1)
 
