@@ -39,8 +39,12 @@ def prepare(world: World, alpha: float) -> None:
 
 
 def prepared_sprites(**scene: Any) -> Trial:
+    return prepared_frames(sprites.build(**scene))
+
+
+def prepared_frames(world: World) -> Trial:
     """Halfway between two steps, so every position is interpolated. The outcome is a real frame."""
-    world, renderer = sprites.build(**scene), Renderer.offscreen(*sprites.SCREEN, backend="gl")
+    renderer = Renderer.offscreen(*sprites.SCREEN, backend="gl")
     world.add_system(RenderSystem(renderer))
 
     def outcome() -> bytes:

@@ -6,29 +6,20 @@ from typing import Any
 import numpy as np
 
 from benchmarks import sprites
-from benchmarks.frames import prepare
+from benchmarks.frames import prepared_frames
 from benchmarks.report import Row, Study, figure, marked, milliseconds
 from benchmarks.trial import Trial
 from benchmarks.workers import Side, alternate, scaled, steps_taken
-from ecs_engine import Renderer
 from ecs_engine.components import Sprite, YSort
-from ecs_engine.systems import RenderSystem
 
 COUNT, MOST = 20_000, 2
 
 
 def prepared(y_sorted: bool, **scene: Any) -> Trial:
-    world, renderer = sprites.build(**scene), Renderer.offscreen(*sprites.SCREEN, backend="gl")
+    world = sprites.build(**scene)
     for entity, _ in list(world.query(Sprite)) if y_sorted else ():
         world.add(entity, YSort())
-    world.add_system(RenderSystem(renderer))
-
-    def outcome() -> bytes:
-        with renderer:
-            world.render()
-            return renderer.pixels().tobytes()
-
-    return Trial(lambda: prepare(world, 0.5), outcome, before=world.step)
+    return prepared_frames(world)
 
 
 def rows(effort: float) -> list[Row]:
