@@ -13,7 +13,7 @@ BAT = "platformer/bat.sheet.toml"
 TOLL = "Well met, [color=gold]{name}[/]! The toll is [b]one[/b] [icon=platformer/coin.sheet.toml]."
 
 
-def bat_says(text: str, *, choices: dict[str | Markup, list[object]] | None = None, ask: str = "") -> Say:
+def bat_says(text: str, *, choices: dict[str, list[object]] | None = None, ask: str = "") -> Say:
     return Say(Markup(text), "Bat", portrait=BAT, choices=choices or (), ask=bool(ask), name=ask)
 
 
